@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.22)
+project(muntin VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
+
+option(MUNTIN_TESTS "Build the tests and benchmarks" ON)
+option(MUNTIN_WERROR "Treat warnings as errors" OFF)
+
+# Designated initializers leave fields at their defaults on purpose.
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${MUNTIN_WERROR}>:-Werror>)
+
+include(cmake/libraries.cmake)
+include(cmake/layer.cmake)
+
+# A layer includes only those above it.
+add_subdirectory(src/base)
+add_subdirectory(src/vt)
+
+if(MUNTIN_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,1 @@
+muntin_layer(adapters PUBLIC muntin_base)

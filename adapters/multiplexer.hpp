@@ -1,0 +1,98 @@
+#pragma once
+
+#include "base/files.hpp"
+#include "base/geometry.hpp"
+
+#include <sys/types.h>
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace muntin::adapters {
+
+// One run of one multiplexer. Pane ids start again with each run, so an id means nothing without this.
+struct Server {
+    // As --multiplexer spells it.
+    std::string kind;
+    // The command that talks to it, found once: a process with another PATH may find a version that cannot.
+    std::string program;
+    std::string socket;
+    // Differs between two runs on one socket.
+    std::string identity;
+
+    bool operator==(const Server&) const = default;
+};
+
+// The multiplexer's own name for a pane.
+struct PaneId {
+    std::string text;
+
+    bool operator==(const PaneId&) const = default;
+};
+
+struct Pane {
+    PaneId id;
+    // The tab that holds it.
+    std::string tab;
+    // Empty for a pane on another machine.
+    std::string tty;
+    Size size;
+    bool alive = true;
+    // A person's keys go here now.
+    bool focused = false;
+    std::string title;
+    // Only where the multiplexer tells.
+    std::optional<Point> cursor;
+    bool cursor_visible = true;
+};
+
+enum class Placement { right, below, tab, window };
+
+struct PaneRequest {
+    Placement placement = Placement::right;
+    // The new pane's share of a split.
+    int percent = 50;
+    // Run directly, never by a shell.
+    std::vector<std::string> command;
+    Path folder;
+    // For a new tab or window.
+    std::string name;
+    bool take_focus = false;
+};
+
+// Every call waits as run_command does, has a deadline, and throws an Error that names the cause.
+// The code is ExitCode::no_such_target when the pane, or this run of the server, is known to be gone.
+class Multiplexer {
+public:
+    virtual ~Multiplexer() = default;
+
+    virtual const Server& server() const = 0;
+    // How a command line names the pane: "%7", "wezterm:7".
+    virtual std::string target_name(const PaneId& pane) const = 0;
+
+    virtual std::vector<Pane> list() = 0;
+    virtual PaneId open(const PaneId& beside, const PaneRequest& request) = 0;
+    // Shows `pane` to the person who is looking at `from`.
+    virtual void focus(const PaneId& pane, const std::optional<PaneId>& from) = 0;
+    virtual void close(const PaneId& pane) = 0;
+
+    // The visible rows of each pane, ended by LF, with SGR colours where the multiplexer has them.
+    // Nothing for a pane that has gone. As few calls as the multiplexer allows.
+    virtual std::vector<std::optional<std::string>> read(std::span<const Pane> panes) = 0;
+    // The same for one pane, with its scrollback first.
+    virtual std::string read_history(const Pane& pane) = 0;
+
+    // Why typing into this multiplexer's panes is not safe; nothing if it is.
+    virtual std::optional<std::string> why_read_only() const = 0;
+    // Sends exactly these bytes, to this pane only.
+    virtual void type(const PaneId& pane, std::string_view bytes) = 0;
+    // Bracketed if the pane's program asked for that. The text cannot close its own brackets.
+    virtual void paste(const PaneId& pane, std::string_view text) = 0;
+};
+
+// Makes no call, and never starts a server.
+std::unique_ptr<Multiplexer> connect(const Server& server);
+
+} // namespace muntin::adapters

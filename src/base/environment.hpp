@@ -1,0 +1,21 @@
+#pragma once
+
+#include "base/files.hpp"
+
+#include <map>
+#include <optional>
+#include <string>
+
+namespace muntin {
+
+using Environment = std::map<std::string, std::string, std::less<>>;
+
+Environment own_environment();
+
+// Nothing if the variable is unset or empty.
+std::optional<std::string> variable(const Environment& environment, std::string_view name);
+
+// Finds a program as a shell would: on the environment's PATH, or from `folder` if the name has a slash.
+std::optional<Path> find_program(const std::string& name, const Environment& environment, const Path& folder = ".");
+
+} // namespace muntin

@@ -1,0 +1,98 @@
+#include "base/files.hpp"
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#ifdef __APPLE__
+#include <libproc.h>
+#endif
+
+#include <array>
+#include <cerrno>
+
+namespace muntin {
+
+std::string quoted_path(const Path& path) {
+    return quoted_text(path.native());
+}
+
+std::string read_all(int descriptor, std::string_view name, std::size_t limit) {
+    std::string contents;
+    std::array<char, 16384> buffer;
+    while (const auto count = ::read(descriptor, buffer.data(), buffer.size())) {
+        if (count > 0)
+            contents.append(buffer.data(), count);
+        else if (errno != EINTR)
+            throw_errno("cannot read " + std::string(name));
+        if (contents.size() > limit)
+            throw Error(ExitCode::bad_usage,
+                        std::string(name) + " is larger than the limit of " + std::to_string(limit) + " bytes");
+    }
+    return contents;
+}
+
+std::string read_file(const Path& path, std::size_t limit) {
+    const auto name = quoted_path(path);
+    const auto action = "cannot read " + name;
+    return read_all(Descriptor::checked(::open(path.c_str(), O_RDONLY | O_CLOEXEC), action).number(), name, limit);
+}
+
+void replace_file(const Path& path, std::string_view contents) {
+    const auto action = "cannot write " + quoted_path(path);
+    std::string draft = path.native() + ".XXXXXX";
+    const auto file = Descriptor::checked(::mkstemp(draft.data()), action);
+    if (!write_all(file.number(), contents) || ::rename(draft.c_str(), path.c_str()) != 0) {
+        const int cause = errno;
+        ::unlink(draft.c_str());
+        errno = cause;
+        throw_errno(action);
+    }
+}
+
+void ensure_private_folder(const Path& path) {
+    struct stat status {};
+    if (::stat(path.c_str(), &status) != 0) {
+        std::error_code ignored; // mkdir reports the cause
+        std::filesystem::create_directories(path.parent_path(), ignored);
+        if ((::mkdir(path.c_str(), 0700) != 0 && errno != EEXIST) || ::stat(path.c_str(), &status) != 0)
+            throw_errno("cannot make the folder " + quoted_path(path));
+    }
+    if (!S_ISDIR(status.st_mode))
+        throw Error(quoted_path(path) + " is not a folder");
+    if (status.st_uid != ::geteuid())
+        throw Error(quoted_path(path) + " belongs to another user; set MUNTIN_HOME to a folder of your own");
+    if ((status.st_mode & 077) != 0 && ::chmod(path.c_str(), 0700) != 0)
+        throw_errno("cannot make " + quoted_path(path) + " private");
+}
+
+Descriptor lock_file(const Path& path) {
+    const auto action = "cannot lock " + quoted_path(path);
+    auto file = Descriptor::checked(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600), action);
+    while (::flock(file.number(), LOCK_EX) != 0) {
+        if (errno != EINTR)
+            throw_errno(action);
+    }
+    return file;
+}
+
+Path own_executable() {
+#ifdef __APPLE__
+    std::array<char, PROC_PIDPATHINFO_MAXSIZE> path{};
+    ::proc_pidpath(::getpid(), path.data(), path.size());
+    return path.data();
+#else
+    // After an upgrade the link names the replaced file, and its successor is the one to run.
+    constexpr std::string_view replaced = " (deleted)";
+    std::string path = std::filesystem::read_symlink("/proc/self/exe");
+    if (path.ends_with(replaced))
+        path.resize(path.size() - replaced.size());
+    return path;
+#endif
+}
+
+} // namespace muntin

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "base/descriptor.hpp"
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace muntin {
+
+using Path = std::filesystem::path;
+
+// The path as it stands in a message.
+std::string quoted_path(const Path& path);
+
+inline constexpr std::size_t default_read_limit = 256 << 20;
+
+// Reads to the end, and throws if there are more than `limit` bytes. `name` is what errors call the source.
+std::string read_all(int descriptor, std::string_view name, std::size_t limit = default_read_limit);
+std::string read_file(const Path& path, std::size_t limit = default_read_limit);
+
+// Readers see the old contents or the new, never a part. Only the owner can read the file.
+void replace_file(const Path& path, std::string_view contents);
+
+// Makes the folder if need be. Throws if it is somebody else's, and closes it to others.
+void ensure_private_folder(const Path& path);
+
+// Waits for the lock, which is held until the descriptor closes.
+Descriptor lock_file(const Path& path);
+
+Path own_executable();
+
+} // namespace muntin

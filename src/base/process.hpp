@@ -1,0 +1,51 @@
+#pragma once
+
+#include "base/environment.hpp"
+#include "base/loop.hpp"
+
+#include <sys/types.h>
+
+#include <vector>
+
+namespace muntin {
+
+struct ExitStatus {
+    // As a shell reports it: 128 plus the signal, if one ended the process.
+    int code = 0;
+    int signal = 0;
+};
+
+struct Launch {
+    // The first is looked up on the PATH of `environment`.
+    std::vector<std::string> arguments;
+    Environment environment = own_environment();
+    // Ours, if empty.
+    Path folder;
+    // Descriptors for the child; the null device where negative.
+    int input = -1;
+    int output = -1;
+    int errors = -1;
+    // Makes `input` the child's controlling terminal.
+    bool takes_terminal = false;
+};
+
+// A child in a session of its own, with default signals and no descriptors but those three.
+class Process {
+public:
+    // Throws if the program could not be started. `on_exit` may destroy this.
+    explicit Process(const Launch& launch, std::function<void(ExitStatus)> on_exit = {});
+    Process(const Process&) = delete;
+    Process& operator=(const Process&) = delete;
+    // Kills the child's process group, unless the child has ended or was detached.
+    ~Process();
+
+    pid_t pid() const;
+    std::optional<ExitStatus> exit_status() const;
+    void detach();
+
+private:
+    struct State;
+    std::shared_ptr<State> m_state;
+};
+
+} // namespace muntin

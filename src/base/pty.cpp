@@ -1,0 +1,51 @@
+#include "base/pty.hpp"
+
+#include "base/error.hpp"
+
+#include <fcntl.h>
+#include <sys/ioctl.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include <cstdlib>
+
+namespace muntin {
+
+Pty open_pty(Size size) {
+    constexpr std::string_view action = "cannot open a pseudo-terminal";
+    auto master = Descriptor::checked(::posix_openpt(O_RDWR | O_NOCTTY), action);
+    if (::grantpt(master.number()) != 0 || ::unlockpt(master.number()) != 0)
+        throw_errno(action);
+    auto slave = Descriptor::checked(::open(::ptsname(master.number()), O_RDWR | O_NOCTTY), action);
+    // Without IUTF8, Backspace at a line-mode prompt erases one byte of a character.
+    termios modes{};
+    ::tcgetattr(slave.number(), &modes);
+    modes.c_iflag |= IUTF8;
+    ::tcsetattr(slave.number(), TCSANOW, &modes);
+    set_terminal_size(slave.number(), size);
+    return {std::move(master), std::move(slave)};
+}
+
+void set_terminal_size(int terminal, Size size) {
+    winsize window{};
+    window.ws_row = size.rows;
+    window.ws_col = size.columns;
+    ::ioctl(terminal, TIOCSWINSZ, &window);
+}
+
+Size terminal_size(int terminal) {
+    winsize window{};
+    if (::ioctl(terminal, TIOCGWINSZ, &window) != 0 || window.ws_col == 0 || window.ws_row == 0)
+        return {80, 24};
+    return clamp_screen({window.ws_col, window.ws_row});
+}
+
+std::optional<std::string> own_tty() {
+    for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        if (const char* name = ::ttyname(descriptor))
+            return name;
+    }
+    return std::nullopt;
+}
+
+} // namespace muntin

@@ -1,0 +1,102 @@
+#include "base/stream.hpp"
+
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+
+namespace muntin {
+namespace {
+
+// A flood gives the loop back after this many reads, so that keys are not kept waiting.
+constexpr int reads_per_turn = 16;
+// More than the kernel holds for a terminal, so only a writer that is still going outlasts it.
+constexpr int reads_to_catch_up = 256;
+// After a read this small, another would almost surely find nothing.
+constexpr long small_read = 512;
+
+} // namespace
+
+Stream::Stream(Descriptor descriptor, Handlers handlers)
+    : m_descriptor(std::move(descriptor)), m_shared(std::make_shared<Shared>(Shared{std::move(handlers)})),
+      m_readiness(
+          m_descriptor.number(), [this] { on_readable(); }, [this] { on_writable(); }) {
+    set_blocking(m_descriptor.number(), false);
+    if (m_shared->handlers.on_data)
+        m_readiness.want_read();
+}
+
+Stream::~Stream() {
+    m_shared->finished = true;
+}
+
+void Stream::write(std::string_view bytes) {
+    if (unwritten() == 0)
+        bytes.remove_prefix(write_some(bytes));
+    if (bytes.empty())
+        return;
+    m_unwritten += bytes;
+    m_readiness.want_write();
+}
+
+bool Stream::read_pending() {
+    for (int reads = 0; reads < reads_to_catch_up; ++reads) {
+        if (const Read result = read_once(); result == Read::empty || result == Read::finished)
+            return true;
+    }
+    return false;
+}
+
+Stream::Read Stream::read_once() {
+    const auto shared = m_shared;
+    if (shared->finished)
+        return Read::finished;
+    std::array<char, 65536> buffer;
+    const auto count = ::read(descriptor(), buffer.data(), buffer.size());
+    if (count > 0) {
+        shared->handlers.on_data({buffer.data(), static_cast<std::size_t>(count)});
+        if (shared->finished)
+            return Read::finished;
+        return count < small_read ? Read::caught_up : Read::more;
+    }
+    if (count < 0 && (errno == EAGAIN || errno == EINTR))
+        return Read::empty;
+    shared->finished = true;
+    if (shared->handlers.on_end)
+        shared->handlers.on_end();
+    return Read::finished;
+}
+
+void Stream::on_readable() {
+    Read result = Read::more;
+    for (int reads = 0; reads < reads_per_turn && result == Read::more; ++reads)
+        result = read_once();
+    if (result != Read::finished)
+        m_readiness.want_read();
+}
+
+void Stream::on_writable() {
+    m_written += write_some(std::string_view(m_unwritten).substr(m_written));
+    // A terminal whose other side has closed reports itself writable for ever, and takes nothing.
+    if (unwritten() > 0 && !m_shared->finished) {
+        if (m_written > unwritten())
+            m_unwritten.erase(0, std::exchange(m_written, 0));
+        m_readiness.want_write();
+        return;
+    }
+    m_unwritten = std::string();
+    m_written = 0;
+    if (const auto shared = m_shared; shared->handlers.on_drained)
+        shared->handlers.on_drained();
+}
+
+std::size_t Stream::write_some(std::string_view bytes) const {
+    if (bytes.empty())
+        return 0;
+    const auto count = ::write(descriptor(), bytes.data(), bytes.size());
+    if (count >= 0)
+        return count;
+    return errno == EAGAIN || errno == EINTR ? 0 : bytes.size();
+}
+
+} // namespace muntin

@@ -1,0 +1,93 @@
+#include "base/text.hpp"
+
+#include "base/format.hpp"
+
+#include <utf8proc.h>
+
+namespace muntin {
+namespace {
+
+// Calls visit(code point, its bytes); the code point is negative for an invalid byte.
+template <typename Visit>
+void for_each_code_point(std::string_view text, Visit visit) {
+    while (!text.empty()) {
+        utf8proc_int32_t code_point = 0;
+        const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                                             static_cast<utf8proc_ssize_t>(text.size()), &code_point);
+        const std::size_t taken = length > 0 ? length : 1;
+        visit(length > 0 ? code_point : -1, text.substr(0, taken));
+        text.remove_prefix(taken);
+    }
+}
+
+bool reorders_or_breaks_line(int code_point) {
+    return (code_point >= 0x2028 && code_point <= 0x202e) || (code_point >= 0x2066 && code_point <= 0x2069);
+}
+
+} // namespace
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+    std::vector<std::string_view> parts;
+    for (std::size_t end = 0; (end = text.find(separator)) != std::string_view::npos; text.remove_prefix(end + 1))
+        parts.push_back(text.substr(0, end));
+    parts.push_back(text);
+    return parts;
+}
+
+std::vector<std::string_view> lines_of(std::string_view text) {
+    auto lines = split(text, '\n');
+    if (lines.back().empty())
+        lines.pop_back();
+    return lines;
+}
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator) {
+    std::string joined;
+    for (const auto& part : parts) {
+        if (&part != parts.data())
+            joined += separator;
+        joined += part;
+    }
+    return joined;
+}
+
+std::string_view trimmed(std::string_view text) {
+    constexpr std::string_view blanks = " \t\r\n";
+    const auto first = text.find_first_not_of(blanks);
+    return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
+
+std::string valid_utf8(std::string_view text) {
+    std::string valid;
+    valid.reserve(text.size());
+    for_each_code_point(text,
+                        [&](int code_point, std::string_view bytes) { valid += code_point < 0 ? "\uFFFD" : bytes; });
+    return valid;
+}
+
+std::string printable(std::string_view text) {
+    std::string safe;
+    for_each_code_point(text, [&](int code_point, std::string_view bytes) {
+        if (code_point == '\n')
+            safe += "\\n";
+        else if (code_point == '\t')
+            safe += "\\t";
+        else if (code_point < 0x20 || code_point == 0x7f)
+            safe += formatted("\\x{:02x}", static_cast<unsigned char>(bytes.front()));
+        else if ((code_point >= 0x80 && code_point < 0xa0) || reorders_or_breaks_line(code_point))
+            safe += formatted("\\u{:04x}", code_point);
+        else
+            safe += bytes;
+    });
+    return safe;
+}
+
+std::string quoted_text(std::string_view text) {
+    constexpr std::size_t longest = 200;
+    std::size_t cut = std::min(text.size(), longest);
+    while (cut > 0 && cut < text.size() && (text[cut] & 0xc0) == 0x80)
+        --cut;
+    return "'" + printable(text.substr(0, cut)) + (cut < text.size() ? "...'" : "'");
+}
+
+} // namespace muntin

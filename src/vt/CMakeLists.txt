@@ -1,0 +1,1 @@
+muntin_layer(vt PUBLIC muntin_base PRIVATE PkgConfig::utf8proc)
