@@ -9,6 +9,9 @@ namespace muntin::vt {
 // Appends plain text, measured as the emulator would measure it. Controls and invalid bytes become U+FFFD.
 void append_text(Line& line, std::string_view text, const Style& style = {});
 
+// Appends `run`, whose bytes are `text`, as part of the last run if it can be.
+void append_run(Line& line, const Run& run, std::string_view text);
+
 int columns_of(const Line& line);
 int columns_of(std::string_view text);
 

@@ -1,0 +1,71 @@
+#include "vt/unicode/grapheme.hpp"
+
+#include "vt/unicode/utf8.hpp"
+
+#include <utf8proc.h>
+
+namespace muntin::vt {
+namespace {
+
+constexpr char32_t text_selector = 0xfe0e;
+constexpr char32_t emoji_selector = 0xfe0f;
+constexpr std::string_view zero_width_joiner = "\u200D";
+
+Joining joining_of(const utf8proc_property_t& property) {
+    switch (property.boundclass) {
+    case UTF8PROC_BOUNDCLASS_EXTENDED_PICTOGRAPHIC: return Joining::pictograph;
+    case UTF8PROC_BOUNDCLASS_REGIONAL_INDICATOR: return Joining::regional_indicator;
+    case UTF8PROC_BOUNDCLASS_LV:
+    case UTF8PROC_BOUNDCLASS_LVT: return Joining::syllable;
+    case UTF8PROC_BOUNDCLASS_L:
+    case UTF8PROC_BOUNDCLASS_V:
+    case UTF8PROC_BOUNDCLASS_T: return Joining::jamo;
+    case UTF8PROC_BOUNDCLASS_EXTEND:
+    case UTF8PROC_BOUNDCLASS_SPACINGMARK:
+    case UTF8PROC_BOUNDCLASS_ZWJ:
+        if (property.category == UTF8PROC_CATEGORY_SK)
+            return Joining::skin_tone;
+        return property.charwidth == 0 ? Joining::mark : Joining::never;
+    default: return property.charwidth == 0 ? Joining::ignored : Joining::never;
+    }
+}
+
+bool is_keycap_base(char32_t code_point) {
+    return (code_point >= '0' && code_point <= '9') || code_point == '#' || code_point == '*';
+}
+
+} // namespace
+
+std::array<Traits, 0x20000> Traits::s_seen;
+
+Traits Traits::look_up(char32_t code_point) {
+    const auto& property = *utf8proc_get_property(static_cast<utf8proc_int32_t>(code_point));
+    const Traits traits(property.charwidth, joining_of(property));
+    if (code_point < s_seen.size())
+        s_seen[code_point] = traits;
+    return traits;
+}
+
+int joined_width(std::string_view cluster, int width, char32_t next) {
+    const Decoded first = decode_utf8(cluster);
+    const Joining base = Traits::of(first.code_point).joining();
+    const bool emoji = base == Joining::pictograph;
+    switch (Traits::of(next).joining()) {
+    case Joining::mark: {
+        const bool alone = cluster.size() == static_cast<std::size_t>(first.bytes);
+        if (next == emoji_selector && alone && (emoji || is_keycap_base(first.code_point)))
+            return 2;
+        return next == text_selector && alone && emoji ? 1 : width;
+    }
+    case Joining::skin_tone: return emoji ? 2 : 0;
+    case Joining::pictograph: return emoji && cluster.ends_with(zero_width_joiner) ? 2 : 0;
+    case Joining::regional_indicator: return base == Joining::regional_indicator && width == 1 ? 2 : 0;
+    case Joining::jamo: {
+        const bool hangul = base == Joining::jamo || base == Joining::syllable;
+        return hangul && !utf8proc_grapheme_break(last_code_point(cluster), next) ? width : 0;
+    }
+    default: return 0;
+    }
+}
+
+} // namespace muntin::vt
