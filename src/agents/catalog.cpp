@@ -1,0 +1,119 @@
+#include "agents/catalog.hpp"
+
+#include "base/error.hpp"
+#include "base/format.hpp"
+#include "base/json_file.hpp"
+#include "base/text.hpp"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+
+namespace muntin::agents {
+namespace {
+
+const std::initializer_list<std::pair<std::string_view, std::string_view>> rule_files = {
+#include "rule_files.inc"
+};
+
+bool matches_program(const std::vector<std::string>& patterns, const Path& program) {
+    return std::ranges::any_of(patterns, [&](const std::string& pattern) {
+        const Path candidate = contains(pattern, "/") ? program : program.filename();
+        return ::fnmatch(pattern.c_str(), candidate.c_str(), 0) == 0;
+    });
+}
+
+// The executable, or the script if the executable is only an interpreter.
+Path program_of(const std::vector<std::string>& arguments) {
+    static const std::vector<std::string> interpreters{"node", "nodejs", "bun", "python*", "sh", "bash", "dash", "zsh"};
+    static const std::vector<std::string> take_code{"-c", "-lc", "-ic", "-e", "--eval", "-p", "-m"};
+    static const std::vector<std::string> take_a_value{"-r", "--require", "--import", "--loader"};
+
+    // A process that renames itself pads the new name with blanks.
+    Path executable = trimmed(arguments.front());
+    if (!matches_program(interpreters, executable))
+        return executable;
+    for (std::size_t index = 1; index < arguments.size(); ++index) {
+        const auto& argument = arguments[index];
+        if (!argument.starts_with('-'))
+            return argument;
+        if (std::ranges::count(take_code, argument))
+            break;
+        index += std::ranges::count(take_a_value, argument);
+    }
+    return executable;
+}
+
+} // namespace
+
+Catalog Catalog::load(const Path& user_folder) {
+    Catalog catalog;
+    for (const auto& [name, text] : rule_files)
+        catalog.m_agents.push_back(
+            read_agent(Path(name).stem(), JsonNode::parse(std::string(text), std::string(name))));
+
+    std::vector<Path> paths;
+    std::error_code error;
+    for (const auto& entry : std::filesystem::directory_iterator(user_folder, error)) {
+        if (entry.path().extension() == ".json" && !entry.path().filename().native().starts_with('.'))
+            paths.push_back(entry.path());
+    }
+    if (error && error != std::errc::no_such_file_or_directory)
+        catalog.m_problems.push_back(formatted("cannot read {}: {}", quoted_path(user_folder), error.message()));
+    std::ranges::sort(paths);
+    for (const auto& path : paths) {
+        if (const auto failure = attempt([&] { catalog.add_user_file(path); }))
+            catalog.m_problems.emplace_back(failure->what());
+    }
+    return catalog;
+}
+
+void Catalog::add_user_file(const Path& path) {
+    auto agent = read_agent(path.stem(), JsonNode::read(path));
+    const auto known = std::ranges::find(m_agents, agent.name, &Agent::name);
+    if (known == m_agents.end())
+        m_agents.push_back(std::move(agent));
+    else
+        *known = std::move(agent);
+}
+
+const Agent* Catalog::find(std::string_view name) const {
+    const auto found = std::ranges::find(m_agents, name, &Agent::name);
+    return found == m_agents.end() ? nullptr : &*found;
+}
+
+const Agent& Catalog::at(std::string_view name) const {
+    if (const auto* agent = find(name))
+        return *agent;
+    std::vector<std::string> names;
+    for (const auto& agent : m_agents)
+        names.push_back(printable(agent.name));
+    throw Error(ExitCode::bad_usage,
+                formatted("no agent is called {}; use one of: {}", quoted_text(name), join(names, ", ")));
+}
+
+const Agent* Catalog::recognise(const std::vector<std::string>& process_arguments) const {
+    if (process_arguments.empty())
+        return nullptr;
+    const Path program = program_of(process_arguments);
+    const auto found =
+        std::ranges::find_if(m_agents, [&](const Agent& agent) { return matches_program(agent.programs, program); });
+    return found == m_agents.end() ? nullptr : &*found;
+}
+
+bool names_an_agent_session(std::string_view variable_name) {
+    // Named one by one, because the vendors' settings and keys share these prefixes.
+    static constexpr std::string_view names =
+        "AI_AGENT "
+        "ANTIGRAVITY_AGENT "
+        "CLAUDECODE CLAUDE_CODE_CHILD_SESSION CLAUDE_CODE_ENTRYPOINT CLAUDE_CODE_EXECPATH CLAUDE_CODE_SESSION_ID "
+        "CLAUDE_CODE_SSE_PORT CLAUDE_ENV_FILE CLAUDE_PID CLAUDE_PROJECT_DIR "
+        "CODEX_CI CODEX_SANDBOX CODEX_SANDBOX_NETWORK_DISABLED CODEX_SESSION_ID CODEX_THREAD_ID "
+        "GEMINI_CLI GEMINI_CLI_NO_RELAUNCH GEMINI_CWD GEMINI_PROJECT_DIR GEMINI_SESSION_ID "
+        "OPENCODE OPENCODE_PID "
+        "PI_CODING_AGENT";
+    static const auto each = split(names, ' ');
+    return std::ranges::find(each, variable_name) != each.end();
+}
+
+} // namespace muntin::agents

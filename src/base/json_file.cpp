@@ -1,0 +1,211 @@
+#include "base/json_file.hpp"
+
+#include "base/error.hpp"
+#include "base/format.hpp"
+#include "base/text.hpp"
+
+#include <boost/json/stream_parser.hpp>
+#include <boost/json/value.hpp>
+
+#include <algorithm>
+
+namespace muntin {
+namespace json = boost::json;
+
+struct JsonNode::File {
+    std::string name;
+    std::string text;
+    json::value root;
+
+    [[noreturn]] void fail(std::size_t offset, std::string_view cause) const {
+        const auto lines = split(std::string_view(text).substr(0, offset), '\n');
+        const auto column = std::ranges::count_if(lines.back(), [](char byte) { return (byte & 0xc0) != 0x80; });
+        throw Error(ExitCode::bad_usage, formatted("{}:{}:{}: {}", printable(name), lines.size(), column + 1, cause));
+    }
+};
+
+namespace {
+
+// Settings files are a few kilobytes.
+constexpr std::size_t largest_file = 4 << 20;
+
+// Walks a parsed file in the order that it was written, counting its keys and values.
+struct Search {
+    const json::value* wanted = nullptr;
+    std::string path;
+    std::size_t tokens_before = 0;
+
+    bool find_in(const json::value& value) {
+        if (&value == wanted)
+            return true;
+        ++tokens_before;
+        const auto find_under = [&](const std::string& step, const json::value& child) {
+            const bool found = find_in(child);
+            if (found)
+                path.insert(0, step);
+            return found;
+        };
+        if (const auto* list = value.if_array()) {
+            for (const auto& item : *list) {
+                if (find_under(formatted("[{}]", &item - list->data()), item))
+                    return true;
+            }
+        } else if (const auto* object = value.if_object()) {
+            for (const auto& member : *object) {
+                ++tokens_before;
+                if (find_under("." + printable(member.key()), member.value()))
+                    return true;
+            }
+        }
+        return false;
+    }
+};
+
+// Where a key or value starts in text that is known to parse. The parser itself keeps no positions.
+std::size_t offset_of_token(std::string_view text, std::size_t tokens_before) {
+    std::size_t at = 0;
+    while ((at = text.find_first_not_of(" \t\r\n,:]}", at)) < text.size()) {
+        if (text[at] == '/') {
+            at = text[at + 1] == '*' ? text.find("*/", at + 2) + 2 : text.find('\n', at);
+        } else if (tokens_before-- == 0) {
+            break;
+        } else if (text[at] == '"') {
+            for (++at; text[at] != '"';)
+                at += text[at] == '\\' ? 2 : 1;
+            ++at;
+        } else {
+            at = text[at] == '{' || text[at] == '[' ? at + 1 : text.find_first_of(" \t\r\n,]}/", at);
+        }
+    }
+    return at;
+}
+
+std::string listed(const std::vector<std::string_view>& names) {
+    return join({names.begin(), names.end()}, ", ");
+}
+
+} // namespace
+
+JsonNode::JsonNode(std::shared_ptr<const File> file, const json::value& value)
+    : m_file(std::move(file)), m_value(&value) {}
+
+JsonNode JsonNode::parse(std::string text, std::string name) {
+    constexpr std::string_view byte_order_mark = "\uFEFF";
+    if (text.starts_with(byte_order_mark))
+        text.erase(0, byte_order_mark.size());
+    const auto file = std::make_shared<File>(File{std::move(name), std::move(text)});
+
+    json::parse_options options;
+    options.allow_comments = true;
+    options.allow_trailing_commas = true;
+    json::stream_parser parser({}, options);
+    boost::system::error_code error;
+    const std::size_t taken = parser.write(file->text, error);
+    if (!error)
+        parser.finish(error);
+    if (error)
+        file->fail(taken, "not valid JSON: " + error.message());
+    file->root = parser.release();
+    return {file, file->root};
+}
+
+JsonNode JsonNode::read(const Path& path) {
+    return parse(read_file(path, largest_file), path);
+}
+
+void JsonNode::fail(std::string_view cause) const {
+    Search search{m_value};
+    search.find_in(m_file->root);
+    if (search.path.starts_with('.'))
+        search.path.erase(0, 1);
+    m_file->fail(offset_of_token(m_file->text, search.tokens_before),
+                 formatted("{}{}{}", search.path, search.path.empty() ? "" : ": ", cause));
+}
+
+bool JsonNode::is_text() const {
+    return m_value->is_string();
+}
+
+bool JsonNode::is_list() const {
+    return m_value->is_array();
+}
+
+bool JsonNode::is_object() const {
+    return m_value->is_object();
+}
+
+std::string JsonNode::text() const {
+    if (!is_text())
+        fail("expected text in quotes");
+    return std::string(m_value->get_string());
+}
+
+std::vector<std::string> JsonNode::texts() const {
+    std::vector<std::string> all;
+    for (const auto& item : items())
+        all.push_back(item.text());
+    return all;
+}
+
+bool JsonNode::flag() const {
+    if (!m_value->is_bool())
+        fail("expected true or false");
+    return m_value->get_bool();
+}
+
+std::int64_t JsonNode::integer(std::int64_t least, std::int64_t most) const {
+    const auto* number = m_value->if_int64();
+    if (!number || *number < least || *number > most)
+        fail(formatted("expected a whole number from {} to {}", least, most));
+    return *number;
+}
+
+std::size_t JsonNode::choice(const std::vector<std::string_view>& choices) const {
+    const auto found = std::ranges::find(choices, text());
+    if (found == choices.end())
+        fail(formatted("{} is not one of: {}", quoted_text(text()), listed(choices)));
+    return found - choices.begin();
+}
+
+std::vector<JsonNode> JsonNode::items() const {
+    if (!is_list())
+        fail("expected a list in [ ]");
+    std::vector<JsonNode> all;
+    for (const auto& item : m_value->get_array())
+        all.push_back({m_file, item});
+    return all;
+}
+
+const json::object& JsonNode::object() const {
+    if (!is_object())
+        fail("expected an object in { }");
+    return m_value->get_object();
+}
+
+std::vector<std::pair<std::string, JsonNode>> JsonNode::members() const {
+    std::vector<std::pair<std::string, JsonNode>> all;
+    for (const auto& member : object())
+        all.emplace_back(member.key(), JsonNode(m_file, member.value()));
+    return all;
+}
+
+std::optional<JsonNode> JsonNode::find(std::string_view key) const {
+    const auto* found = object().if_contains(key);
+    return found && !found->is_null() ? std::optional(JsonNode(m_file, *found)) : std::nullopt;
+}
+
+JsonNode JsonNode::at(std::string_view key) const {
+    auto found = find(key);
+    if (!found)
+        fail(formatted("the key \"{}\" is missing", key));
+    return std::move(*found);
+}
+
+void JsonNode::allow_keys(const std::vector<std::string_view>& keys) const {
+    for (const auto& member : object()) {
+        if (std::ranges::find(keys, std::string_view(member.key())) == keys.end())
+            JsonNode(m_file, member.value()).fail("unknown key; the keys here are: " + listed(keys));
+    }
+}
+
+} // namespace muntin
