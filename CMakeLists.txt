@@ -20,6 +20,7 @@ include(cmake/layer.cmake)
 
 # A layer includes only those above it.
 add_subdirectory(src/base)
+add_subdirectory(adapters)
 add_subdirectory(src/vt)
 add_subdirectory(src/agents)
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/files.hpp"
+#include "base/environment.hpp"
 #include "base/geometry.hpp"
 
 #include <sys/types.h>
@@ -46,6 +46,8 @@ struct Pane {
     // Only where the multiplexer tells.
     std::optional<Point> cursor;
     bool cursor_visible = true;
+    // The first process on its tty; 0 where the multiplexer does not tell.
+    pid_t pid = 0;
 };
 
 enum class Placement { right, below, tab, window };
@@ -60,7 +62,14 @@ struct PaneRequest {
     // For a new tab or window.
     std::string name;
     bool take_focus = false;
+    // Replaces `percent`: the new pane's columns or rows.
+    std::optional<int> cells;
+    // For a new window, where the multiplexer groups its windows in workspaces. That of `beside`, if empty.
+    std::string workspace;
 };
+
+// A split that would leave either side with less is refused.
+inline constexpr Size smallest_pane{10, 3};
 
 // Every call waits as run_command does, has a deadline, and throws an Error that names the cause.
 // The code is ExitCode::no_such_target when the pane, or this run of the server, is known to be gone.
@@ -74,6 +83,8 @@ public:
 
     virtual std::vector<Pane> list() = 0;
     virtual PaneId open(const PaneId& beside, const PaneRequest& request) = 0;
+    // False if splits come out equal, whatever size was asked for.
+    virtual bool sizes_splits() const { return true; }
     // Shows `pane` to the person who is looking at `from`.
     virtual void focus(const PaneId& pane, const std::optional<PaneId>& from) = 0;
     virtual void close(const PaneId& pane) = 0;
@@ -92,7 +103,14 @@ public:
     virtual void paste(const PaneId& pane, std::string_view text) = 0;
 };
 
+// The process on whose behalf an adapter runs commands.
+struct Caller {
+    Environment environment = own_environment();
+    // muntin, for a multiplexer that needs it to start a pane's command.
+    Path executable = own_executable();
+};
+
 // Makes no call, and never starts a server.
-std::unique_ptr<Multiplexer> connect(const Server& server);
+std::unique_ptr<Multiplexer> connect(const Server& server, const Caller& caller = {});
 
 } // namespace muntin::adapters

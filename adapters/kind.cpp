@@ -1,0 +1,42 @@
+#include "adapters/kind.hpp"
+
+#include "adapters/detection.hpp"
+#include "adapters/tmux/tmux.hpp"
+#include "base/error.hpp"
+#include "base/format.hpp"
+#include "base/text.hpp"
+
+#include <algorithm>
+
+namespace muntin::adapters {
+
+const std::vector<Kind>& all_kinds() {
+    static const std::vector<Kind> all{tmux::kind()};
+    return all;
+}
+
+const Kind& kind_named(std::string_view name) {
+    const auto found = std::ranges::find(all_kinds(), name, &Kind::name);
+    if (found == all_kinds().end())
+        throw Error(ExitCode::bad_usage, formatted("{} is not a multiplexer that muntin knows; choose from {}",
+                                                   quoted_text(name), join(kinds(), ", ")));
+    return *found;
+}
+
+std::vector<std::string> kinds() {
+    std::vector<std::string> names;
+    for (const auto& kind : all_kinds())
+        names.emplace_back(kind.name);
+    return names;
+}
+
+bool names_a_pane(std::string_view variable_name) {
+    return std::ranges::any_of(all_kinds(),
+                               [&](const Kind& kind) { return std::ranges::count(kind.variables, variable_name) > 0; });
+}
+
+std::unique_ptr<Multiplexer> connect(const Server& server, const Caller& caller) {
+    return kind_named(server.kind).connect(server, caller);
+}
+
+} // namespace muntin::adapters

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "adapters/multiplexer.hpp"
+
+// What each adapter tells the rest of this folder about itself. Not for use outside it.
+namespace muntin::adapters {
+
+// What one look at a server shows.
+struct Survey {
+    Server server;
+    std::vector<Pane> panes;
+    // Every way to spell each pane as a target.
+    std::map<std::string, PaneId, std::less<>> targets;
+    // The pane that the variables name, which may be stale.
+    std::optional<PaneId> named;
+    // The pane behind a popup or key binding that the server started with these variables.
+    std::optional<PaneId> behind_popup;
+};
+
+struct Kind {
+    std::string_view name;
+    // Set in its panes. Without the first, we are not in one.
+    std::vector<std::string_view> variables;
+    // Asking it is slow or may raise a dialog, so it is asked only when no other will do.
+    bool last_resort = false;
+
+    bool (*spells_pane)(std::string_view target);
+    // Asks the server that the variables name, or else the default one. Never starts it.
+    Survey (*survey)(const Environment&);
+    std::unique_ptr<Multiplexer> (*connect)(const Server&, const Caller&);
+    // The text for `muntin bindings`, given the words that start muntin.
+    std::string (*bindings)(const std::vector<std::string>& muntin);
+    // For a server that runs commands outside its panes: its process, as the variables name it.
+    std::optional<pid_t> (*server_process)(const Environment&) = nullptr;
+};
+
+const std::vector<Kind>& all_kinds();
+// Throws if there is none.
+const Kind& kind_named(std::string_view name);
+
+} // namespace muntin::adapters

@@ -1,0 +1,118 @@
+#include "adapters/tmux/listing.hpp"
+
+#include "base/text.hpp"
+
+#include <algorithm>
+
+namespace muntin::adapters::tmux {
+namespace {
+
+// Tabs part the fields and LF the rows, so free text may hold neither.
+std::string on_one_line(const std::string& name) {
+    return "#{s/[\t\n]/ /:" + name + "}";
+}
+
+// The fields of one row, taken in order.
+class Fields {
+public:
+    explicit Fields(std::string_view row) : m_fields(split(row, '\t')) {}
+
+    std::size_t size() const { return m_fields.size(); }
+    std::string text() { return std::string(m_fields[m_next++]); }
+    long number() { return parse_number<long>(m_fields[m_next++]).value_or(0); }
+    int small_number() { return static_cast<int>(number()); }
+    bool flag() { return number() != 0; }
+
+private:
+    std::vector<std::string_view> m_fields;
+    std::size_t m_next = 0;
+};
+
+template <typename Visit>
+void for_each_row(Call& call, std::vector<std::string> command, const std::vector<std::string>& formats, Visit visit) {
+    command.insert(command.end(), {"-F", join(formats, "\t")});
+    const auto output = call.add(command).run();
+    for (const auto row : lines_of(output)) {
+        // The user's hooks can print rows of their own.
+        if (Fields fields(row); fields.size() == formats.size())
+            visit(fields);
+    }
+}
+
+} // namespace
+
+std::vector<Listed> list_panes(Call call) {
+    static const std::vector<std::string> formats{
+        "#{pane_id}",
+        "#{window_id}",
+        "#{pane_tty}",
+        "#{pane_width}",
+        "#{pane_height}",
+        "#{pane_dead}",
+        "#{session_attached}",
+        on_one_line("pane_title"),
+        "#{cursor_x}",
+        "#{cursor_y}",
+        "#{cursor_flag}",
+        "#{pane_pid}",
+        "#{session_id}",
+        on_one_line("session_name") + ":#{window_index}.#{pane_index}",
+        "#{&&:#{window_active},#{pane_active}}",
+        std::string(identity_format),
+        on_one_line("socket_path"),
+    };
+    std::vector<Listed> listing;
+    for_each_row(call, {"list-panes", "-a"}, formats, [&](Fields& fields) {
+        Listed row{.pane = {.id = {fields.text()},
+                            .tab = fields.text(),
+                            .tty = fields.text(),
+                            .size = {fields.small_number(), fields.small_number()},
+                            .alive = !fields.flag(),
+                            .focused = fields.flag(),
+                            .title = fields.text(),
+                            .cursor = Point{fields.small_number(), fields.small_number()},
+                            .cursor_visible = fields.flag(),
+                            .pid = fields.small_number()},
+                   .session = fields.text(),
+                   .position = fields.text(),
+                   .current = fields.flag(),
+                   .identity = fields.text(),
+                   .socket = fields.text()};
+        row.pane.focused &= row.current;
+        if (!row.pane.alive) {
+            // Both may be somebody else's by now.
+            row.pane.tty.clear();
+            row.pane.pid = 0;
+        }
+        listing.push_back(std::move(row));
+    });
+    return listing;
+}
+
+std::vector<Pane> distinct_panes(const std::vector<Listed>& listing) {
+    std::vector<Pane> panes;
+    for (const auto& row : listing) {
+        if (const auto seen = std::ranges::find(panes, row.pane.id, &Pane::id); seen != panes.end())
+            seen->focused |= row.pane.focused;
+        else
+            panes.push_back(row.pane);
+    }
+    return panes;
+}
+
+std::vector<Client> list_clients(Call call) {
+    // A control client is most often a program, though under iTerm2's -CC it is the person.
+    std::multimap<std::pair<bool, long>, Client> ranked;
+    for_each_row(call, {"list-clients"},
+                 {"#{client_control_mode}", "#{client_activity}", "#{client_name}", "#{session_id}"},
+                 [&](Fields& fields) {
+                     const std::pair rank{fields.flag(), -fields.number()};
+                     ranked.emplace(rank, Client{fields.text(), fields.text()});
+                 });
+    std::vector<Client> clients;
+    for (auto& entry : ranked)
+        clients.push_back(std::move(entry.second));
+    return clients;
+}
+
+} // namespace muntin::adapters::tmux

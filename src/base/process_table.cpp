@@ -1,0 +1,63 @@
+#include "base/process_table.hpp"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+
+namespace muntin {
+namespace {
+
+std::vector<ProcessInfo> foreground_among(const std::vector<ProcessInfo>& processes, std::optional<dev_t> terminal) {
+    std::vector<ProcessInfo> members;
+    for (const auto& process : processes) {
+        if (process.terminal == terminal && process.in_foreground())
+            members.push_back(process);
+    }
+    std::ranges::sort(members, {}, [](const ProcessInfo& member) {
+        return std::tuple(member.pid != member.group, member.start_time, member.pid);
+    });
+    return members;
+}
+
+} // namespace
+
+std::vector<ProcessInfo> ancestors(pid_t pid) {
+    // The table is read a row at a time, so a pid that is used again meanwhile could close a loop.
+    constexpr std::size_t deepest = 1000;
+    std::vector<ProcessInfo> line;
+    auto process = process_info(pid);
+    while (process && process->parent > 0 && line.size() < deepest) {
+        process = process_info(process->parent);
+        if (process)
+            line.push_back(*process);
+    }
+    return line;
+}
+
+std::optional<dev_t> terminal_device(const Path& tty) {
+    struct stat status {};
+    if (::stat(tty.c_str(), &status) != 0 || !S_ISCHR(status.st_mode))
+        return std::nullopt;
+    return status.st_rdev;
+}
+
+std::vector<ProcessInfo> foreground_processes(pid_t pid) {
+    const auto process = process_info(pid);
+    if (!process || !process->terminal)
+        return {};
+    return foreground_among(foreground_candidates(*process), process->terminal);
+}
+
+std::vector<std::vector<ProcessInfo>> foreground_processes(std::span<const TerminalQuery> terminals) {
+    const bool needs_scan = std::ranges::any_of(
+        terminals, [](const TerminalQuery& terminal) { return terminal.pid == 0 && !terminal.tty.empty(); });
+    const auto everything = needs_scan ? all_processes() : std::vector<ProcessInfo>();
+    std::vector<std::vector<ProcessInfo>> groups;
+    for (const auto& terminal : terminals) {
+        groups.push_back(terminal.pid != 0 ? foreground_processes(terminal.pid)
+                                           : foreground_among(everything, terminal_device(terminal.tty)));
+    }
+    return groups;
+}
+
+} // namespace muntin
