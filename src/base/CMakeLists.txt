@@ -1,4 +1,5 @@
 muntin_layer(base
   PUBLIC fmt::fmt-header-only Boost::json
-  PRIVATE Boost::context Boost::filesystem $<TARGET_NAME_IF_EXISTS:Boost::process> PkgConfig::utf8proc Threads::Threads)
+  PRIVATE Boost::context Boost::filesystem $<TARGET_NAME_IF_EXISTS:Boost::process> PkgConfig::sqlite
+          PkgConfig::utf8proc Threads::Threads)
 target_compile_definitions(muntin_base PRIVATE BOOST_PROCESS_V2_SEPARATE_COMPILATION)

@@ -1,0 +1,81 @@
+#include "base/sqlite.hpp"
+
+#include "base/error.hpp"
+#include "base/format.hpp"
+
+#include <sqlite3.h>
+
+namespace muntin::sql {
+namespace {
+
+void check(sqlite3* connection, bool succeeded) {
+    if (!succeeded)
+        throw Error(formatted("cannot use the database {}: {}", quoted_path(sqlite3_db_filename(connection, "main")),
+                              sqlite3_errmsg(connection)));
+}
+
+int bind_value(sqlite3_stmt* statement, int position, const Value& value) {
+    if (const auto* number = std::get_if<std::int64_t>(&value))
+        return sqlite3_bind_int64(statement, position, *number);
+    if (const auto* text = std::get_if<std::string_view>(&value))
+        return sqlite3_bind_text64(statement, position, text->empty() ? "" : text->data(), text->size(),
+                                   SQLITE_TRANSIENT, SQLITE_UTF8); // NOLINT(performance-no-int-to-ptr)
+    return sqlite3_bind_null(statement, position);
+}
+
+} // namespace
+
+Rows::Rows(sqlite3_stmt* statement) : m_statement(statement, sqlite3_finalize) {}
+
+bool Rows::next() {
+    const int result = sqlite3_step(m_statement.get());
+    check(sqlite3_db_handle(m_statement.get()), result == SQLITE_ROW || result == SQLITE_DONE);
+    return result == SQLITE_ROW;
+}
+
+std::string Rows::text(int column) const {
+    const auto* bytes = reinterpret_cast<const char*>(sqlite3_column_text(m_statement.get(), column));
+    return bytes ? std::string(bytes, sqlite3_column_bytes(m_statement.get(), column)) : "";
+}
+
+std::optional<std::int64_t> Rows::integer(int column) const {
+    if (sqlite3_column_type(m_statement.get(), column) == SQLITE_NULL)
+        return std::nullopt;
+    return sqlite3_column_int64(m_statement.get(), column);
+}
+
+Database::Database(const Path& file, Mode mode) : m_connection(nullptr, sqlite3_close_v2) {
+    const int flags = mode == Mode::read_only ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
+    sqlite3* connection = nullptr;
+    const int result = sqlite3_open_v2(file.c_str(), &connection, flags, nullptr);
+    m_connection.reset(connection);
+    if (result != SQLITE_OK)
+        throw Error(formatted("cannot open the database {}: {}", quoted_path(file), sqlite3_errstr(result)));
+    sqlite3_busy_timeout(connection, 1000);
+}
+
+Rows Database::query(std::string_view statement, std::initializer_list<Value> values) {
+    sqlite3_stmt* prepared = nullptr;
+    auto* connection = m_connection.get();
+    check(connection, sqlite3_prepare_v2(connection, statement.data(), static_cast<int>(statement.size()), &prepared,
+                                         nullptr) == SQLITE_OK);
+    Rows rows(prepared);
+    int position = 0;
+    for (const auto& value : values)
+        check(connection, bind_value(prepared, ++position, value) == SQLITE_OK);
+    return rows;
+}
+
+void Database::run(std::string_view statement, std::initializer_list<Value> values) {
+    query(statement, values).next();
+}
+
+void Database::run_script(const std::string& script) {
+    check(m_connection.get(), sqlite3_exec(m_connection.get(), script.c_str(), nullptr, nullptr, nullptr) == SQLITE_OK);
+}
+
+std::int64_t Database::last_row_id() const {
+    return sqlite3_last_insert_rowid(m_connection.get());
+}
+
+} // namespace muntin::sql
