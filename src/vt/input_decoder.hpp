@@ -36,7 +36,46 @@ public:
     void settle(std::vector<TerminalInput>& inputs);
 
 private:
+    using Inputs = std::vector<TerminalInput>;
+    enum class State : std::uint8_t {
+        ground,
+        escape,
+        character,
+        csi,
+        ss3,
+        console_function_key,
+        byte_mouse,
+        string,
+        string_escape,
+        paste,
+    };
+
+    // Each returns false if the byte is no part of what came before, and must be read again in the new state.
+    bool take(char byte, Inputs& inputs);
+    bool take_character(char byte, Inputs& inputs);
+    bool take_after_escape(char byte, Inputs& inputs);
+    bool take_csi(char byte, Inputs& inputs);
+    bool take_ss3(char byte, Inputs& inputs);
+    bool take_byte_mouse(char byte, Inputs& inputs);
+    bool take_string(char byte, Inputs& inputs);
+    // Returns how many bytes belong to the paste.
+    std::size_t take_paste(std::string_view bytes, Inputs& inputs);
+
+    void enter(State state);
+    void collect(char byte);
+    void add_to_paste(std::string_view text);
+
+    State m_state = State::ground;
+    // The byte that followed ESC.
+    char m_introducer = 0;
+    // What has come since the introducer.
     std::string m_pending;
+    Modifiers m_character_modifiers = 0;
+    // The oldest mouse encoding does not say which button was let go.
+    MouseButton m_held_button = MouseButton::none;
+    std::size_t m_paste_size = 0;
+    // How much of the closing bracket the paste now ends with.
+    std::size_t m_closing_size = 0;
 };
 
 } // namespace muntin::vt
