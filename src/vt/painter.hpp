@@ -1,23 +1,11 @@
 #pragma once
 
+#include "vt/brush.hpp"
 #include "vt/canvas.hpp"
-#include "vt/modes.hpp"
 
 #include <span>
 
 namespace muntin::vt {
-
-enum class ColorDepth { none, eight, sixteen, indexed, direct };
-
-// What the user's terminal can show. Anything else is drawn as the nearest thing that it can.
-struct Capabilities {
-    ColorDepth colors = ColorDepth::direct;
-    bool styled_underlines = true;
-    bool links = true;
-    // Erasing fills with the current background colour.
-    bool erases_with_background = true;
-    bool utf8 = true;
-};
 
 // Remembers what is on the user's terminal, and writes the bytes that change it.
 // Each call leaves the pen reset, no link open and autowrap on, so other output may come between calls.
@@ -33,6 +21,32 @@ public:
 
     // The same, after first sending `departed`, oldest first, off the top into the terminal's own scrollback.
     void paint_after(std::span<const Line> departed, Canvas& canvas, const Cursor& cursor, std::string& bytes);
+
+private:
+    struct ShownRow {
+        // Empty until we know what the row holds.
+        std::vector<CanvasCell> cells;
+        // The row above wraps into this one.
+        bool continues = false;
+    };
+
+    void adopt(const Canvas& canvas);
+    void send_off(std::span<const Line> departed);
+    void wrap_below(int row, const CanvasRow& wanted, int columns);
+    void scroll(int rows);
+    // Each returns whether it wrote anything.
+    bool paint_row(int row, const CanvasRow& wanted, ColumnSpan span);
+    bool clear_if_unknown(int row);
+    // Each returns the column after the last that it painted.
+    int paint_blanks(Point start, const CanvasRow& wanted);
+    int paint_character(Point start, const CanvasRow& wanted);
+    void approach(Point target, const CanvasRow& wanted);
+
+    Brush m_brush;
+    Size m_size;
+    std::vector<ShownRow> m_shown;
+    // The canvas whose record of changes tells how it differs from m_shown. Only ever compared.
+    const Canvas* m_followed = nullptr;
 };
 
 } // namespace muntin::vt
