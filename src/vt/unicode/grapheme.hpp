@@ -13,8 +13,9 @@ inline constexpr std::size_t longest_cluster = 63;
 enum class Joining : std::uint8_t {
     // Always starts a character.
     never,
-    pictograph,
+    // So does a Hangul syllable, but jamo may follow it.
     syllable,
+    pictograph,
     jamo,
     regional_indicator,
     skin_tone,

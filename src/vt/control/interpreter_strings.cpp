@@ -1,0 +1,128 @@
+#include "vt/control/interpreter.hpp"
+
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "vt/parser/scan.hpp"
+#include "vt/unicode/utf8.hpp"
+
+namespace muntin::vt {
+namespace {
+
+constexpr std::size_t longest_title = 1024;
+constexpr std::size_t longest_link = 4096;
+constexpr std::size_t longest_message = 4096;
+// For strings that are of no use when cut: queries and status reports.
+constexpr std::size_t longest_request = 16 << 10;
+
+// Before and after the first semicolon.
+std::pair<std::string_view, std::string_view> first_field(std::string_view text) {
+    const auto end = std::min(text.find(';'), text.size());
+    return {text.substr(0, end), text.substr(std::min(end + 1, text.size()))};
+}
+
+// Valid UTF-8 without controls, of at most `limit` bytes.
+std::string clean_text(std::string_view text, std::size_t limit) {
+    std::string clean;
+    while (!text.empty()) {
+        const Decoded decoded = decode_utf8(text);
+        const auto bytes = decoded.status == Decoded::Status::valid ? text.substr(0, decoded.bytes) : replacement_text;
+        if (clean.size() + bytes.size() > limit)
+            break;
+        if (!is_control(decoded.code_point))
+            clean += bytes;
+        text.remove_prefix(decoded.bytes);
+    }
+    return clean;
+}
+
+// An address that had to be changed would lead somewhere else, so it makes no link.
+std::string_view link_address(std::string_view arguments) {
+    const auto address = first_field(arguments).second;
+    const bool ascii = address.size() <= longest_link && scan_text(address).ascii;
+    return ascii || clean_text(address, longest_link) == address ? address : "";
+}
+
+// ConEmu's commands share OSC 9, and start with a number up to 12: 4 is progress.
+bool is_notification(std::string_view arguments) {
+    const auto command = parse_number<unsigned>(first_field(arguments).first);
+    return !arguments.empty() && (!command || *command > 12);
+}
+
+std::string titled_message(std::string_view title_and_body) {
+    const auto [title, body] = first_field(title_and_body);
+    return clean_text(formatted("{}{}{}", title, title.empty() || body.empty() ? "" : ": ", body), longest_message);
+}
+
+bool is_base64(std::string_view text) {
+    return !text.empty() && std::all_of(text.begin(), text.end(), [](char byte) {
+        return (byte >= 'A' && byte <= 'Z') || (byte >= 'a' && byte <= 'z') || (byte >= '/' && byte <= '9') ||
+               byte == '+' || byte == '=';
+    });
+}
+
+} // namespace
+
+void Interpreter::string(const ControlString& string) {
+    if (string.kind == StringKind::operating_system)
+        operating_system_command(string.text, string.terminator);
+    else if (string.text.starts_with("$q"))
+        report_setting(string.text.substr(2));
+    else if (string.text.starts_with("+q") && string.text.size() <= longest_request)
+        report_capabilities(string.text.substr(2));
+}
+
+void Interpreter::operating_system_command(std::string_view text, std::string_view terminator) {
+    const auto [number, arguments] = first_field(text);
+    switch (const int command = parse_number<int>(number).value_or(-1)) {
+    case 0:
+    case 2: m_state.title = clean_text(arguments, longest_title); return;
+    case 4:
+    case 10:
+    case 11:
+    case 12:
+        if (arguments.size() <= longest_request)
+            report_colors(command, arguments, terminator);
+        return;
+    case 8: return m_screen.set_link(link_address(arguments));
+    case 9:
+        if (is_notification(arguments))
+            m_outbox.notify(Notice::Kind::notification, clean_text(arguments, longest_message));
+        return;
+    case 52:
+        if (const auto contents = first_field(arguments).second; is_base64(contents))
+            m_outbox.notify(Notice::Kind::clipboard, std::string(contents));
+        return;
+    case 777:
+        if (const auto [kind, message] = first_field(arguments); kind == "notify")
+            m_outbox.notify(Notice::Kind::notification, titled_message(message));
+        return;
+    case 7501:
+        if (arguments == "?")
+            m_outbox.reply("\033]7501;?\033\\");
+        else if (arguments.size() <= longest_request)
+            m_outbox.notify(Notice::Kind::status_report, clean_text(arguments, SIZE_MAX));
+        return;
+    default: return;
+    }
+}
+
+// The colours are those of the user's terminal, so a program can ask for them but not set them.
+void Interpreter::report_colors(int command, std::string_view arguments, std::string_view terminator) {
+    const auto report = [&](const std::string& name, int slot) {
+        const auto value = color_specification(color(static_cast<PaletteSlot>(slot)));
+        m_outbox.reply(formatted("\033]{};{}{}", name, value, terminator));
+    };
+    const auto fields = split(arguments, ';');
+    if (command == 4) {
+        for (std::size_t field = 0; field + 1 < fields.size(); field += 2)
+            if (const auto index = parse_number<std::uint8_t>(fields[field]); index && fields[field + 1] == "?")
+                report(formatted("4;{}", *index), *index);
+        return;
+    }
+    // Each further field is about the next of 10, 11 and 12.
+    for (auto field = fields.begin(); field != fields.end() && command <= 12; ++field, ++command)
+        if (*field == "?")
+            report(std::to_string(command), static_cast<int>(PaletteSlot::foreground) + command - 10);
+}
+
+} // namespace muntin::vt

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "vt/history/packed_row.hpp"
+
+#include <deque>
+
+namespace muntin::vt {
+
+// The rows that have left the top of the screen, packed in blocks. Each stays at the width that it had, and is
+// rewrapped only when it is read, so a resize costs nothing here.
+class History {
+public:
+    explicit History(std::size_t most_rows);
+
+    void push(const Row& row, const CellStore& store);
+    void clear();
+    // The rows so far are not at the screen's width any more.
+    void outdate() { m_current_rows = 0; }
+    // The newest row no longer goes on in the screen's first.
+    void end_line();
+
+    bool empty() const { return m_rows == 0; }
+    // The newest row goes on in the screen's first.
+    bool unfinished() const { return !empty() && PackedRowEnd::read(m_blocks.back().end()).wraps; }
+    // Takes out the rows of the newest line, as they were kept.
+    std::vector<Line> take_line();
+
+    // How many rows have ever been pushed.
+    std::uint64_t pushed() const { return m_pushed; }
+    // At most `limit` rows, oldest first.
+    std::vector<Line> newest(std::size_t limit, int columns) const;
+
+private:
+    struct Block {
+        std::vector<char> bytes;
+        std::size_t used = 0;
+        std::size_t rows = 0;
+
+        const char* end() const { return bytes.data() + used; }
+        char* end() { return bytes.data() + used; }
+    };
+    class Reader;
+
+    void add_block(std::size_t least_size);
+    void drop_newest();
+
+    std::size_t m_most_rows;
+    std::size_t m_most_bytes;
+    // None is empty. The oldest is dropped whole, once none of its rows is within the limit.
+    std::deque<Block> m_blocks;
+    std::size_t m_block_bytes = 0;
+    std::size_t m_block_rows = 0;
+    // The newest so many are the ones that count.
+    std::size_t m_rows = 0;
+    // The newest so many are at the screen's width.
+    std::size_t m_current_rows = 0;
+    // The text of the newest rows that join one another.
+    std::size_t m_joined_bytes = 0;
+    std::uint64_t m_pushed = 0;
+    RowPacker m_packer;
+};
+
+} // namespace muntin::vt
