@@ -111,7 +111,7 @@ void Painter::scroll(int rows) {
         std::ranges::fill(m_shown[row].cells, CanvasCell());
         m_shown[row].continues = false;
     }
-    std::ranges::rotate(m_shown, m_shown.begin() + rows);
+    std::rotate(m_shown.begin(), m_shown.begin() + rows, m_shown.end());
 }
 
 bool Painter::clear_if_unknown(int row) {

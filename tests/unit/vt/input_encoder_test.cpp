@@ -69,8 +69,11 @@ TEST_CASE("a kitty program gets what its flags ask for") {
 }
 
 TEST_CASE("a program gets only the mouse events that it tracks") {
-    const std::string press = "\033[<0;2;3M", wheel = "\033[<64;2;3M", release = "\033[<0;2;3m";
-    const std::string drag = "\033[<32;2;3M", motion = "\033[<35;2;3M";
+    const std::string press = "\033[<0;2;3M";
+    const std::string wheel = "\033[<64;2;3M";
+    const std::string release = "\033[<0;2;3m";
+    const std::string drag = "\033[<32;2;3M";
+    const std::string motion = "\033[<35;2;3M";
     const auto with = [&](MouseTracking tracking) {
         return relayed(press + wheel + release + drag + motion,
                        {.mouse_tracking = tracking, .mouse_encoding = MouseEncoding::sgr});
