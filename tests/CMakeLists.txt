@@ -22,3 +22,5 @@ file(GLOB layers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/unit uni
 foreach(layer IN LISTS layers)
   muntin_tests(${layer} unit/${layer} muntin_${layer})
 endforeach()
+
+add_subdirectory(bench)
