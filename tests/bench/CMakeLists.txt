@@ -7,3 +7,8 @@ if(vterm_FOUND)
   add_executable(parser_bench EXCLUDE_FROM_ALL parser_bench.cpp)
   target_link_libraries(parser_bench PRIVATE bench_payloads muntin_vt PkgConfig::vterm)
 endif()
+
+# It reads CPU time and memory from /proc.
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  add_subdirectory(end_to_end)
+endif()

@@ -1,0 +1,121 @@
+#include "bench/end_to_end/stage.hpp"
+
+#include "base/command.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "bench/end_to_end/waiting.hpp"
+#include "support/eventually.hpp"
+#include "support/locations.hpp"
+#include "vt/key_spellings.hpp"
+
+namespace muntin::bench {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view control_socket = "control";
+
+// Every mode that a recording may leave set, then the screen.
+constexpr std::string_view terminal_reset = "\x1b[?2026l\x1b[<99u\x1b[?1049l\x1b[<99u\x1b[>4;0m"
+                                            "\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1004l\x1b[?2031l"
+                                            "\x1b[?7h\x1b[?25h\x1b[r\x1b[0m\x1b[H\x1b[2J";
+
+} // namespace
+
+std::string session_name(int session) {
+    return "s" + std::to_string(session);
+}
+
+std::string fresh_glyph() {
+    constexpr char32_t first_syllable = 0xac00;
+    constexpr char32_t syllables = 11172;
+    static char32_t given = 0;
+    std::string glyph;
+    vt::append_key_text(first_syllable + given++ % syllables, glyph);
+    return glyph;
+}
+
+Stage::Stage(Product product, int sessions)
+    : m_product(std::move(product)), m_environment(m_scratch.environment()), m_probes(sessions) {
+    m_environment["COLORTERM"] = "truecolor";
+    // Where zellij keeps its socket and log.
+    m_environment["TMPDIR"] = m_scratch.path();
+    fs::create_directory(m_scratch.path() / "bin");
+    fs::create_symlink(test::built_program("muntin"), m_scratch.path() / "bin/muntin");
+    for (const Product& peer : all_products())
+        if (const auto path = find_program(peer.program, own_environment()); path && !peer.is_muntin())
+            fs::create_symlink(fs::absolute(*path), m_scratch.path() / "bin" / peer.program);
+
+    if (const auto error = attempt([this] { m_processes.claim([this] { start(); }); })) {
+        close();
+        throw Error(m_product.heading + ": " + error->what());
+    }
+}
+
+Stage::~Stage() {
+    close();
+}
+
+void Stage::start() {
+    std::vector<std::unique_ptr<Probe>> arrivals;
+    const Listener listener(listen_at(m_scratch.path() / control_socket), [&](Descriptor connection) {
+        arrivals.push_back(std::make_unique<Probe>(std::move(connection)));
+    });
+    m_product.start(*this);
+    if (!test::eventually([&] { return arrivals.size() == m_probes.size(); }, patience))
+        throw Error("not every session started; the screen has " + quoted_text(m_display->screen_text()));
+    for (auto& probe : arrivals) {
+        const int session = std::stoi(probe->next_line());
+        m_probes.at(session) = std::move(probe);
+    }
+    await_size(0);
+    // A relay drops what is printed before its client has attached, so the glyph is printed until it shows.
+    const std::string glyph = fresh_glyph();
+    const auto painted = [&] {
+        probe().ask("print \r" + glyph);
+        return contains(m_display->screen_text(), glyph);
+    };
+    if (!test::eventually(painted, patience))
+        throw Error("the session never showed; the screen has " + quoted_text(m_display->screen_text()));
+}
+
+void Stage::close() {
+    m_probes.clear();
+    for (const Arguments& command : m_closing)
+        attempt([&] { run(command); });
+}
+
+std::string Stage::run(const Arguments& command) const {
+    auto result = run_command({.arguments = command, .environment = m_environment, .folder = m_scratch.path()});
+    if (result.exit_code != 0)
+        throw Error(quoted_text(join(command, " ")) + " failed: " + printable(trimmed(result.errors)));
+    return std::move(result.output);
+}
+
+void Stage::await_size(int session) {
+    std::string size;
+    if (!test::eventually([&] { return (size = probe(session).ask("size")) == to_string(session_size); }, patience))
+        throw Error("a session is " + size + " rather than " + to_string(session_size));
+}
+
+void Stage::clear_screen() {
+    const std::string glyph = fresh_glyph();
+    m_display->time_until_shown(glyph, [&] { probe().ask("print " + std::string(terminal_reset) + glyph); });
+}
+
+Arguments Stage::program(int session) const {
+    return {test::built_program("bench_program"), m_scratch.path() / control_socket, std::to_string(session)};
+}
+
+void Stage::show(const Arguments& command, Size size) {
+    m_display.emplace(Launch{.arguments = command, .environment = m_environment, .folder = m_scratch.path()}, size);
+}
+
+std::list<Stage> stage_all(const std::vector<Product>& products, int sessions) {
+    std::list<Stage> stages;
+    for (const Product& product : products)
+        stages.emplace_back(product, sessions);
+    return stages;
+}
+
+} // namespace muntin::bench
