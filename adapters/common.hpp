@@ -9,6 +9,7 @@ namespace muntin::adapters {
 
 // A server that is well answers in milliseconds, and a person should hear of one that is not within two seconds.
 inline constexpr Duration answer_limit = std::chrono::milliseconds(1200);
+inline constexpr Duration history_limit = std::chrono::seconds(20);
 
 // run_command for a server's client program. When a server has only just missed a deadline, this fails at once,
 // so that a series of calls costs one wait.
@@ -37,6 +38,9 @@ Error pane_gone(std::string_view target);
 
 // Without ESC, text cannot end a bracketed paste.
 std::string without_escapes(std::string_view text);
+
+// The words as one line of POSIX shell.
+std::string shell_line(std::vector<std::string> words);
 
 bool is_number(std::string_view text);
 

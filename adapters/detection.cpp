@@ -61,17 +61,20 @@ public:
 
     bool is_server(pid_t pid) const { return m_kind->server_process && m_kind->server_process(*m_environment) == pid; }
 
+    bool was_asked() const { return m_asked; }
+
     void rule_out(std::string reason) { m_verdict.reason = std::move(reason); }
 
-    Verdict verdict() const {
+    Verdict verdict(std::string_view why_not_asked) const {
         auto verdict = m_verdict;
         if (verdict.reason.empty())
-            verdict.reason = formatted("{} is set, but another multiplexer is nearer", m_kind->variables.front());
+            verdict.reason = formatted("{} is set, but {}", m_kind->variables.front(), why_not_asked);
         return verdict;
     }
 
 private:
     void ask() {
+        m_asked = true;
         const auto failure = attempt([this] { m_survey = m_kind->survey(*m_environment); });
         m_verdict.unresponsive = failure && failure->code() == ExitCode::timed_out;
         m_verdict.reason =
@@ -98,6 +101,7 @@ private:
     const Environment* m_environment;
     // The reason is empty while it has yet to be asked.
     Verdict m_verdict;
+    bool m_asked = false;
     std::optional<Survey> m_survey;
 };
 
@@ -151,11 +155,13 @@ Detection detect(const DetectionRequest& request) {
             candidates.back().rule_out("--multiplexer is " + request.kind);
     }
     Detection detection{.here = nearest_pane(candidates)};
+    const bool reached = std::ranges::any_of(candidates, &Candidate::was_asked);
+    const auto* why_not_asked = reached ? "another multiplexer is nearer" : "this process has no terminal";
     for (auto& candidate : candidates) {
         const bool missed = &candidate.kind() == wanted && !detection.here;
         if (missed)
             detection.here = candidate.named_pane();
-        const auto& verdict = detection.verdicts.emplace_back(candidate.verdict());
+        const auto& verdict = detection.verdicts.emplace_back(candidate.verdict(why_not_asked));
         if (missed && !detection.here)
             throw Error(verdict.unresponsive ? ExitCode::timed_out : ExitCode::failed,
                         formatted("cannot use {}: {}", verdict.kind, verdict.reason));

@@ -1,7 +1,9 @@
 #include "adapters/kind.hpp"
 
 #include "adapters/detection.hpp"
+#include "adapters/iterm2/iterm2.hpp"
 #include "adapters/tmux/tmux.hpp"
+#include "adapters/wezterm/wezterm.hpp"
 #include "base/error.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
@@ -11,7 +13,7 @@
 namespace muntin::adapters {
 
 const std::vector<Kind>& all_kinds() {
-    static const std::vector<Kind> all{tmux::kind()};
+    static const std::vector<Kind> all{tmux::kind(), wezterm::kind(), iterm2::kind()};
     return all;
 }
 

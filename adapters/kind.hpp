@@ -17,6 +17,9 @@ struct Survey {
     std::optional<PaneId> behind_popup;
 };
 
+// The text that replaces each @NAME@ in a file of bindings.
+using Placeholders = std::map<std::string, std::string>;
+
 struct Kind {
     std::string_view name;
     // Set in its panes. Without the first, we are not in one.
@@ -28,11 +31,17 @@ struct Kind {
     // Asks the server that the variables name, or else the default one. Never starts it.
     Survey (*survey)(const Environment&);
     std::unique_ptr<Multiplexer> (*connect)(const Server&, const Caller&);
-    // The text for `muntin bindings`, given the words that start muntin.
-    std::string (*bindings)(const std::vector<std::string>& muntin);
+    // The file that `muntin bindings` prints, and what to fill it with given the words that start muntin.
+    std::string_view bindings_file;
+    Placeholders (*binding_values)(const std::vector<std::string>& muntin);
     // For a server that runs commands outside its panes: its process, as the variables name it.
     std::optional<pid_t> (*server_process)(const Environment&) = nullptr;
 };
+
+template <typename Adapter>
+std::unique_ptr<Multiplexer> make_adapter(const Server& server, const Caller& caller) {
+    return std::make_unique<Adapter>(server, caller);
+}
 
 const std::vector<Kind>& all_kinds();
 // Throws if there is none.

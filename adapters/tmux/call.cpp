@@ -42,8 +42,9 @@ Call::Call(const Server& server, const Environment& environment, Duration limit)
         return;
     refuse_if(formatted("#{{!=:{},{}}}", identity_format, server.identity), {}, server_gone(server));
     // A stopped server still runs what it was sent once it goes on, long after we reported failure.
-    using WallClock = std::chrono::system_clock;
-    const auto expiry = WallClock::to_time_t(std::chrono::ceil<std::chrono::seconds>(WallClock::now() + limit));
+    // tmux tells the time in whole seconds, so it may still do so within a second of that.
+    const auto expiry = std::chrono::system_clock::to_time_t(
+        std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now() + limit));
     refuse_if(formatted("#{{e|>:#{{T;l:%s}},{}}}", expiry), {},
               Error(ExitCode::timed_out, "tmux answered too late; try again"));
 }

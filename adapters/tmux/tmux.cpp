@@ -13,7 +13,7 @@ namespace {
 
 class Tmux final : public Multiplexer {
 public:
-    Tmux(Server server, Environment environment) : m_server(std::move(server)), m_environment(std::move(environment)) {}
+    Tmux(Server server, const Caller& caller) : m_server(std::move(server)), m_environment(caller.environment) {}
 
     const Server& server() const override { return m_server; }
     std::string target_name(const PaneId& pane) const override { return pane.text; }
@@ -74,7 +74,7 @@ public:
     std::string read_history(const Pane& pane) override {
         // A long history takes a while, so a quick call first tells a busy server from a stopped one.
         call().at(pane.id).run();
-        return Call(m_server, m_environment, std::chrono::seconds(20))
+        return Call(m_server, m_environment, history_limit)
             .add({"capture-pane", "-p", "-e", "-S", "-", "-t", pane.id.text})
             .run();
     }
@@ -230,8 +230,23 @@ bool spells_pane(std::string_view target) {
            std::ranges::all_of(indexes, is_number);
 }
 
-std::unique_ptr<Multiplexer> connect(const Server& server, const Caller& caller) {
-    return std::make_unique<Tmux>(server, caller.environment);
+// One word of tmux's own syntax.
+std::string config_string(std::string_view text) {
+    std::string literal = "\"";
+    for (const unsigned char byte : text) {
+        if (contains("\\\"$~", std::string(1, byte)))
+            literal += '\\';
+        literal += byte < ' ' ? formatted("\\{:03o}", byte) : std::string(1, byte);
+    }
+    return literal + '"';
+}
+
+Placeholders binding_values(const std::vector<std::string>& muntin) {
+    const auto line = shell_line(muntin);
+    // A popup expands no formats, so run-shell -C does: it then reads the result as a tmux command.
+    auto popup = unexpanded("display-popup -EE -w 90% -h 90% " + config_string("exec " + line + " --from "));
+    popup.insert(popup.size() - 1, "#{pane_id}");
+    return {{"MUNTIN", config_string(line)}, {"POPUP", config_string(popup)}};
 }
 
 } // namespace
@@ -241,7 +256,9 @@ Kind kind() {
             .variables = {"TMUX", "TMUX_PANE"},
             .spells_pane = spells_pane,
             .survey = survey,
-            .connect = connect,
+            .connect = make_adapter<Tmux>,
+            .bindings_file = "bindings.conf",
+            .binding_values = binding_values,
             .server_process = [](const Environment& environment) { return parse_variable(environment).server; }};
 }
 

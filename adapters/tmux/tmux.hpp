@@ -6,6 +6,4 @@ namespace muntin::adapters::tmux {
 
 Kind kind();
 
-std::string bindings(const std::vector<std::string>& muntin);
-
 } // namespace muntin::adapters::tmux

@@ -1,0 +1,31 @@
+#!/bin/sh
+# muntin: iTerm2 keeps its keys in its settings, so save this as an executable file, say /usr/local/bin/muntin-iterm2.
+#
+# Under Settings, Keys, Key Bindings, add two keys with the action "Run Coprocess":
+#   Ctrl-Cmd-A  /usr/local/bin/muntin-iterm2 new    start an agent in a split, in this pane's folder
+#   Ctrl-Cmd-J  /usr/local/bin/muntin-iterm2 jump   jump to the agent that needs you
+# For a popup, create a dedicated hotkey window under Settings, Keys, Hotkey, and give its profile the command
+#   /usr/local/bin/muntin-iterm2 dashboard
+# For the status bar, add an "Interpolated String" component that holds \(user.muntin), and have your prompt run
+#   /usr/local/bin/muntin-iterm2 summary
+
+run_muntin() {
+    @MUNTIN@ "$@"
+}
+
+from_current_pane() {
+    pane=$(osascript -e 'tell application id "com.googlecode.iterm2" to unique ID of current session of current window')
+    run_muntin --from "iterm2:$pane" "$@"
+}
+
+# What a coprocess prints is typed into the pane.
+case $1 in
+new) from_current_pane new --split </dev/null >/dev/null ;;
+jump) from_current_pane jump </dev/null >/dev/null ;;
+dashboard) from_current_pane ;;
+summary) printf '\033]1337;SetUserVar=muntin=%s\007' "$(run_muntin list --summary | tr -d '\n' | base64 | tr -d '\n')" ;;
+*)
+    echo "usage: $0 new|jump|dashboard|summary" >&2
+    exit 2
+    ;;
+esac

@@ -1,0 +1,101 @@
+#include "rig.hpp"
+
+#include "adapters/bindings.hpp"
+#include "base/text.hpp"
+#include "support/eventually.hpp"
+#include "support/locations.hpp"
+
+using namespace muntin;
+using namespace muntin::adapters;
+using namespace muntin::test;
+
+namespace {
+
+// A script in muntin's place, under a hostile path, and the bindings that run it with a hostile global argument.
+struct Recorder {
+    Recorder(const Scratch& home, std::string_view kind) : scratch(home) {
+        const auto script = scratch.write(Path(hostile_text + ")}@MUNTIN@@POPUP@") / "muntin", R"(#!/bin/sh
+case $3 in
+list) echo "2 waiting"; name=list ;;
+*) echo "started"; name=${5:-dashboard} ;;
+esac
+printf '[%s]' "$@" >"$HOME/$$" && mv "$HOME/$$" "$HOME/$name"
+)");
+        file = scratch.write("bindings", bindings(kind, script, {"--config", hostile_text}));
+    }
+
+    // The arguments of a run, after the global ones.
+    std::string ran(const std::string& name) const {
+        const auto global = "[--config][" + hostile_text + "]";
+        const auto arguments = contents_when(scratch.path() / name);
+        return arguments.starts_with(global) ? arguments.substr(global.size())
+                                             : "without the global ones: " + arguments;
+    }
+
+    void check_runs_from(const std::string& pane) const {
+        CHECK(ran("new") == "[--from][" + pane + "][new][--split]");
+        CHECK(ran("jump") == "[--from][" + pane + "][jump]");
+        CHECK(ran("dashboard") == "[--from][" + pane + "]");
+        CHECK(ran("list") == "[list][--summary]");
+    }
+
+    const Scratch& scratch;
+    Path file;
+};
+
+std::optional<Path> find_lua() {
+    const auto lua = find_program("lua5.4", own_environment());
+    return lua ? lua : find_program("lua", own_environment());
+}
+
+} // namespace
+
+TEST_CASE("the tmux bindings work from an attached client, and replace none of tmux's") {
+    with_each("tmux", [](Rig& rig) {
+        const auto& tmux = rig.tmux();
+        const Recorder recorder(rig.scratch(), "tmux");
+        const auto pane = rig.open({.take_focus = true});
+        const auto keys_before = lines_of(tmux.run({"list-keys"})).size();
+        tmux.run({"source-file", recorder.file});
+        const auto status = tmux.run({"show", "-g", "status-right"});
+        tmux.run({"source-file", recorder.file, ";", "set", "-g", "status", "on"});
+        CHECK(tmux.run({"show", "-g", "status-right"}) == status);
+        CHECK(lines_of(tmux.run({"list-keys"})).size() == keys_before + 3);
+
+        // Keys that come this fast would be taken for a paste.
+        tmux.run({"set", "-g", "assume-paste-time", "0"});
+        AttachedClient person(tmux, rig.environment());
+        person.press("\002A\002J\002V");
+        recorder.check_runs_from(pane.text);
+        CHECK(eventually([&] { return contains(person.output(), "2 waiting"); }));
+        CHECK(tmux.expand(pane.text, "#{pane_in_mode}") == "0");
+    });
+}
+
+TEST_CASE("the WezTerm bindings run against a stub of its Lua API" * doctest::skip(!find_lua())) {
+    const Scratch scratch;
+    const Recorder recorder(scratch, "wezterm");
+    const auto result = run_command({.arguments = {*find_lua(), test_file("mocks/wezterm_api.lua"), recorder.file},
+                                     .environment = scratch.environment()});
+    REQUIRE(result.errors == "");
+    CHECK(result.output == "CTRL|SHIFT A\nCTRL|SHIFT J\nCTRL|SHIFT D\nstatus: 2 waiting\n");
+    recorder.check_runs_from("wezterm:7");
+}
+
+TEST_CASE("the iTerm2 script runs muntin from the current pane, and prints nothing that would be typed") {
+    const Scratch scratch;
+    const Recorder recorder(scratch, "iterm2");
+    scratch.write("bin/osascript", "#!/bin/sh\necho 7C1E5B0A");
+    const auto output = [&](const char* action) {
+        return run_command({.arguments = {recorder.file, action}, .environment = scratch.environment()}).output;
+    };
+    CHECK(output("new").empty());
+    CHECK(output("jump").empty());
+    CHECK(output("dashboard") == "started\n");
+    CHECK(output("summary") == "\x1b]1337;SetUserVar=muntin=MiB3YWl0aW5n\a");
+    recorder.check_runs_from("iterm2:7C1E5B0A");
+}
+
+TEST_CASE("an unknown multiplexer has no bindings") {
+    CHECK(code_of([] { bindings("screen", "/muntin"); }) == ExitCode::bad_usage);
+}
