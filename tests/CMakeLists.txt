@@ -23,4 +23,10 @@ foreach(layer IN LISTS layers)
   muntin_tests(${layer} unit/${layer} muntin_${layer})
 endforeach()
 
+# libvterm is only a peer to compare with, so it may be missing.
+pkg_check_modules(vterm QUIET IMPORTED_TARGET vterm)
+if(vterm_FOUND)
+  muntin_tests(peer peers PkgConfig::vterm)
+endif()
+
 add_subdirectory(bench)

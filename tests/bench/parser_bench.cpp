@@ -2,9 +2,8 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "bench/payloads.hpp"
+#include "peers/libvterm.hpp"
 #include "vt/terminal.hpp"
-
-#include <vterm.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -35,16 +34,9 @@ double rate_of_muntin(std::string_view payload) {
     return megabytes_per_second(payload, [&](std::string_view chunk) { terminal.feed(chunk); });
 }
 
-// At its fastest: with damage merged, and keeping no history.
 double rate_of_libvterm(std::string_view payload) {
-    const std::unique_ptr<VTerm, void (*)(VTerm*)> terminal(vterm_new(payload_screen.rows, payload_screen.columns),
-                                                            vterm_free);
-    vterm_set_utf8(terminal.get(), 1);
-    VTermScreen* screen = vterm_obtain_screen(terminal.get());
-    vterm_screen_set_damage_merge(screen, VTERM_DAMAGE_SCROLL);
-    vterm_screen_reset(screen, 1);
-    return megabytes_per_second(
-        payload, [&](std::string_view chunk) { vterm_input_write(terminal.get(), chunk.data(), chunk.size()); });
+    test::Libvterm terminal(payload_screen);
+    return megabytes_per_second(payload, [&](std::string_view chunk) { terminal.feed(chunk); });
 }
 
 double median_of_three(double (*rate_of)(std::string_view), std::string_view payload) {

@@ -162,6 +162,7 @@ void Interpreter::erase_in_row(int extent, Erasing erasing) {
 
 void Interpreter::reset() {
     m_screen.reset();
+    m_colors.reset();
     m_state = {};
 }
 

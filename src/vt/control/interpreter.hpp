@@ -1,8 +1,8 @@
 #pragma once
 
+#include "vt/control/colors.hpp"
 #include "vt/control/outbox.hpp"
 #include "vt/modes.hpp"
-#include "vt/palette.hpp"
 #include "vt/parser/sequence.hpp"
 #include "vt/screen/screen.hpp"
 
@@ -87,18 +87,16 @@ private:
     void report_setting(std::string_view name);
     void report_capabilities(std::string_view names);
     void report_theme();
-    Rgb color(PaletteSlot slot) const;
 
     // interpreter_strings.cpp
     void operating_system_command(std::string_view text, std::string_view terminator);
-    void report_colors(int command, std::string_view arguments, std::string_view terminator);
 
     Screen& m_screen;
     Outbox& m_outbox;
     bool m_report_checksums;
     bool m_frame_ended = false;
     State m_state;
-    std::map<PaletteSlot, Rgb> m_palette;
+    Colors m_colors;
     std::uint64_t m_history_erasures = 0;
 };
 

@@ -97,6 +97,8 @@ void Interpreter::set_private_mode(int mode, bool on) {
         m_frame_ended = m_state.synchronizing && !on;
     else if (mode == dec::column_margins && !on)
         m_screen.clear_column_margins();
+    else if (mode == dec::autowrap && !m_screen.modes().autowrap)
+        m_screen.cancel_wrap();
 
     if (bool* flag = plain_flag(mode)) {
         *flag = on;

@@ -65,7 +65,8 @@ void Interpreter::answer(const Sequence& sequence) {
     case 'c':
         // A VT420 with selective erasing, horizontal scrolling, colour, rectangles and OSC 52.
         return m_outbox.reply(sequence[0] == 0 ? "\033[?64;6;21;22;28;52c" : "");
-    case function(">c"): return m_outbox.reply(sequence[0] == 0 ? "\033[>41;0;0c" : "");
+    // Programs such as vim read the second number as a version of xterm, and choose a mouse protocol by it.
+    case function(">c"): return m_outbox.reply(sequence[0] == 0 ? "\033[>41;379;0c" : "");
     case function("=c"): return m_outbox.reply(sequence[0] == 0 ? "\033P!|00000000\033\\" : "");
     case function(">q"): return m_outbox.reply(sequence[0] == 0 ? "\033P>|muntin " MUNTIN_VERSION "\033\\" : "");
     case function("?u"): return m_outbox.reply(formatted("\033[?{}u", input_modes().kitty_flags));
@@ -152,23 +153,14 @@ void Interpreter::report_capabilities(std::string_view names) {
     }
 }
 
-Rgb Interpreter::color(PaletteSlot slot) const {
-    if (const auto found = m_palette.find(slot); found != m_palette.end())
-        return found->second;
-    return slot == PaletteSlot::cursor ? color(PaletteSlot::foreground) : default_color(slot);
-}
-
 void Interpreter::report_theme() {
-    const auto [red, green, blue] = color(PaletteSlot::background);
-    const bool dark = 299 * red + 587 * green + 114 * blue < 128'000;
-    m_outbox.reply(dark ? "\033[?997;1n" : "\033[?997;2n");
+    m_outbox.reply(m_colors.dark() ? "\033[?997;1n" : "\033[?997;2n");
 }
 
 void Interpreter::set_palette(std::span<const PaletteEntry> entries) {
-    const Rgb background = color(PaletteSlot::background);
-    for (const auto& [slot, value] : entries)
-        m_palette[slot] = value;
-    if (m_state.theme_reports && color(PaletteSlot::background) != background)
+    const Rgb background = m_colors.of_viewer(PaletteSlot::background);
+    m_colors.set_by_viewer(entries);
+    if (m_state.theme_reports && m_colors.of_viewer(PaletteSlot::background) != background)
         report_theme();
 }
 

@@ -80,8 +80,12 @@ void Interpreter::operating_system_command(std::string_view text, std::string_vi
     case 10:
     case 11:
     case 12:
+    case 104:
+    case 110:
+    case 111:
+    case 112:
         if (arguments.size() <= longest_request)
-            report_colors(command, arguments, terminator);
+            m_outbox.reply(m_colors.command(command, arguments, terminator));
         return;
     case 8: return m_screen.set_link(link_address(arguments));
     case 9:
@@ -104,25 +108,6 @@ void Interpreter::operating_system_command(std::string_view text, std::string_vi
         return;
     default: return;
     }
-}
-
-// The colours are those of the user's terminal, so a program can ask for them but not set them.
-void Interpreter::report_colors(int command, std::string_view arguments, std::string_view terminator) {
-    const auto report = [&](const std::string& name, int slot) {
-        const auto value = color_specification(color(static_cast<PaletteSlot>(slot)));
-        m_outbox.reply(formatted("\033]{};{}{}", name, value, terminator));
-    };
-    const auto fields = split(arguments, ';');
-    if (command == 4) {
-        for (std::size_t field = 0; field + 1 < fields.size(); field += 2)
-            if (const auto index = parse_number<std::uint8_t>(fields[field]); index && fields[field + 1] == "?")
-                report(formatted("4;{}", *index), *index);
-        return;
-    }
-    // Each further field is about the next of 10, 11 and 12.
-    for (auto field = fields.begin(); field != fields.end() && command <= 12; ++field, ++command)
-        if (*field == "?")
-            report(std::to_string(command), static_cast<int>(PaletteSlot::foreground) + command - 10);
 }
 
 } // namespace muntin::vt

@@ -52,7 +52,7 @@ void make_room(std::vector<char>& buffer, std::size_t size) {
 PackedRowEnd RowPacker::pack(const Row& row, const CellStore& store) {
     const int length = row.length();
     std::size_t run_room = length * longest_run + 1;
-    make_room(m_text, text_room(length) + 1);
+    make_room(m_text, text_room(length));
     make_room(m_runs, run_room);
     char* runs = m_runs.data();
     LinkId last_link{};

@@ -1,13 +1,8 @@
 #pragma once
 
-#include <bit>
-#include <cstdint>
-#include <cstring>
-#include <string_view>
+#include "vt/unicode/utf8.hpp"
 
 namespace muntin::vt {
-
-static_assert(std::endian::native == std::endian::little, "a cell's text is copied to and from strings as a word");
 
 // Names a Pen in a CellStore. The first is the default pen.
 enum class PenId : std::uint32_t {};
@@ -30,18 +25,8 @@ constexpr Look of(PenId pen) {
 }
 } // namespace look
 
-// The UTF-8 of one code point, first byte lowest, so that reading a row needs no encoding.
-inline std::uint32_t packed_text(std::string_view bytes) {
-    std::uint32_t text = 0;
-    std::memcpy(&text, bytes.data(), bytes.size());
-    return text;
-}
-
-inline int packed_length(std::uint32_t text) {
-    return (std::bit_width(text | 1) + 7) / 8;
-}
-
-// The text is kept exclusive-ored with a space, so that a cell of zeros is an unstyled blank.
+// Its text is one code point as packed UTF-8, so that reading a row needs no encoding.
+// That is kept exclusive-ored with a space, so that a cell of zeros is an unstyled blank.
 class Cell {
 public:
     constexpr Cell() = default;

@@ -3,7 +3,6 @@
 #include "vt/screen/cell.hpp"
 #include "vt/style.hpp"
 
-#include <array>
 #include <span>
 #include <string>
 #include <unordered_map>
@@ -56,9 +55,13 @@ private:
     static constexpr int length_bits = 6;
 
     std::size_t first_slot(const Pen& pen) const {
-        const auto words = std::bit_cast<std::array<std::uint64_t, 2>>(pen.style);
-        const auto mixed = words[0] * 0x9e3779b97f4a7c15 + words[1] * 0xc2b2ae3d27d4eb4f +
-                           static_cast<std::uint64_t>(pen.link) * 0xd6e8feb86659fd93;
+        // Field by field, as SGR has just stored them: a wider load would have to wait for those stores.
+        const Style& style = pen.style;
+        const std::uint64_t effects = style.attributes + 257U * static_cast<unsigned>(style.underline);
+        const std::uint64_t mixed = style.foreground.bits() * 0x9e3779b97f4a7c15 +
+                                    style.background.bits() * 0xc2b2ae3d27d4eb4f +
+                                    style.underline_color.bits() * 0xff51afd7ed558ccd + effects * 0xc4ceb9fe1a85ec53 +
+                                    static_cast<std::uint64_t>(pen.link) * 0xd6e8feb86659fd93;
         return mixed >> m_hash_shift;
     }
     PenId add(const Pen& pen, std::size_t slot);

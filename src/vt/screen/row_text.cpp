@@ -8,7 +8,7 @@ void read_line(const Row& row, const CellStore& store, Line& line) {
     const std::span cells(row.cells(), row.length());
     // Only a row with clusters needs the most room, and a line keeps what it is given.
     const bool clusters = std::any_of(cells.begin(), cells.end(), [](Cell cell) { return cell.is(look::cluster); });
-    line.text.resize(clusters ? text_room(row.length()) : cells.size() * sizeof(std::uint32_t));
+    line.text.resize(text_room(row.length(), clusters));
     line.runs.clear();
     line.links.clear();
     line.wraps = row.wraps();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "vt/line.hpp"
+#include "vt/screen/ascii_cells.hpp"
 #include "vt/screen/cell_store.hpp"
 #include "vt/screen/row.hpp"
 #include "vt/unicode/grapheme.hpp"
@@ -16,8 +17,8 @@ struct CellRun {
 };
 
 // How much room gather_runs may need for the text of so many cells.
-constexpr std::size_t text_room(int cells) {
-    return cells * longest_cluster;
+constexpr std::size_t text_room(int cells, bool clusters = true) {
+    return cells * (clusters ? longest_cluster : sizeof(std::uint32_t)) + cell_block;
 }
 
 // Writes the text of `cells` from `text` on, calls visit(CellRun) for each run, and returns the end of the text.
@@ -34,12 +35,17 @@ char* gather_runs(std::span<const Cell> cells, const CellStore& store, char* tex
             text = std::copy(cluster.begin(), cluster.end(), text);
             cell += width;
         } else {
-            do {
+            if (width == 1 && first->text() < 0x80) {
+                const int count = load_ascii(cell, static_cast<int>(end - cell), look, text);
+                cell += count;
+                text += count;
+            }
+            while (cell < end && cell->look() == look) {
                 const std::uint32_t bytes = cell->text();
                 std::memcpy(text, &bytes, sizeof bytes);
                 text += packed_length(bytes);
                 cell += width;
-            } while (cell < end && cell->look() == look);
+            }
         }
         visit(CellRun{*first, static_cast<int>(cell - first) >> (width - 1), static_cast<int>(text - start)});
     }

@@ -27,9 +27,9 @@ struct ScreenModes {
     bool insert = false;
 };
 
-// Which kind of erasing spares guarded cells: the selective kind for DECSCA, and every kind for SPA.
+// Which kind of erasing spares guarded cells: the selective kind for DECSCA, and the plain kind too for SPA.
 enum class Guard : std::uint8_t { selective, absolute };
-enum class Erasing : std::uint8_t { plain, selective };
+enum class Erasing : std::uint8_t { plain, selective, total };
 // Numbered as in ED and EL.
 enum class Extent : std::uint8_t { after, before, whole };
 
@@ -88,6 +88,7 @@ public:
         const bool to_margin = m_cursor.origin || cursor().column >= m_margins.left;
         set_cursor({to_margin ? m_margins.left : 0, cursor().row});
     }
+    void cancel_wrap() { m_cursor.wrap_pending = false; }
     void tab_forward(int count);
     void tab_backward(int count);
     void set_tab_stop(bool on) { m_tab_stops[cursor().column] = on; }

@@ -14,7 +14,7 @@ void Screen::erase(Area area, Erasing erasing) {
     if (area.empty())
         return;
     const Cell blank = erased_cell();
-    const bool spares = erasing == Erasing::selective || m_guard == Guard::absolute;
+    const bool spares = erasing == Erasing::selective || (erasing == Erasing::plain && m_guard == Guard::absolute);
     for (Row& row : m_grid.rows().subspan(area.top, area.bottom - area.top)) {
         if (area.right == m_size.columns)
             row.set_wrap(0);
@@ -32,7 +32,6 @@ void Screen::erase_in_row(Extent extent, Erasing erasing) {
     const auto [column, row] = cursor();
     erase({row, extent == Extent::after ? column : 0, row + 1, extent == Extent::before ? column + 1 : m_size.columns},
           erasing);
-    m_cursor.wrap_pending = false;
 }
 
 void Screen::erase_in_screen(Extent extent, Erasing erasing) {
@@ -48,11 +47,11 @@ void Screen::erase_in_screen(Extent extent, Erasing erasing) {
 void Screen::erase_characters(int count) {
     const auto [column, row] = cursor();
     erase({row, column, row + 1, std::min(column + count, m_size.columns)}, Erasing::plain);
-    m_cursor.wrap_pending = false;
 }
 
 void Screen::erase_area(Area area, Erasing erasing) {
-    erase(on_screen(area), erasing);
+    // Unlike the other selective erasures, this one takes no notice of SPA.
+    erase(on_screen(area), erasing == Erasing::selective && m_guard == Guard::absolute ? Erasing::total : erasing);
 }
 
 void Screen::fill_area(Area area, std::string_view character) {

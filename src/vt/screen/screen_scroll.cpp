@@ -4,8 +4,8 @@
 
 namespace muntin::vt {
 
+// A pending wrap outlasts these two, and erasing and shifting, as in tmux and libvterm.
 void Screen::index() {
-    m_cursor.wrap_pending = false;
     if (cursor().row != m_margins.bottom - 1)
         m_cursor.position.row += cursor().row < m_size.rows - 1;
     else if (m_margins.has_column(cursor().column))
@@ -13,9 +13,8 @@ void Screen::index() {
 }
 
 void Screen::reverse_index() {
-    m_cursor.wrap_pending = false;
     if (cursor().row != m_margins.top)
-        move_up(1);
+        m_cursor.position.row -= cursor().row > 0;
     else if (m_margins.has_column(cursor().column))
         scroll(1);
 }
@@ -37,10 +36,8 @@ void Screen::scroll_sideways(int distance) {
 }
 
 void Screen::shift_rows(int distance) {
-    if (!within_margins())
-        return;
-    scroll_area({cursor().row, m_margins.left, m_margins.bottom, m_margins.right}, distance, false);
-    carriage_return();
+    if (within_margins())
+        scroll_area({cursor().row, m_margins.left, m_margins.bottom, m_margins.right}, distance, false);
 }
 
 void Screen::shift_columns(int distance) {
@@ -84,7 +81,6 @@ void Screen::scroll_area_sideways(Area area, int distance) {
     const Cell blank = erased_cell();
     for (int row = area.top; row < area.bottom; ++row)
         m_grid[row].shift(area.left, area.right, distance, blank);
-    m_cursor.wrap_pending = false;
 }
 
 } // namespace muntin::vt

@@ -1,5 +1,6 @@
 #include "vt/screen/screen.hpp"
 
+#include "vt/screen/ascii_cells.hpp"
 #include "vt/unicode/grapheme.hpp"
 #include "vt/unicode/utf8.hpp"
 
@@ -16,9 +17,7 @@ void Screen::print_ascii(std::string_view text) {
         const int limit = right_limit();
         const int count = static_cast<int>(std::min<std::size_t>(text.size(), limit - column));
         Row& row = cursor_row();
-        Cell* cells = row.begin_writing(column);
-        for (int index = 0; index < count; ++index)
-            cells[index] = Cell(static_cast<std::uint8_t>(text[index]), look);
+        store_ascii(text.data(), count, look, row.begin_writing(column));
         row.end_writing(column + count);
         advance_to(column + count, limit);
         text.remove_prefix(count);
@@ -46,7 +45,7 @@ std::size_t Screen::print_simple(std::string_view text) {
     Cell* cells = nullptr;
     int column = first;
     std::string_view rest = text;
-    while (rest.size() >= sizeof(std::uint32_t)) {
+    while (!rest.empty()) {
         const Decoded decoded = decode_utf8(rest);
         const Traits traits = Traits::of(decoded.code_point);
         const int width = traits.width();
@@ -55,9 +54,8 @@ std::size_t Screen::print_simple(std::string_view text) {
             break;
         if (!cells)
             cells = row.begin_writing(first) - first;
-        const auto bytes = packed_text(rest.substr(0, sizeof(std::uint32_t))) & (~0U >> (32 - 8 * decoded.bytes));
         cells[column + width - 1] = Cell::tail(look);
-        cells[column] = Cell(bytes, look | (width - 1) * look::wide);
+        cells[column] = Cell(decoded.packed, look | (width - 1) * look::wide);
         column += width;
         rest.remove_prefix(decoded.bytes);
     }
@@ -102,7 +100,7 @@ void Screen::place(std::string_view character, int width) {
 void Screen::wrap(int column) {
     if (m_margins.left == 0 && right_limit() == m_size.columns)
         cursor_row().set_wrap(column);
-    m_cursor.position.column = m_margins.left;
+    set_cursor({m_margins.left, cursor().row});
     index();
 }
 
@@ -156,7 +154,8 @@ void Screen::repeat(int count) {
     const Cell cell = cursor_row()[column];
     std::uint32_t storage = 0;
     const std::string character(text_of(cell, storage));
-    while (count-- > 0)
+    // More than a screenful would let a few bytes of output keep the host busy.
+    for (count = std::min(count, m_size.columns * m_size.rows); count > 0; --count)
         place(character, cell.width());
 }
 

@@ -74,6 +74,8 @@ TEST_CASE("erasing and scrolling fill with the background colour alone") {
 TEST_CASE("selective erasing spares guarded text") {
     CHECK(edited("\033[1\"qX\033[0\"q\033[?2J") == "| X");
     CHECK(edited("\033[1\"qX\033[0\"q\033[2J").empty());
+    CHECK(edited("\033[1\"qX\033[${") == "| X");
+    CHECK(edited("\033VX\033W\033[${").empty());
     CHECK(edited("\033VX\033W\033[2J") == "| X");
 }
 
@@ -81,6 +83,7 @@ TEST_CASE("characters, rows and columns are inserted and deleted") {
     CHECK(edited("\033[@") == "abcd|e fg|ijkl|mnop");
     CHECK(edited("\033[2P") == "abcd|eh|ijkl|mnop");
     CHECK(edited("\033[L") == "abcd||efgh|ijkl");
+    CHECK(edited("\033[Mx") == "abcd|ixkl|mnop");
     CHECK(edited("\033[2M") == "abcd|mnop");
     CHECK(edited("\033['}") == "a bc|e fg|i jk|m no");
     CHECK(edited("\033['~") == "acd|egh|ikl|mop");

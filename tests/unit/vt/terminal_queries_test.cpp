@@ -53,7 +53,7 @@ TEST_CASE("each screen has its own stack of kitty flags") {
 }
 
 TEST_CASE("colour queries are answered with the viewer's colours") {
-    auto terminal = terminal_after({9, 2}, "\033]11;#123456\a\033]11;?\a\033[?996n");
+    auto terminal = terminal_after({9, 2}, "\033]11;?\a\033[?996n");
     CHECK(terminal.take_replies() == "\033]11;rgb:0000/0000/0000\a\033[?997;1n");
     const std::vector<PaletteEntry> light{
         {PaletteSlot::background, {255, 255, 255}}, {PaletteSlot::foreground, {1, 2, 3}}, {PaletteSlot{1}, {4, 5, 6}}};
@@ -64,6 +64,13 @@ TEST_CASE("colour queries are answered with the viewer's colours") {
     terminal.feed("\033]4;1;?;256;?\033\\\033]11;?;?\a");
     CHECK(terminal.take_replies() ==
           "\033]4;1;rgb:0404/0505/0606\033\\\033]11;rgb:ffff/ffff/ffff\a\033]12;rgb:0101/0202/0303\a");
+}
+
+TEST_CASE("a colour that the program sets is reported until it is reset") {
+    CHECK(replies_to("\033]4;1;#123456;1;?\a\033]104\a\033]4;1;?\a") ==
+          "\033]4;1;rgb:1212/3434/5656\a\033]4;1;rgb:cdcd/0000/0000\a");
+    CHECK(replies_to("\033]10;bad;rgb:f/f/f\a\033]11;?\a\033]111\a\033]11;?\a") ==
+          "\033]11;rgb:ffff/ffff/ffff\a\033]11;rgb:0000/0000/0000\a");
 }
 
 TEST_CASE("settings and capabilities are reported") {

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "vt/parser/scan.hpp"
+#include "vt/screen/ascii_cells.hpp"
 
 #include <random>
 
@@ -76,6 +77,26 @@ TEST_CASE("the vector scan finds what the plain one does") {
             std::string text = std::string(36, 'a') + "\n\xc3\xa9" + std::string(16, 'b');
             text[place] = static_cast<char>(byte);
             REQUIRE(scan_text(text) == scan_text_plainly(text));
+        }
+    }
+}
+
+TEST_CASE("ASCII goes into cells and comes back in blocks as it would a byte at a time") {
+    const std::string text = " !~0123456789 abcdefghijklmnopqrstuvwxyz";
+    constexpr Look look = look::of(PenId{5});
+    for (int count = 0; count < std::ssize(text); ++count) {
+        for (const Cell next : {Cell('a', 0), Cell(packed_text("é"), look), Cell('a', look)}) {
+            std::vector<Cell> cells(text.size() + cell_block, next);
+            auto expected = cells;
+            for (int index = 0; index < count; ++index)
+                expected[index] = Cell(text[index], look);
+            store_ascii(text.data(), count, look, cells.data());
+            REQUIRE(cells == expected);
+
+            const int limit = next == Cell('a', look) ? count : static_cast<int>(text.size());
+            std::string loaded(cells.size(), '?');
+            loaded.resize(load_ascii(cells.data(), limit, look, loaded.data()));
+            REQUIRE(loaded == text.substr(0, count));
         }
     }
 }

@@ -1,47 +1,12 @@
 #include "terminal_probe.hpp"
 
 #include "support/cast.hpp"
-#include "support/eventually.hpp"
-#include "support/tmux_server.hpp"
+#include "support/tmux_screen.hpp"
 
 using namespace muntin;
 using namespace muntin::test;
 
 namespace {
-
-// A tmux pane that shows whatever is written to its tty, and throws away tmux's answers.
-class TmuxScreen {
-public:
-    explicit TmuxScreen(Size size)
-        : m_server(m_scratch, {size, {"/bin/sh", "-c", R"(stty raw -echo; printf '\033]2;0\a'; cat >/dev/null)"}}),
-          m_tty(m_server.expand("%0", "#{pane_tty}")) {
-        await_title();
-    }
-
-    // Returns once tmux has taken it all in, which it shows by setting the title that follows.
-    void feed(const std::string& output) {
-        run_command({.arguments = {"/bin/sh", "-c", R"(cat >"$0")", m_tty},
-                     .input = output + "\033]2;" + std::to_string(++m_title) + "\a",
-                     .environment = m_scratch.environment()});
-        await_title();
-    }
-
-    void resize(Size size) {
-        m_server.run({"resize-window", "-x", std::to_string(size.columns), "-y", std::to_string(size.rows)});
-    }
-
-    std::string text() const { return m_server.capture("%0") + '\n'; }
-
-private:
-    void await_title() const {
-        REQUIRE(eventually([&] { return m_server.expand("%0", "#{pane_title}") == std::to_string(m_title); }));
-    }
-
-    Scratch m_scratch;
-    TmuxServer m_server;
-    std::string m_tty;
-    int m_title = 0;
-};
 
 // Versions of tmux differ on whether U+FE0F widens a symbol, so neither side is given it.
 void remove_emoji_selectors(std::string& output) {

@@ -24,6 +24,8 @@ TEST_CASE("text wraps only when a character follows a full row") {
     CHECK_FALSE(image.rows[1].wraps);
     CHECK(image.cursor.position == Point{2, 1});
     CHECK(shown_after({4, 3}, "\033[?7labcdefg") == "abcg");
+    CHECK(shown_after({4, 3}, "\033[?7labcd\033[?7hef") == "abce|f");
+    CHECK(shown_after({4, 3}, "abcd\033[1Ke") == "|e");
 }
 
 TEST_CASE("a wide character that does not fit moves to the next row and leaves no gap in the line") {
@@ -94,6 +96,7 @@ TEST_CASE("line drawing is chosen by designation and shift") {
 TEST_CASE("REP repeats the last character") {
     CHECK(shown_after({4, 2}, "a\033[5b") == "aaaa|aa");
     CHECK(shown_after({8, 1}, "漢\033[2b") == "漢漢漢");
+    CHECK(barred(history_and_screen(terminal_after({3, 1}, "a\033[999b"))) == "aaa|a");
 }
 
 TEST_CASE("colours are read with semicolons or colons") {
@@ -144,7 +147,8 @@ TEST_CASE("colours, links and clusters on the screen survive the reclaiming of a
     auto terminal = terminal_after({8, 2}, kept + "\033[?1049h\r" + kept + "\r\n");
     const Line expected = terminal.image().rows[0];
     for (int round = 0; round < 20000; ++round) {
-        const auto number = std::to_string(round);
+        // Together, these are more than there is room for.
+        const auto number = std::to_string(round) + std::string(400, '/');
         terminal.feed("\r\033[48;2;0;" + std::to_string(round / 256) + ";" + std::to_string(round % 256) + "m\033]8;;" +
                       number + "\ao\u0308\033[K");
         REQUIRE(terminal.image().rows[1].links == std::vector{number});
