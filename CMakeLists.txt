@@ -23,6 +23,18 @@ add_subdirectory(src/base)
 add_subdirectory(adapters)
 add_subdirectory(src/vt)
 add_subdirectory(src/agents)
+add_subdirectory(src/protocol)
+add_subdirectory(src/config)
+add_subdirectory(src/client)
+add_subdirectory(src/ui)
+add_subdirectory(src/cli)
+
+# Only main includes these two.
+add_subdirectory(src/host)
+add_subdirectory(src/runtime)
+
+add_executable(muntin src/main.cpp)
+target_link_libraries(muntin PRIVATE muntin_cli muntin_host muntin_runtime)
 
 if(MUNTIN_TESTS)
   enable_testing()

@@ -1,5 +1,6 @@
 #include "base/stream.hpp"
 
+#include <poll.h>
 #include <unistd.h>
 
 #include <array>
@@ -37,6 +38,14 @@ void Stream::write(std::string_view bytes) {
         return;
     m_unwritten += bytes;
     m_readiness.want_write();
+}
+
+void Stream::flush(Deadline deadline) {
+    for (pollfd output{descriptor(), POLLOUT, 0}; unwritten() > 0 && Clock::now() < deadline;) {
+        const auto patience = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
+        ::poll(&output, 1, static_cast<int>(patience.count()));
+        m_written += write_some(std::string_view(m_unwritten).substr(m_written));
+    }
 }
 
 bool Stream::read_pending() {

@@ -28,6 +28,9 @@ public:
     void write(std::string_view bytes);
     std::size_t unwritten() const { return m_unwritten.size() - m_written; }
 
+    // Blocks, without running the loop, until all has been written or the deadline comes.
+    void flush(Deadline deadline);
+
     // Delivers what can be read without waiting. True if nothing more is pending.
     bool read_pending();
 

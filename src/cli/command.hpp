@@ -1,0 +1,37 @@
+#pragma once
+
+#include "client/context.hpp"
+#include "protocol/operations.hpp"
+
+namespace muntin::cli {
+
+// One run of one command.
+struct Call {
+    client::Context& context;
+    // By the names of the command's parameters.
+    json::value values;
+
+    protocol::Fields arguments() const { return protocol::Fields(values); }
+    json::value target() const { return context.target(arguments().required_text("target")); }
+    // Prints the value with --json, and otherwise the text.
+    void print(const json::value& value, std::string_view text) const;
+};
+
+struct Command {
+    // One without help is muntin's own, and is not listed.
+    protocol::Operation operation;
+    std::function<ExitCode(const Call&)> run;
+};
+
+inline constexpr protocol::Parameter json_parameter{"json", protocol::Parameter::Type::flag, "Print JSON"};
+// What follows "--", word for word.
+inline constexpr std::string_view rest_name = "command";
+
+// Each group is in the file of its name.
+std::vector<Command> session_commands();
+std::vector<Command> runtime_commands();
+std::vector<Command> setup_commands();
+
+void print_text(std::string_view text);
+
+} // namespace muntin::cli

@@ -1,0 +1,100 @@
+#include "base/format.hpp"
+#include "cli/command.hpp"
+#include "cli/session_text.hpp"
+
+// The runtime's operations as commands: the table gives the parameters, and this gives the text.
+namespace muntin::cli {
+namespace {
+
+using protocol::Fields;
+using protocol::Parameter;
+using protocol::session_from;
+using Describe = std::string (*)(const json::value&);
+
+// Leaves out what only the command line knows, and resolves panes.
+json::value call_operation(const Call& call, const protocol::Operation& operation, json::object arguments = {}) {
+    for (const auto& parameter : operation.parameters) {
+        if (const auto* value = call.arguments().find(parameter.name))
+            arguments[parameter.name] = parameter.type == Parameter::Type::target
+                                            ? call.context.target(call.arguments().required_text(parameter.name))
+                                            : *value;
+    }
+    return call.context.runtime().call(operation.name, std::move(arguments));
+}
+
+Command passed_on(std::string_view name, Describe describe) {
+    const auto& operation = protocol::operation_named(name);
+    Command command{operation, [&operation, describe](const Call& call) {
+                        const auto result = call_operation(call, operation);
+                        call.print(result, describe(result));
+                        return ExitCode::done;
+                    }};
+    command.operation.parameters.push_back(json_parameter);
+    return command;
+}
+
+std::string nothing(const json::value&) {
+    return "";
+}
+
+ExitCode list(const Call& call) {
+    json::object arguments;
+    if (call.arguments().flag("all"))
+        arguments["servers"] = call.context.servers_in_reach();
+    const auto result = call_operation(call, protocol::operation_named("list"), std::move(arguments));
+    if (call.arguments().flag(json_parameter.name)) {
+        call.print(result, "");
+    } else {
+        const auto sessions = protocol::sessions_from(result.as_array());
+        print_text(call.arguments().flag("summary") ? session_summary(sessions) : session_table(sessions));
+    }
+    return ExitCode::done;
+}
+
+ExitCode control_runtime(const Call& call) {
+    const auto verb = call.arguments().required_text("verb");
+    if (verb != "start" && verb != "stop" && verb != "status")
+        throw Error(ExitCode::bad_usage, "say `muntin runtime start`, `stop` or `status`");
+    auto& runtime = call.context.runtime();
+    if (verb == "stop" && runtime.connect_if_running()) {
+        runtime.call("runtime-stop");
+        runtime.wait_for_disconnection(after(std::chrono::seconds(10)));
+    }
+    if (verb == "stop" || (verb == "status" && !runtime.connect_if_running())) {
+        call.print(json::object{{"running", false}, {"pid", nullptr}, {"live_sessions", nullptr}},
+                   verb == "stop" ? "" : "the runtime is not running\n");
+        return ExitCode::done;
+    }
+    const auto status = runtime.call(verb == "start" ? "runtime-start" : "runtime-status");
+    const Fields fields(status);
+    call.print(status, formatted("the runtime is running: pid {}, {} live\n", fields.integer("pid").value_or(0),
+                                 fields.integer("live_sessions").value_or(0)));
+    return ExitCode::done;
+}
+
+} // namespace
+
+std::vector<Command> runtime_commands() {
+    Command listing{protocol::operation_named("list"), list};
+    listing.operation.parameters.push_back({"summary", Parameter::Type::flag, "Print one line, for a status bar"});
+    listing.operation.parameters.push_back(json_parameter);
+    return {
+        listing,
+        passed_on("status", [](const json::value& result) { return session_details(session_from(result)); }),
+        passed_on("read", [](const json::value& result) { return Fields(result).required_text("text"); }),
+        passed_on("keys", nothing),
+        passed_on("stop", nothing),
+        passed_on("archive", nothing),
+        passed_on("remove", nothing),
+        passed_on("adopt", [](const json::value& result) { return session_from(result).name + '\n'; }),
+        passed_on("release", nothing),
+        {{"runtime",
+          protocol::Access::drive,
+          "Start, stop or ask about the background process; sessions outlive it",
+          "muntin runtime status",
+          {{"verb", Parameter::Type::text, "start, stop or status", Parameter::Use::argument, "VERB"}, json_parameter}},
+         control_runtime},
+    };
+}
+
+} // namespace muntin::cli

@@ -1,0 +1,200 @@
+#include "base/format.hpp"
+#include "base/process_table.hpp"
+#include "cli/command.hpp"
+#include "client/layouts.hpp"
+#include "client/new_session.hpp"
+#include "client/show.hpp"
+#include "ui/attach.hpp"
+#include "ui/dashboard/dashboard.hpp"
+
+// Commands that start and show sessions, composed here from the runtime's operations and the multiplexer's.
+namespace muntin::cli {
+namespace {
+
+using protocol::Access;
+using protocol::Parameter;
+using protocol::SessionInfo;
+using protocol::target_parameter;
+using Type = Parameter::Type;
+using Use = Parameter::Use;
+
+constexpr Parameter cwd_parameter{"cwd", Type::text, "The folder for new sessions; by default, this one", Use::option,
+                                  "DIR"};
+
+// A key binding runs in the server's folder, and means the one that the person is looking at.
+Path default_folder(client::Context& context) {
+    const auto here = context.options().from.empty() ? std::nullopt : context.here();
+    if (!here)
+        return ".";
+    for (const auto& pane : adapters::connect(here->server)->list()) {
+        const TerminalQuery query{pane.tty, pane.pid};
+        for (const auto& process :
+             pane.id == here->pane ? foreground_processes({&query, 1}).front() : std::vector<ProcessInfo>()) {
+            if (auto folder = process_folder(process.pid))
+                return *folder;
+        }
+    }
+    return ".";
+}
+
+Path folder_of(const Call& call) {
+    const auto given = call.arguments().text("cwd");
+    return given ? client::checked_folder(*given) : default_folder(call.context);
+}
+
+ExitCode dashboard(const Call& call) {
+    ui::run_dashboard(call.context, {.focus = call.arguments().text("focus"), .folder = folder_of(call)});
+    return ExitCode::done;
+}
+
+ExitCode attach_to(const Call& call, ui::Terminal terminal, const std::function<SessionInfo(Size)>& find_session) {
+    const auto farewell = ui::attach(call.context, terminal, find_session);
+    print_text('[' + farewell + "]\n");
+    return ExitCode::done;
+}
+
+ExitCode attach(const Call& call) {
+    const auto [session, pane] = client::locate(call.context, call.target());
+    if (session.origin != protocol::Origin::hosted) {
+        client::show_in_pane(call.context, call.target(), {});
+        return ExitCode::done;
+    }
+    if (variable(own_environment(), "MUNTIN_SESSION") == session.name)
+        throw Error(ExitCode::bad_usage, formatted("this is already inside '{}'", session.name));
+    const auto terminal = call.arguments().flag("own_pane") ? ui::Terminal::own_pane : ui::Terminal::borrowed;
+    return attach_to(call, terminal, [&found = session](Size) { return found; });
+}
+
+ExitCode create(const Call& call) {
+    const auto arguments = call.arguments();
+    const auto size = arguments.text("size");
+    client::SessionWish wish{.name = arguments.text("name"),
+                             .profile = arguments.text("profile"),
+                             .agent = arguments.text("agent"),
+                             .command = arguments.texts(rest_name),
+                             .folder = arguments.text("cwd"),
+                             .default_folder = default_folder(call.context),
+                             .pinned_size = size ? std::optional(parse_size(*size)) : std::nullopt};
+    if (arguments.flag("split") && arguments.flag("attach"))
+        throw Error(ExitCode::bad_usage, "choose --split or --attach, not both");
+    if (arguments.flag("attach"))
+        return attach_to(call, ui::Terminal::borrowed, [&](Size terminal) {
+            wish.first_size = terminal;
+            return client::new_session(call.context, wish);
+        });
+
+    // Finding out first that there is nothing to split spares starting a session in vain.
+    if (arguments.flag("split"))
+        client::required_pane(call.context);
+    auto session = client::new_session(call.context, wish);
+    if (arguments.flag("split") && session.live()) {
+        const auto failure = attempt([&] {
+            session = client::show_in_pane(call.context, protocol::to_json(session.name), {.take_focus = true}).session;
+        });
+        if (failure)
+            throw Error(failure->code(),
+                        formatted("'{}' was started, but is in no pane: {}", session.name, failure->what()));
+    }
+    call.print(to_json(session), session.name + '\n');
+    return ExitCode::done;
+}
+
+ExitCode split(const Call& call) {
+    using adapters::Placement;
+    const auto arguments = call.arguments();
+    adapters::PaneRequest request;
+    int chosen = 0;
+    for (const auto& [flag, placement] : {std::pair{"right", Placement::right},
+                                          {"below", Placement::below},
+                                          {"tab", Placement::tab},
+                                          {"window", Placement::window}}) {
+        if (arguments.flag(flag) && chosen++ == 0)
+            request.placement = placement;
+    }
+    const auto percent = arguments.integer("percent").value_or(request.percent);
+    if (chosen > 1)
+        throw Error(ExitCode::bad_usage, "choose one of --right, --below, --tab and --window");
+    if (percent < 1 || percent > 99)
+        throw Error(ExitCode::bad_usage, "--percent must be from 1 to 99");
+    request.percent = static_cast<int>(percent);
+    request.take_focus = arguments.flag("focus");
+    const auto session = client::show_in_pane(call.context, call.target(), request).session;
+    call.print(to_json(session), session.pane ? session.pane->id + '\n' : "");
+    return ExitCode::done;
+}
+
+ExitCode layout(const Call& call) {
+    const auto name = call.arguments().required_text("name");
+    if (!call.context.here()) {
+        client::saved_layout(call.context, name);
+        ui::run_dashboard(call.context, {.layout = name, .folder = folder_of(call)});
+        return ExitCode::done;
+    }
+    const auto built = client::build_layout(call.context, name, folder_of(call), call.arguments().flag("workspace"));
+    const json::object result{{"name", protocol::to_json(name)},
+                              {"panes", protocol::to_json(built.panes)},
+                              {"opened", built.opened},
+                              {"remark", built.remark.empty() ? nullptr : protocol::to_json(built.remark)}};
+    call.print(result, built.remark.empty() ? "" : built.remark + '\n');
+    return ExitCode::done;
+}
+
+} // namespace
+
+std::vector<Command> session_commands() {
+    return {
+        {{"dashboard",
+          Access::operate,
+          "Open the dashboard",
+          "muntin dashboard --focus api",
+          {{"focus", Type::target, "Start with the keyboard in this session's pane", Use::option, "T"}, cwd_parameter}},
+         dashboard},
+        {{"new",
+          Access::drive,
+          "Start a session. After -- comes the whole command, or more arguments for the profile",
+          "muntin new api --cwd ~/api --split -- claude --model opus",
+          {{"name", Type::text, "What to call it; by default, after its profile or program", Use::optional_argument,
+            "NAME"},
+           {"profile", Type::text, "An agent on PATH, shell (the default), or one from the config", Use::option,
+            "PROFILE"},
+           {"agent", Type::text, "Vouch that the command is this agent, for a wrapper that hides it", Use::option,
+            "AGENT"},
+           {"cwd", Type::text, "The folder to start in; by default, this one", Use::option, "DIR"},
+           {"size", Type::text, "Keep this size until somebody types in it", Use::option, "WxH"},
+           {"split", Type::flag, "Open it in a new pane of your multiplexer"},
+           {"attach", Type::flag, "Open it in this terminal"},
+           json_parameter,
+           {rest_name, Type::data}}},
+         create},
+        {{"attach",
+          Access::operate,
+          "Show a session in this terminal, until Ctrl-Q",
+          "muntin attach api",
+          {target_parameter, {"own_pane", Type::flag}}},
+         attach},
+        {{"split",
+          Access::operate,
+          "Show a session in a new pane of your multiplexer, or go to the one that shows it",
+          "muntin split api --below --percent 30",
+          {target_parameter,
+           {"right", Type::flag, "Beside this pane (the default)"},
+           {"below", Type::flag, "Under this pane"},
+           {"tab", Type::flag, "In a new tab"},
+           {"window", Type::flag, "In a new window"},
+           {"percent", Type::integer, "The new pane's share; 50 by default", Use::option, "N"},
+           {"focus", Type::flag, "Go to the new pane"},
+           json_parameter}},
+         split},
+        {{"layout",
+          Access::operate,
+          "Show several sessions at once, starting those that are not running",
+          "muntin layout grid",
+          {{"name", Type::text, "grid, main-left, or one from the config", Use::argument, "LAYOUT"},
+           {"workspace", Type::flag, "In a workspace of its own, where the multiplexer has them"},
+           cwd_parameter,
+           json_parameter}},
+         layout},
+    };
+}
+
+} // namespace muntin::cli

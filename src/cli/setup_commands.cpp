@@ -1,0 +1,49 @@
+#include "adapters/bindings.hpp"
+#include "adapters/launch.hpp"
+#include "cli/command.hpp"
+#include "cli/doctor.hpp"
+
+namespace muntin::cli {
+namespace {
+
+using protocol::Access;
+using Type = protocol::Parameter::Type;
+using Use = protocol::Parameter::Use;
+
+ExitCode bindings(const Call& call) {
+    // A multiplexer runs a binding with its own environment, which would not have ours.
+    std::vector<std::string> globals;
+    if (variable(own_environment(), "MUNTIN_HOME")) {
+        globals = call.context.home().command({});
+        globals.erase(globals.begin());
+    }
+    if (const auto& file = call.context.options().config_file)
+        globals.insert(globals.end(), {"--config", std::filesystem::absolute(*file)});
+    print_text(adapters::bindings(call.arguments().required_text("kind"), own_executable(), globals));
+    return ExitCode::done;
+}
+
+} // namespace
+
+std::vector<Command> setup_commands() {
+    return {
+        {{"doctor",
+          Access::read,
+          "Say which multiplexer was chosen and why, or what can be done with one session",
+          "muntin doctor %19",
+          {{"target", Type::target, "A session's name, or a pane", Use::optional_argument, "T"}, json_parameter}},
+         doctor},
+        {{"bindings",
+          Access::read,
+          "Print keys to paste into your multiplexer's config",
+          "muntin bindings tmux >> ~/.tmux.conf",
+          {{"kind", Type::text, "The multiplexer", Use::argument, "KIND"}}},
+         bindings},
+        {{.name = "launch", .parameters = {{"token", Type::text, "", Use::argument, "TOKEN"}}},
+         [](const Call& call) {
+             return static_cast<ExitCode>(adapters::launch(call.arguments().required_text("token")));
+         }},
+    };
+}
+
+} // namespace muntin::cli

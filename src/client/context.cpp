@@ -1,0 +1,68 @@
+#include "client/context.hpp"
+
+#include "adapters/reach.hpp"
+#include "client/session_environment.hpp"
+
+#include <algorithm>
+
+namespace muntin::client {
+namespace {
+
+const adapters::Verdict* unresponsive_one(const adapters::Detection& detection) {
+    const auto& verdicts = detection.verdicts;
+    const auto found =
+        std::find_if(verdicts.begin(), verdicts.end(), [](const auto& each) { return each.unresponsive; });
+    return detection.here || found == verdicts.end() ? nullptr : &*found;
+}
+
+} // namespace
+
+Context::Context(GlobalOptions options) : m_options(std::move(options)), m_runtime(separate_connection()) {}
+
+protocol::RuntimeClient Context::separate_connection() const {
+    return {m_options.home, {!m_options.unmanaged, [] { return without_caller(own_environment()); }}};
+}
+
+const agents::Catalog& Context::catalog() {
+    if (!m_catalog)
+        m_catalog = agents::Catalog::load(home().agent_rules_folder());
+    return *m_catalog;
+}
+
+const config::Config& Context::config() {
+    if (!m_config) {
+        const auto file = m_options.config_file.value_or(home().config_file());
+        std::error_code ignored;
+        const bool present = m_options.config_file || std::filesystem::exists(file, ignored);
+        m_config = config::load(present ? std::optional(file) : std::nullopt, catalog(), own_environment());
+    }
+    return *m_config;
+}
+
+const adapters::Detection& Context::detection() {
+    if (!m_detection || unresponsive_one(*m_detection)) {
+        auto found = adapters::detect({m_options.multiplexer, m_options.from});
+        m_detection = std::move(found);
+    }
+    return *m_detection;
+}
+
+std::optional<adapters::PaneAddress> Context::here() {
+    const auto& found = detection();
+    if (const auto* verdict = unresponsive_one(found))
+        throw Error(ExitCode::timed_out, verdict->reason);
+    return found.here;
+}
+
+json::value Context::servers_in_reach() {
+    const auto pane = here();
+    return protocol::to_json(adapters::servers_in_reach(pane, m_options.multiplexer, own_environment()));
+}
+
+json::value Context::target(const std::string& text) {
+    if (adapters::is_pane_target(text))
+        return protocol::to_json(adapters::resolve_pane_target(text, own_environment()));
+    return protocol::to_json(text);
+}
+
+} // namespace muntin::client

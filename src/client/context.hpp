@@ -1,0 +1,48 @@
+#pragma once
+
+#include "config/config.hpp"
+#include "protocol/runtime_client.hpp"
+
+namespace muntin::client {
+
+struct GlobalOptions {
+    protocol::Home home;
+    // Instead of the usual one, and then it must exist.
+    std::optional<Path> config_file;
+    std::string multiplexer;
+    std::string from;
+    bool unmanaged = false;
+};
+
+// What every command and the dashboard work with. Each part is made when it is first needed.
+class Context {
+public:
+    explicit Context(GlobalOptions options);
+
+    const GlobalOptions& options() const { return m_options; }
+    const protocol::Home& home() const { return m_options.home; }
+    const agents::Catalog& catalog();
+    const config::Config& config();
+    protocol::RuntimeClient& runtime() { return m_runtime; }
+    // For a call that goes on until it is cancelled, which only closing its connection does.
+    protocol::RuntimeClient separate_connection() const;
+
+    // Waits for the multiplexers the first time, and again for as long as one does not answer.
+    const adapters::Detection& detection();
+    // Our own pane; nothing in a plain terminal. Throws if a multiplexer that may be ours does not answer.
+    std::optional<adapters::PaneAddress> here();
+    // As the "servers" argument: the one that we are in, and the default server of each other kind.
+    json::value servers_in_reach();
+
+    // As the "target" argument. Only a client can resolve a pane, since that depends on its environment.
+    json::value target(const std::string& text);
+
+private:
+    GlobalOptions m_options;
+    std::optional<agents::Catalog> m_catalog;
+    std::optional<config::Config> m_config;
+    std::optional<adapters::Detection> m_detection;
+    protocol::RuntimeClient m_runtime;
+};
+
+} // namespace muntin::client

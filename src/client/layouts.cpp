@@ -1,0 +1,179 @@
+#include "client/layouts.hpp"
+
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "client/new_session.hpp"
+#include "client/show.hpp"
+
+#include <algorithm>
+
+namespace muntin::client {
+namespace {
+
+using adapters::PaneId;
+using protocol::SessionInfo;
+
+std::vector<SessionInfo> all_sessions(Context& context) {
+    return protocol::sessions_from(context.runtime().call("list", {{"all", true}}).as_array());
+}
+
+const SessionInfo* find_session(const std::vector<SessionInfo>& sessions, std::string_view name) {
+    const auto found =
+        std::find_if(sessions.begin(), sessions.end(), [&](const auto& each) { return each.name == name; });
+    return found == sessions.end() ? nullptr : &*found;
+}
+
+// What a layout has started so far, so that a failure can take it back.
+struct Started {
+    std::vector<std::string> made;
+    std::vector<std::string> resumed;
+
+    void undo(Context& context) const {
+        Condition progress;
+        TaskGroup tasks;
+        auto left = made.size() + resumed.size();
+        const auto call_for = [&](const char* operation, const std::vector<std::string>& names) {
+            for (const auto& name : names) {
+                tasks.start([&, operation] {
+                    attempt([&] { context.runtime().call(operation, {{"target", name}}); });
+                    --left;
+                    progress.notify();
+                });
+            }
+        };
+        call_for("remove", made);
+        call_for("stop", resumed);
+        progress.wait_until([&] { return left == 0; });
+    }
+};
+
+void start_leaves(Context& context, const config::SavedLayout& layout, const Path& default_folder, Started& started) {
+    const auto sessions = all_sessions(context);
+    for (const auto& leaf : layout.leaves) {
+        const auto* session = find_session(sessions, leaf.session);
+        if (leaf.session.empty() || (session && session->live() && session->origin == protocol::Origin::hosted))
+            continue;
+        if (session && session->origin != protocol::Origin::hosted)
+            throw Error(formatted("'{}' is an adopted pane, which a layout cannot move", session->name));
+        if (session) {
+            resume_session(context, *session);
+            started.resumed.push_back(leaf.session);
+        } else {
+            new_session(context, {.name = leaf.session,
+                                  .profile = leaf.profile,
+                                  .folder = leaf.folder,
+                                  .default_folder = default_folder});
+            started.made.push_back(leaf.session);
+        }
+    }
+}
+
+template <typename Work>
+void undoing_on_failure(Context& context, Work work) {
+    Started started;
+    if (const auto failure = attempt([&] { work(started); })) {
+        started.undo(context);
+        throw Error(*failure);
+    }
+}
+
+config::SavedLayout over_live_sessions(Context& context, const std::string& name) {
+    config::SavedLayout layout{name};
+    for (const auto& session : all_sessions(context)) {
+        if (session.live() && session.origin == protocol::Origin::hosted)
+            layout.leaves.push_back({session.name});
+    }
+    if (layout.leaves.empty())
+        throw Error("there is no live session to lay out; start one with `muntin new`");
+    layout.shape = adapters::built_in_layout(name, layout.leaves.size()).value();
+    return layout;
+}
+
+// The panes of a tab that is this layout already: as many panes as it has leaves, with each of its sessions in one.
+std::vector<PaneId> existing_panes(Context& context, const config::SavedLayout& layout,
+                                   const std::vector<adapters::Pane>& panes) {
+    const auto sessions = all_sessions(context);
+    std::map<std::string, std::vector<const adapters::Pane*>> tabs;
+    for (const auto& pane : panes)
+        tabs[pane.tab].push_back(&pane);
+    for (const auto& entry : tabs) {
+        const auto& tab = entry.second;
+        const auto shown = [&](const config::LayoutLeaf& leaf) {
+            const auto* session = find_session(sessions, leaf.session);
+            return leaf.session.empty() ||
+                   (session && std::any_of(tab.begin(), tab.end(), [&](const auto* pane) {
+                        return std::count(session->ttys.begin(), session->ttys.end(), pane->tty);
+                    }));
+        };
+        const auto named = [](const config::LayoutLeaf& leaf) { return !leaf.session.empty(); };
+        if (tab.size() != layout.leaves.size() || !std::all_of(layout.leaves.begin(), layout.leaves.end(), shown) ||
+            std::none_of(layout.leaves.begin(), layout.leaves.end(), named))
+            continue;
+        std::vector<PaneId> ids;
+        for (const auto* pane : tab)
+            ids.push_back(pane->id);
+        return ids;
+    }
+    return {};
+}
+
+adapters::LayoutRequest request_for(const Context& context, const config::SavedLayout& layout, const Path& folder) {
+    adapters::LayoutRequest request{.layout = layout.shape, .name = layout.name};
+    std::vector<std::string> dashboard{"dashboard"};
+    if (const auto& file = context.options().config_file)
+        dashboard.insert(dashboard.begin(), {"--config", std::filesystem::absolute(*file)});
+    for (const auto& leaf : layout.leaves)
+        request.leaves.push_back(
+            {leaf.session.empty() ? context.home().command(dashboard) : viewer_command(context, leaf.session), folder});
+    return request;
+}
+
+} // namespace
+
+const config::SavedLayout* saved_layout(Context& context, std::string_view name) {
+    std::vector<std::string> names(built_in_layouts.begin(), built_in_layouts.end());
+    for (const auto& layout : context.config().layouts) {
+        if (layout.name == name)
+            return &layout;
+        names.push_back(printable(layout.name));
+    }
+    if (!adapters::built_in_layout(name, 1))
+        throw Error(ExitCode::bad_usage,
+                    formatted("there is no layout {}; there are: {}", quoted_text(name), join(names, ", ")));
+    return nullptr;
+}
+
+void start_sessions(Context& context, const config::SavedLayout& layout, const Path& default_folder) {
+    undoing_on_failure(context, [&](Started& started) { start_leaves(context, layout, default_folder, started); });
+}
+
+BuiltLayout build_layout(Context& context, const std::string& name, const Path& default_folder, bool own_workspace) {
+    const auto* saved = saved_layout(context, name);
+    const auto layout = saved ? *saved : over_live_sessions(context, name);
+    const auto here = required_pane(context);
+    const auto multiplexer = adapters::connect(here.server);
+
+    auto panes = existing_panes(context, layout, multiplexer->list());
+    BuiltLayout built{.opened = panes.empty()};
+    if (built.opened) {
+        auto request = request_for(context, layout, checked_folder(default_folder));
+        request.own_workspace = own_workspace;
+        undoing_on_failure(context, [&](Started& started) {
+            start_leaves(context, layout, default_folder, started);
+            panes = adapters::build_layout(*multiplexer, here.pane, request);
+        });
+        for (std::size_t index = 0; index < panes.size(); ++index) {
+            if (const auto& session = layout.leaves[index].session; !session.empty())
+                await_pane(context, session, {here.server, panes[index]});
+        }
+        if (!multiplexer->sizes_splits())
+            built.remark = formatted("{} makes its splits equal, so sizes were ignored", here.server.kind);
+    } else {
+        multiplexer->focus(panes.front(), here.pane);
+    }
+    for (const auto& pane : panes)
+        built.panes.push_back(multiplexer->target_name(pane));
+    return built;
+}
+
+} // namespace muntin::client

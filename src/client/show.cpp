@@ -1,0 +1,73 @@
+#include "client/show.hpp"
+
+#include "adapters/reach.hpp"
+#include "base/format.hpp"
+#include "base/text.hpp"
+
+namespace muntin::client {
+namespace {
+
+Located located_from(const json::value& reply) {
+    const protocol::Fields fields(reply);
+    const auto* pane = fields.find("pane");
+    return {protocol::session_from(fields.at("session")),
+            pane ? std::optional(protocol::address_from(*pane)) : std::nullopt};
+}
+
+} // namespace
+
+Located locate(Context& context, const json::value& target, const std::optional<adapters::PaneAddress>& here) {
+    json::object arguments{{"target", target}};
+    if (here)
+        arguments["servers"] = protocol::to_json(std::vector{here->server});
+    return located_from(context.runtime().call("locate", std::move(arguments)));
+}
+
+Located await_pane(Context& context, const std::string& name, const adapters::PaneAddress& pane) {
+    return located_from(context.runtime().call("locate", {{"target", name}, {"await_pane", protocol::to_json(pane)}}));
+}
+
+adapters::PaneAddress required_pane(Context& context) {
+    if (auto here = context.here())
+        return *here;
+    throw Error(formatted("this terminal is not in a multiplexer ({}); `muntin doctor` says why, and `muntin attach` "
+                          "needs none",
+                          join(adapters::kinds(), ", ")));
+}
+
+std::vector<std::string> viewer_command(const Context& context, const std::string& name) {
+    return context.home().command({"attach", "--own-pane", name});
+}
+
+void focus(Context& context, const adapters::PaneAddress& pane) {
+    const auto here = context.here();
+    const bool same_server = here && adapters::same_run(here->server, pane.server);
+    adapters::connect(pane.server)->focus(pane.pane, same_server ? std::optional(here->pane) : std::nullopt);
+}
+
+Shown show_in_pane(Context& context, const json::value& target, adapters::PaneRequest request) {
+    const auto here = context.here();
+    const auto [session, pane] = locate(context, target, here);
+    if (!session.live())
+        throw Error(formatted("'{}' has ended, so there is nothing to open", session.name));
+    // A pane on another server is no use to somebody in this one, if they can have one here.
+    if (pane &&
+        (session.origin != protocol::Origin::hosted || !here || adapters::same_run(here->server, pane->server))) {
+        focus(context, *pane);
+        return {session, false};
+    }
+
+    const auto beside = required_pane(context);
+    request.command = viewer_command(context, session.name);
+    request.name = session.name;
+    // Where the user's own next split will start, unless it has been deleted under the session.
+    std::error_code ignored;
+    request.folder = std::filesystem::is_directory(session.cwd, ignored) ? session.cwd : "/";
+    const auto opened = adapters::connect(beside.server)->open(beside.pane, request);
+    auto shown = await_pane(context, session.name, {beside.server, opened}).session;
+    if (shown.live())
+        shown.pane = protocol::PaneMark{beside.server.kind, opened.text};
+    return {shown, true};
+}
+
+} // namespace muntin::client

@@ -1,0 +1,1 @@
+muntin_layer(config PUBLIC muntin_adapters muntin_agents)

@@ -1,0 +1,1 @@
+muntin_layer(host PUBLIC muntin_protocol)

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "host/feed.hpp"
+
+#include <list>
+
+namespace muntin::host {
+
+// Whoever is at the other end of one connection.
+struct Client {
+    std::optional<protocol::ClientConnection> connection;
+    std::optional<protocol::View> view;
+    bool seated = false;
+    bool observes = false;
+    std::optional<Feed> feed;
+    // Waiting for the screen to be whole.
+    std::vector<protocol::Read> reads;
+};
+
+// The latest to be used comes first.
+using Clients = std::list<Client>;
+
+} // namespace muntin::host

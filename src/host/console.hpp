@@ -1,0 +1,43 @@
+#pragma once
+
+#include "host/program.hpp"
+#include "vt/terminal.hpp"
+
+namespace muntin::host {
+
+// A program joined to an emulator: its output becomes a screen, its queries are answered, and events become its input.
+class Console {
+public:
+    struct Handlers {
+        // The screen is whole again after some output.
+        Callback on_change;
+        std::function<void(ExitStatus)> on_exit;
+    };
+
+    Console(const protocol::Prepare& plan, Size size, std::span<const vt::PaletteEntry> palette, Handlers handlers);
+
+    Program& program() { return m_program; }
+    vt::Terminal& terminal() { return m_terminal; }
+    const std::uint64_t& keystrokes() const { return m_keystrokes; }
+
+    void resize(Size size);
+    void set_palette(std::span<const vt::PaletteEntry> palette);
+    protocol::Typed type(std::span<const vt::InputEvent> events);
+    // Types only if all pending output has been read, nobody has typed, and the guard's rows are as they were.
+    protocol::Typed type_guarded(std::span<const vt::InputEvent> events, const protocol::Guard& guard);
+
+private:
+    void take_output(std::string_view output);
+    protocol::Typed write(std::span<const vt::InputEvent> events);
+
+    vt::Terminal m_terminal;
+    Callback m_on_change;
+    Timer m_unfinished_frame;
+    std::uint64_t m_keystrokes = 0;
+    Program m_program;
+};
+
+// A key, paste or click, as opposed to a movement of the mouse or the focus.
+bool is_deliberate(const vt::InputEvent& event);
+
+} // namespace muntin::host

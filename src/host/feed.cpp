@@ -1,0 +1,121 @@
+#include "host/feed.hpp"
+
+namespace muntin::host {
+namespace {
+
+using namespace std::chrono_literals;
+using protocol::Scrollback;
+
+constexpr Duration frame_interval = 16ms;
+// An echo is often several writes, and none of them should wait.
+constexpr int frames_in_a_burst = 4;
+constexpr Duration lazy_interval = 250ms;
+constexpr std::size_t rows_in_a_small_change = 2;
+
+// More lines than this between two frames would take the user's terminal longer to draw than the program to write.
+// They are held back until the flood ends.
+constexpr std::uint64_t lines_in_a_flood = 500;
+// What tmux keeps by default, and few enough to send again on each resize.
+constexpr std::size_t lines_to_backfill = 2000;
+
+std::uint64_t lines_between(vt::HistoryMark first, vt::HistoryMark last) {
+    return static_cast<std::uint64_t>(last) - static_cast<std::uint64_t>(first);
+}
+
+} // namespace
+
+Feed::Feed(const vt::Terminal& terminal, const std::uint64_t& keystrokes, protocol::ClientConnection& client, Pace pace,
+           Scrollback scrollback)
+    : m_terminal(terminal), m_keystrokes(keystrokes), m_client(client), m_pace(pace), m_scrollback(scrollback),
+      m_timer([this] { pump(); }), m_erasures(terminal.history_erasures()) {
+    note_resize();
+}
+
+void Feed::note(const vt::RowSet& damage) {
+    m_damage |= damage;
+    m_unsent = true;
+}
+
+void Feed::note_resize() {
+    note(vt::RowSet().set());
+    m_delivered = m_end_at_last_frame = m_terminal.history_end();
+    m_restart_scrollback = m_scrollback == Scrollback::owned;
+}
+
+void Feed::pump() {
+    if (!m_unsent || m_terminal.synchronizing() || m_client.backed_up())
+        return;
+    const auto now = Clock::now();
+    if (const auto deadline = due(); now < deadline)
+        return m_timer.set_no_later_than(deadline);
+    m_timer.cancel();
+    m_last_sent = now;
+    m_burst_ends = std::max(m_burst_ends, now) + frame_interval;
+    send(false);
+}
+
+Deadline Feed::due() const {
+    const bool echo = m_burst_ends == Deadline();
+    if (m_pace == Pace::lazy && !echo && m_damage.count() <= rows_in_a_small_change)
+        return m_last_sent + lazy_interval;
+    return m_burst_ends - frames_in_a_burst * frame_interval;
+}
+
+void Feed::send(bool everything) {
+    auto& frame = std::get<protocol::Frame>(m_message);
+    const auto before = std::tuple(frame.cursor, frame.alternate_screen, frame.mouse_tracking, frame.keystrokes);
+    const bool first = frame.size == Size();
+    frame.size = m_terminal.size();
+    frame.cursor = m_terminal.cursor();
+    frame.alternate_screen = m_terminal.on_alternate_screen();
+    frame.mouse_tracking = m_terminal.input_modes().mouse_tracking;
+    frame.keystrokes = m_keystrokes;
+    frame.title.reset();
+    if (m_title != m_terminal.title())
+        frame.title = m_title = m_terminal.title();
+
+    std::size_t used = 0;
+    for (int row = 0; row < frame.size.rows; ++row) {
+        if (!m_damage[row])
+            continue;
+        auto& entry = used < frame.rows.size() ? frame.rows[used] : frame.rows.emplace_back();
+        entry.number = row;
+        m_terminal.read_row(row, entry.line);
+        ++used;
+    }
+    frame.rows.resize(used);
+    m_damage.reset();
+
+    // The screen comes before the history behind it, so that a new viewer paints at once.
+    frame.erase_scrollback = false;
+    m_unsent = first && !everything ? m_restart_scrollback : !add_departed(frame, everything);
+    if (m_unsent)
+        m_timer.set(after(frame_interval));
+
+    if (used > 0 || frame.title || frame.erase_scrollback || !frame.departed.empty() ||
+        before != std::tuple(frame.cursor, frame.alternate_screen, frame.mouse_tracking, frame.keystrokes))
+        m_client.send(m_message);
+    frame.departed = std::vector<vt::Line>();
+}
+
+// False if some lines are being held back.
+bool Feed::add_departed(protocol::Frame& frame, bool everything) {
+    // A terminal has no scrollback on its alternate screen. Leaving that screen brings another frame.
+    if (m_scrollback == Scrollback::unused || frame.alternate_screen)
+        return true;
+    const auto end = m_terminal.history_end();
+    if (lines_between(std::exchange(m_end_at_last_frame, end), end) > lines_in_a_flood && !everything)
+        return false;
+
+    if (std::exchange(m_erasures, m_terminal.history_erasures()) != m_terminal.history_erasures())
+        m_restart_scrollback = m_scrollback == Scrollback::owned;
+    frame.erase_scrollback = std::exchange(m_restart_scrollback, false);
+    if (frame.erase_scrollback)
+        frame.departed = m_terminal.history({}, lines_to_backfill);
+    else if (m_delivered != end)
+        frame.departed = m_terminal.history(m_delivered);
+    m_delivered = end;
+    return true;
+}
+
+} // namespace muntin::host

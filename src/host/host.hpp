@@ -1,0 +1,66 @@
+#pragma once
+
+#include "base/socket.hpp"
+#include "host/console.hpp"
+#include "host/seat.hpp"
+#include "host/stopper.hpp"
+#include "protocol/home.hpp"
+
+namespace muntin::host {
+
+// Serves one session to whoever connects, until its program has ended.
+class Host {
+public:
+    Host(Descriptor listener, protocol::Home home, protocol::HostId id);
+
+    void run();
+
+private:
+    using ClientRef = Clients::iterator;
+
+    void accept(Descriptor socket);
+    void drop(ClientRef client);
+
+    void handle(ClientRef, protocol::Hello) {}
+    void handle(ClientRef, protocol::Prepare& plan);
+    void handle(ClientRef, const protocol::Start& start);
+    void handle(ClientRef, protocol::RestAt rest);
+    void handle(ClientRef client, const protocol::View& view);
+    void handle(ClientRef client, const protocol::Input& input);
+    void handle(ClientRef, const protocol::UsePalette& palette);
+    void handle(ClientRef client, protocol::Observe observe);
+    void handle(ClientRef client, protocol::Read read);
+    void handle(ClientRef client, const protocol::Type& type);
+    void handle(ClientRef, protocol::Stop);
+
+    void start_if_ready();
+    void stop(Stopper::Step first);
+    void start_feed(Client& client);
+    void hurry_feeds();
+    void arrange();
+    void publish();
+    void answer_reads(Client& client);
+    void tell_observers(const protocol::FromHost& message);
+    protocol::Contents contents(bool history);
+    void finish(ExitStatus status);
+    void leave();
+
+    protocol::Home m_home;
+    protocol::HostId m_id;
+    std::optional<protocol::Prepare> m_plan;
+    std::optional<protocol::Start> m_start;
+    std::vector<vt::PaletteEntry> m_palette;
+    std::optional<Console> m_console;
+    std::optional<Stopper> m_stopper;
+    Seat m_seat;
+    Clients m_clients;
+    protocol::Status m_status;
+    vt::InputModes m_modes;
+    Timer m_modes_settled;
+    std::optional<Listener> m_listener;
+    SignalWatch m_signals;
+    Timer m_give_up;
+    bool m_gave_up = false;
+};
+
+} // namespace muntin::host

@@ -1,0 +1,35 @@
+#include "cli/command_line.hpp"
+#include "host/host.hpp"
+#include "protocol/daemon.hpp"
+#include "runtime/server.hpp"
+
+using namespace muntin;
+
+namespace {
+
+ExitCode serve_host(const cli::Call& call) {
+    const auto id = protocol::HostId::parse(call.arguments().required_text("id"));
+    host::Host(protocol::inherited_listener(), call.context.home(), id).run();
+    return ExitCode::done;
+}
+
+ExitCode serve_runtime(const cli::Call& call) {
+    runtime::serve(protocol::inherited_listener(), call.context.home());
+    return ExitCode::done;
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    using protocol::Parameter;
+    std::vector<cli::Command> commands;
+    for (auto group : {cli::session_commands, cli::runtime_commands, cli::setup_commands}) {
+        for (auto& command : group())
+            commands.push_back(std::move(command));
+    }
+    commands.push_back({{.name = "serve-runtime"}, serve_runtime});
+    commands.push_back(
+        {{.name = "serve-host", .parameters = {{"id", Parameter::Type::text, "", Parameter::Use::argument, "ID"}}},
+         serve_host});
+    return static_cast<int>(cli::run_command_line({argv + 1, argv + argc}, commands));
+}

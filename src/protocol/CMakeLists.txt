@@ -1,0 +1,1 @@
+muntin_layer(protocol PUBLIC muntin_vt muntin_adapters)

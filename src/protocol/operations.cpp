@@ -1,0 +1,88 @@
+#include "protocol/operations.hpp"
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace muntin::protocol {
+namespace {
+
+using Type = Parameter::Type;
+using Use = Parameter::Use;
+
+constexpr Parameter target = target_parameter;
+// The multiplexers that the client can reach.
+constexpr Parameter servers{"servers", Type::data};
+
+std::vector<Operation> make_operations() {
+    return {
+        {"list",
+         Access::read,
+         "List the sessions",
+         "muntin list --all --json",
+         {{"all", Type::flag, "Also archived sessions, and agents in your other panes"}, servers}},
+        {"status", Access::read, "Describe one session", "muntin status api --json", {target}},
+        {"read",
+         Access::read,
+         "Print a session's screen",
+         "muntin read api --history",
+         {target,
+          {"history", Type::flag, "Start with the lines that have scrolled off, and rejoin wrapped lines"},
+          {"ansi", Type::flag, "Keep colours and attributes"}}},
+        {"keys",
+         Access::operate,
+         "Press keys in a session, with no checks",
+         "muntin keys api C-c Up Enter",
+         {target,
+          {"literal", Type::flag, "Type the arguments as text"},
+          {"keys", Type::texts, "A character, or a name such as Enter, Escape, Up, F5, C-c, M-x or S-Tab",
+           Use::argument, "KEY"}}},
+        {"stop",
+         Access::drive,
+         "End a session's program: interrupt, end of input, hang-up, then kill",
+         "muntin stop api",
+         {target}},
+        {"archive", Access::drive, "Stop a session and hide it, keeping its screen", "muntin archive api", {target}},
+        {"remove", Access::drive, "Stop a session and forget it", "muntin remove api", {target}},
+        {"adopt",
+         Access::drive,
+         "Name a pane that muntin did not start, and keep watching it",
+         "muntin adopt %19 --name api",
+         {{"target", Type::target, "A pane, such as %19, 0:2.3 or wezterm:7", Use::argument, "PANE"},
+          {"name", Type::text, "What to call it; by default, after its program", Use::option, "NAME"}}},
+        {"release", Access::drive, "Let go of an adopted pane, leaving it running", "muntin release api", {target}},
+
+        // Records a session and starts the program that its host is holding.
+        {.name = "start", .access = Access::drive, .parameters = {{"session", Type::data}, {"size", Type::text}}},
+        // Where a session is, for a client that is about to show it.
+        {.name = "locate", .access = Access::operate, .parameters = {target, servers, {"await_pane", Type::data}}},
+        // A pane's screen as the last tick captured it, once it has changed more than `seen` times.
+        {.name = "preview", .parameters = {target, {"seen", Type::integer}}},
+        // Sends the sessions now, and again whenever they change.
+        {.name = "watch", .parameters = {servers}},
+        // The size for sessions that nobody is looking at.
+        {.name = "rest-at", .access = Access::drive, .parameters = {{"size", Type::text}}},
+        // Whether a session can be read, typed at and automated, and if not, why.
+        {.name = "examine", .parameters = {target}},
+        // Keeps the runtime from leaving when it has nothing to watch.
+        {.name = "runtime-start", .access = Access::drive},
+        {.name = "runtime-status"},
+        {.name = "runtime-stop", .access = Access::drive},
+    };
+}
+
+} // namespace
+
+const std::vector<Operation>& operations() {
+    static const auto table = make_operations();
+    return table;
+}
+
+const Operation& operation_named(std::string_view name) {
+    for (const auto& operation : operations()) {
+        if (operation.name == name)
+            return operation;
+    }
+    throw Error(ExitCode::bad_usage, "there is no operation " + quoted_text(name));
+}
+
+} // namespace muntin::protocol

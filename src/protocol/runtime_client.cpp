@@ -1,0 +1,115 @@
+#include "protocol/runtime_client.hpp"
+
+#include "base/format.hpp"
+#include "base/socket.hpp"
+#include "protocol/daemon.hpp"
+
+#include <fcntl.h>
+
+namespace muntin::protocol {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t longest_reply = 1 << 30;
+constexpr Duration greeting_limit = 10s;
+// A runtime may leave just as we arrive, or turn out to be an old one.
+constexpr int connection_attempts = 4;
+
+} // namespace
+
+json::value RuntimeClient::call(std::string_view operation, json::object arguments, Duration limit) {
+    if (!connect(m_options.may_start))
+        throw Error("no runtime is running, and --unmanaged forbids starting one; run `muntin runtime start`");
+    return exchange(operation, std::move(arguments), limit);
+}
+
+bool RuntimeClient::connect_if_running() {
+    return connect(false);
+}
+
+void RuntimeClient::wait_for_disconnection(Deadline deadline) {
+    m_progress.wait_until([this, generation = m_generation] { return !m_connection || m_generation != generation; },
+                          deadline);
+}
+
+bool RuntimeClient::connect(bool may_start) {
+    for (int attempt = 0; attempt < connection_attempts; ++attempt) {
+        if (!m_connection) {
+            m_home.prepare();
+            auto socket = connect_to(m_home.runtime_socket());
+            if (!socket && !may_start)
+                return false;
+            const auto on_end = [this] {
+                m_connection.reset();
+                m_progress.notify();
+            };
+            m_greeting.reset();
+            ++m_generation;
+            m_connection.emplace(socket ? std::move(socket) : start_runtime(), longest_reply,
+                                 JsonLines::Handlers{[this](std::string_view line) { receive(line); }, on_end});
+        }
+        if (!m_progress.wait_until([this] { return m_greeting || !m_connection; }, after(greeting_limit)))
+            throw Error(ExitCode::timed_out, "the runtime does not answer; is its process stopped?");
+        if (!m_greeting)
+            continue;
+        if (const auto* error = Fields(*m_greeting).find("error"))
+            throw error_from(*error);
+        const auto version = Fields(Fields(*m_greeting).at("hello")).integer("version").value_or(0);
+        if (version > runtime_protocol_version)
+            throw Error("this muntin is older than the runtime that is running; use the newer executable");
+        if (version == runtime_protocol_version && m_connection)
+            return true;
+        if (m_connection) {
+            m_connection->send(json::object{{"id", 0}, {"operation", "runtime-stop"}});
+            wait_for_disconnection(after(greeting_limit));
+        }
+    }
+    throw Error("the runtime ends as soon as it starts; see " + quoted_path(m_home.runtime_log()));
+}
+
+Descriptor RuntimeClient::start_runtime() const {
+    const auto lock = lock_file(m_home.start_lock());
+    if (auto started_meanwhile = connect_to(m_home.runtime_socket()))
+        return started_meanwhile;
+    const auto path = m_home.runtime_log();
+    const Descriptor log(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
+    return start_daemon(m_home, {"serve-runtime"}, m_home.runtime_socket(), m_options.environment(), log.number());
+}
+
+json::value RuntimeClient::exchange(std::string_view operation, json::object arguments, Duration limit) {
+    const auto id = ++m_last_id;
+    const auto generation = m_generation;
+    json::object request{{"id", id}, {"operation", operation}};
+    request["arguments"] = std::move(arguments);
+    m_connection->send(std::move(request));
+
+    const auto settled = [&] { return m_replies.contains(id) || !m_connection || m_generation != generation; };
+    if (!m_progress.wait_until(settled, limit == Duration::max() ? never : after(limit)))
+        throw Error(ExitCode::timed_out, formatted("the runtime did not finish `{}` in time", operation));
+    auto reply = m_replies.extract(id);
+    if (!reply)
+        throw Error(
+            formatted("the runtime ended during `{}`; see whether it took effect before trying again", operation));
+    if (const auto* error = Fields(reply.mapped()).find("error"))
+        throw error_from(*error);
+    return std::move(reply.mapped().at("result"));
+}
+
+void RuntimeClient::receive(std::string_view line) {
+    auto message = parse_json(line);
+    const Fields fields(message);
+    if (!m_greeting) {
+        m_greeting = std::move(message);
+    } else if (const auto* event = fields.find("event")) {
+        if (m_on_event)
+            m_on_event(*event);
+    } else {
+        // An error with no id is the refusal of a request too long to read.
+        const auto id = fields.integer("id").value_or(m_last_id);
+        m_replies[id] = std::move(message);
+    }
+    m_progress.notify();
+}
+
+} // namespace muntin::protocol

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "base/task.hpp"
+#include "protocol/home.hpp"
+#include "protocol/json_lines.hpp"
+
+#include <map>
+
+namespace muntin::protocol {
+
+// Calls the runtime's operations, starting or replacing the runtime if need be. Any number of tasks may call at once.
+class RuntimeClient {
+public:
+    struct Options {
+        bool may_start = true;
+        // For a runtime that this client starts.
+        std::function<Environment()> environment = own_environment;
+    };
+
+    RuntimeClient(Home home, Options options) : m_home(std::move(home)), m_options(std::move(options)) {}
+
+    // Throws the operation's own error. One that is cut off by the runtime's death is never sent again.
+    json::value call(std::string_view operation, json::object arguments = {},
+                     Duration limit = std::chrono::seconds(30));
+
+    // Connects to a runtime that is already there.
+    bool connect_if_running();
+
+    void on_event(std::function<void(const json::value&)> handler) { m_on_event = std::move(handler); }
+    void wait_for_disconnection(Deadline deadline = never);
+
+private:
+    bool connect(bool may_start);
+    Descriptor start_runtime() const;
+    json::value exchange(std::string_view operation, json::object arguments, Duration limit);
+    void receive(std::string_view line);
+
+    Home m_home;
+    Options m_options;
+    std::optional<JsonLines> m_connection;
+    // Counts connections, so that a call cannot mistake a later one for its own.
+    unsigned m_generation = 0;
+    std::optional<json::value> m_greeting;
+    std::int64_t m_last_id = 0;
+    std::map<std::int64_t, json::value> m_replies;
+    std::function<void(const json::value&)> m_on_event;
+    Condition m_progress;
+};
+
+} // namespace muntin::protocol

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "protocol/host_messages.hpp"
+
+namespace muntin::protocol {
+
+// What a host leaves on disk: the messages Hello, Ended, Contents without history, and Contents with it.
+struct SavedScreen {
+    Ended ended;
+    Contents contents;
+
+    enum class Part { ending, screen, history };
+
+    void save(const Path& file) const;
+    // Decodes as far as `last`. Nothing if the file is missing or damaged.
+    static std::optional<SavedScreen> load(const Path& file, Part last);
+};
+
+} // namespace muntin::protocol

@@ -1,0 +1,215 @@
+#include "protocol/wire.hpp"
+
+#include "base/error.hpp"
+#include "protocol/wire_fields.hpp"
+
+#include <algorithm>
+
+namespace muntin::protocol {
+namespace {
+
+template <typename Value>
+concept Number = std::is_integral_v<Value> || std::is_enum_v<Value>;
+
+void require(bool holds) {
+    if (!holds)
+        throw Error("a host message is malformed");
+}
+
+class Writer {
+public:
+    explicit Writer(std::string& bytes) : m_bytes(bytes) {}
+
+    template <typename Value>
+    void write(const Value& value) {
+        if constexpr (Number<Value>)
+            write_number(static_cast<std::uint64_t>(value));
+        else
+            std::apply([&](const auto&... field) { (this->write(field), ...); }, fields(value));
+    }
+
+    void write(vt::Color color) { write(color.bits()); }
+
+    void write(const std::string& text) {
+        write(text.size());
+        m_bytes += text;
+    }
+
+    template <typename Item>
+    void write(const std::vector<Item>& items) {
+        write(items.size());
+        for (const auto& item : items)
+            write(item);
+    }
+
+    template <typename Value>
+    void write(const std::optional<Value>& value) {
+        write(value.has_value());
+        if (value)
+            write(*value);
+    }
+
+    template <typename... Kinds>
+    void write(const std::variant<Kinds...>& value) {
+        write(value.index());
+        std::visit([&](const auto& held) { this->write(held); }, value);
+    }
+
+private:
+    void write_number(std::uint64_t number) {
+        for (; number >= 0x80; number >>= 7)
+            m_bytes += static_cast<char>(number | 0x80);
+        m_bytes += static_cast<char>(number);
+    }
+
+    std::string& m_bytes;
+};
+
+bool has_controls(std::string_view text) {
+    return std::any_of(text.begin(), text.end(), [](unsigned char byte) { return byte < 0x20 || byte == 0x7f; });
+}
+
+// What the painter and the mirror rely on. It matters for saved screens, which may have been damaged on disk.
+template <typename Value>
+void check(const Value&) {}
+
+void check(const Size& size) {
+    require(size == clamp_screen(size));
+}
+
+void check(const vt::Line& line) {
+    std::size_t bytes = 0;
+    for (const auto& run : line.runs) {
+        require((run.width == 1 || run.width == 2) && run.link <= line.links.size() && run.count > 0 &&
+                run.count <= run.bytes);
+        bytes += run.bytes;
+    }
+    require(bytes == line.text.size() && !has_controls(line.text) &&
+            std::none_of(line.links.begin(), line.links.end(), has_controls));
+}
+
+void check(const vt::ScreenImage& screen) {
+    require(std::ssize(screen.rows) == screen.size.rows && !has_controls(screen.title));
+}
+
+void check(const Frame& frame) {
+    for (const auto& row : frame.rows)
+        require(row.number >= 0 && row.number < frame.size.rows);
+}
+
+class Reader {
+public:
+    explicit Reader(std::string_view bytes) : m_bytes(bytes) {}
+
+    template <typename Value>
+    void read(Value& value) {
+        if constexpr (Number<Value>)
+            value = static_cast<Value>(read_number());
+        else
+            std::apply([&](auto&... field) { (this->read(field), ...); }, fields(value));
+        check(value);
+    }
+
+    void read(vt::Color& color) { color = vt::Color::from_bits(static_cast<std::uint32_t>(read_number())); }
+
+    void read(std::string& text) {
+        text = m_bytes.substr(0, read_length());
+        m_bytes.remove_prefix(text.size());
+    }
+
+    template <typename Item>
+    void read(std::vector<Item>& items) {
+        items.resize(read_length());
+        for (auto& item : items)
+            read(item);
+    }
+
+    template <typename Value>
+    void read(std::optional<Value>& value) {
+        if (read_number() != 0)
+            read(value.emplace());
+        else
+            value.reset();
+    }
+
+    template <typename... Kinds>
+    void read(std::variant<Kinds...>& value) {
+        require(read_if_known(value));
+    }
+
+    template <typename... Kinds>
+    bool read_if_known(std::variant<Kinds...>& value) {
+        const auto wanted = read_number();
+        std::size_t index = 0;
+        return ((index++ == wanted && read_as<Kinds>(value)) || ...);
+    }
+
+private:
+    template <typename Kind, typename Variant>
+    bool read_as(Variant& value) {
+        auto* held = std::get_if<Kind>(&value);
+        read(held ? *held : value.template emplace<Kind>());
+        return true;
+    }
+
+    std::uint64_t read_number() {
+        std::uint64_t number = 0;
+        for (int shift = 0;; shift += 7) {
+            require(!m_bytes.empty() && shift < 64);
+            const auto byte = static_cast<std::uint8_t>(m_bytes.front());
+            m_bytes.remove_prefix(1);
+            number |= static_cast<std::uint64_t>(byte & 0x7f) << shift;
+            if (byte < 0x80)
+                return number;
+        }
+    }
+
+    // Every item takes at least a byte, so a false length cannot make us allocate much more than was sent.
+    std::size_t read_length() {
+        const auto length = read_number();
+        require(length <= m_bytes.size());
+        return length;
+    }
+
+    std::string_view m_bytes;
+};
+
+template <typename Message>
+void encode_message(const Message& message, std::string& bytes) {
+    const auto start = bytes.size();
+    bytes.append(length_bytes, '\0');
+    Writer(bytes).write(message);
+    const auto length = bytes.size() - start - length_bytes;
+    for (std::size_t byte = 0; byte < length_bytes; ++byte)
+        bytes[start + byte] = static_cast<char>(length >> (8 * byte));
+}
+
+} // namespace
+
+void encode(const ToHost& message, std::string& bytes) {
+    encode_message(message, bytes);
+}
+
+void encode(const FromHost& message, std::string& bytes) {
+    encode_message(message, bytes);
+}
+
+std::optional<std::size_t> whole_message_size(std::string_view bytes) {
+    if (bytes.size() < length_bytes)
+        return std::nullopt;
+    std::size_t length = 0;
+    for (std::size_t byte = 0; byte < length_bytes; ++byte)
+        length |= static_cast<std::size_t>(static_cast<std::uint8_t>(bytes[byte])) << (8 * byte);
+    require(length <= largest_message);
+    return bytes.size() >= length_bytes + length ? std::optional(length_bytes + length) : std::nullopt;
+}
+
+bool decode(std::string_view bytes, ToHost& message) {
+    return Reader(bytes.substr(length_bytes)).read_if_known(message);
+}
+
+bool decode(std::string_view bytes, FromHost& message) {
+    return Reader(bytes.substr(length_bytes)).read_if_known(message);
+}
+
+} // namespace muntin::protocol

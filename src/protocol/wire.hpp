@@ -1,0 +1,23 @@
+#pragma once
+
+#include "protocol/host_messages.hpp"
+
+// A message is its length (four bytes, low first), its place in its variant, and then its fields in order.
+// Numbers are base-128 varints; strings and lists have their length first.
+namespace muntin::protocol {
+
+inline constexpr std::size_t length_bytes = 4;
+inline constexpr std::size_t largest_message = 256 << 20;
+
+void encode(const ToHost& message, std::string& bytes);
+void encode(const FromHost& message, std::string& bytes);
+
+// The size of the message that `bytes` starts with, length included; nothing if not all of it is there.
+std::optional<std::size_t> whole_message_size(std::string_view bytes);
+
+// `bytes` is one whole message. Reuses the storage in `message`. False for a kind from a later version.
+// Throws if the message is malformed, or holds rows that are not fit for a terminal.
+bool decode(std::string_view bytes, ToHost& message);
+bool decode(std::string_view bytes, FromHost& message);
+
+} // namespace muntin::protocol

@@ -1,0 +1,1 @@
+muntin_layer(runtime PUBLIC muntin_protocol muntin_agents)

@@ -1,0 +1,123 @@
+#include "runtime/host_link.hpp"
+
+#include "base/error.hpp"
+#include "base/overloaded.hpp"
+#include "base/socket.hpp"
+#include "protocol/saved_screen.hpp"
+
+namespace muntin::runtime {
+namespace {
+
+using namespace std::chrono_literals;
+using namespace protocol;
+
+constexpr Duration answer_limit = 10s;
+// The host's own steps take five seconds.
+constexpr Duration stop_limit = 20s;
+
+template <typename Queue, typename Answer>
+void deliver(Queue& awaited, Answer& answer) {
+    if (awaited.empty())
+        return;
+    *awaited.front() = std::move(answer);
+    awaited.pop_front();
+}
+
+} // namespace
+
+HostLink::HostLink(const Home& home, const HostId& id, Handlers handlers)
+    : m_socket(home.host_socket(id)), m_saved_screen(home.saved_screen(id)), m_handlers(std::move(handlers)) {}
+
+void HostLink::connect(const std::string& name, std::optional<Size> resting) {
+    auto socket = connect_to(m_socket);
+    if (!socket)
+        return end(std::nullopt);
+    m_connection.emplace(std::move(socket), HostConnection::Handlers{[this](FromHost& message) { receive(message); },
+                                                                     [this] { end(std::nullopt); }});
+    if (resting)
+        rest_at(*resting);
+    m_connection->send(Observe());
+    m_connection->send(Start{name});
+}
+
+void HostLink::wait_until_started() {
+    wait_for([this] { return m_status.pid != 0; }, answer_limit);
+    if (m_status.pid == 0)
+        throw Error(m_start_failure.value_or("the session's host ended before it could start the program"));
+}
+
+void HostLink::rest_at(Size size) {
+    if (m_connection)
+        m_connection->send(RestAt{size});
+}
+
+void HostLink::stop() {
+    if (m_connection)
+        m_connection->send(Stop());
+    wait_for([] { return false; }, stop_limit);
+}
+
+std::optional<pid_t> HostLink::pid() const {
+    return m_connection && m_status.pid != 0 ? std::optional(m_status.pid) : std::nullopt;
+}
+
+std::optional<Size> HostLink::size() const {
+    return pid() ? std::optional(m_status.size) : std::nullopt;
+}
+
+Contents HostLink::read(bool history) {
+    if (auto contents = ask(Read{history}, m_awaited_contents))
+        return std::move(*contents);
+    if (auto saved =
+            SavedScreen::load(m_saved_screen, history ? SavedScreen::Part::history : SavedScreen::Part::screen))
+        return std::move(saved->contents);
+    throw Error("the session ended without saving its screen");
+}
+
+Typed HostLink::type(Type input) {
+    return ask(std::move(input), m_awaited_typing).value_or(Typed::not_running);
+}
+
+// Nothing if the host has gone.
+template <typename Answer>
+std::optional<Answer> HostLink::ask(const ToHost& question, Awaited<Answer>& awaited) {
+    if (!m_connection)
+        return std::nullopt;
+    const auto answer = awaited.emplace_back(std::make_shared<std::optional<Answer>>());
+    m_connection->send(question);
+    wait_for([&] { return answer->has_value(); }, answer_limit);
+    return std::move(*answer);
+}
+
+void HostLink::receive(FromHost& message) {
+    std::visit(Overloaded{[this](Status& status) {
+                              m_status = std::move(status);
+                              m_handlers.on_status();
+                          },
+                          [this](StartFailed& failure) { m_start_failure = failure.reason; },
+                          [this](ModesChanged&) { m_handlers.on_modes_changed(); },
+                          [this](Contents& contents) { deliver(m_awaited_contents, contents); },
+                          [this](Typed& typed) { deliver(m_awaited_typing, typed); },
+                          [this](Ended& ended) { end(ended); }, [](auto&) {}},
+               message);
+    m_progress.notify();
+}
+
+void HostLink::end(std::optional<Ended> ended) {
+    m_connection.reset();
+    m_status.ttys.clear();
+    if (!ended) {
+        if (const auto saved = SavedScreen::load(m_saved_screen, SavedScreen::Part::ending))
+            ended = saved->ended;
+    }
+    m_progress.notify();
+    m_handlers.on_end(ended);
+}
+
+// Also returns if the host has gone.
+void HostLink::wait_for(const std::function<bool()>& holds, Duration limit) {
+    if (!m_progress.wait_until([&] { return !m_connection || holds(); }, after(limit)))
+        throw Error(ExitCode::timed_out, "the session's host does not answer; is its process stopped?");
+}
+
+} // namespace muntin::runtime

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "base/task.hpp"
+#include "protocol/channel.hpp"
+#include "protocol/home.hpp"
+#include "runtime/link.hpp"
+
+#include <deque>
+
+namespace muntin::runtime {
+
+// The connection to one host, and afterwards to the screen that it saved.
+class HostLink : public Link {
+public:
+    struct Handlers {
+        // The program has started, or its size or viewers have changed.
+        Callback on_status;
+        Callback on_modes_changed;
+        // With nothing if the host vanished without saying how the program ended.
+        std::function<void(std::optional<protocol::Ended>)> on_end;
+    };
+
+    HostLink(const protocol::Home& home, const protocol::HostId& id, Handlers handlers);
+
+    // Connects, and tells the host to start its program if it has not yet.
+    void connect(const std::string& name, std::optional<Size> resting);
+    // Throws the reason if the program could not be started.
+    void wait_until_started();
+    void rest_at(Size size);
+    // Returns once the program has ended.
+    void stop();
+
+    const std::vector<std::string>& viewer_ttys() const { return m_status.ttys; }
+
+    std::optional<pid_t> pid() const override;
+    std::optional<Size> size() const override;
+    protocol::Contents read(bool history) override;
+    protocol::Typed type(protocol::Type input) override;
+
+private:
+    // The host answers each kind of question in order.
+    template <typename Answer>
+    using Awaited = std::deque<std::shared_ptr<std::optional<Answer>>>;
+
+    template <typename Answer>
+    std::optional<Answer> ask(const protocol::ToHost& question, Awaited<Answer>& awaited);
+    void receive(protocol::FromHost& message);
+    void end(std::optional<protocol::Ended> ended);
+    void wait_for(const std::function<bool()>& holds, Duration limit);
+
+    Path m_socket;
+    Path m_saved_screen;
+    Handlers m_handlers;
+    std::optional<protocol::HostConnection> m_connection;
+    protocol::Status m_status;
+    std::optional<std::string> m_start_failure;
+    Awaited<protocol::Contents> m_awaited_contents;
+    Awaited<protocol::Typed> m_awaited_typing;
+    Condition m_progress;
+};
+
+} // namespace muntin::runtime

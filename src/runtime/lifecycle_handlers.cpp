@@ -1,0 +1,134 @@
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "runtime/request.hpp"
+#include "vt/key_names.hpp"
+
+#include <unistd.h>
+
+namespace muntin::runtime {
+namespace {
+
+using protocol::Origin;
+using protocol::to_json;
+
+json::value start(const Request& request) {
+    auto& sessions = request.runtime.sessions;
+    const protocol::Fields fields(request.arguments.at("session"));
+    SessionRecord record{.id = protocol::HostId::parse(fields.required_text("id")).text,
+                         .agent = fields.text("agent"),
+                         .vouched = fields.flag("vouched"),
+                         .profile = fields.text("profile"),
+                         .command = fields.texts("command"),
+                         .cwd = fields.required_text("cwd")};
+    const auto name = fields.text("name");
+    record.name = name ? *name : sessions.free_name(fields.required_text("name_stem"));
+    const auto size_text = request.arguments.text("size");
+    const auto size = size_text ? std::optional(parse_size(*size_text)) : std::nullopt;
+    const auto session = fields.flag("resumes") ? sessions.resume(record.name, {record.id}, size)
+                                                : sessions.start(std::move(record), size);
+    return to_json(session->info());
+}
+
+json::value keys(const Request& request) {
+    protocol::Type input;
+    const auto words = request.arguments.texts("keys");
+    if (request.arguments.flag("literal")) {
+        const auto presses = vt::keys_for_text(join(words, " "));
+        input.events.assign(presses.begin(), presses.end());
+    } else {
+        for (const auto& word : words) {
+            const auto key = vt::parse_key(word);
+            if (!key)
+                throw Error(ExitCode::bad_usage,
+                            quoted_text(word) + " is not a key; to type it as text, add --literal");
+            input.events.emplace_back(*key);
+        }
+    }
+    const auto session = request.live_target();
+    const auto typed = session->link->type(std::move(input));
+    if (typed != protocol::Typed::written)
+        throw Error(formatted("nothing was typed: '{}' {}", session->record.name,
+                              typed == protocol::Typed::not_reading ? "is not reading its input" : "has ended"));
+    return to_json(session->info());
+}
+
+SessionRef stop_target(const Request& request) {
+    auto session = request.target();
+    if (auto* host = session->host())
+        host->stop();
+    else if (!session->record.ended)
+        throw Error(ExitCode::refused,
+                    formatted("muntin did not start '{}', and will not end it; close its pane yourself{}",
+                              session->record.name, session->origin == Origin::adopted ? ", or `release` it" : ""));
+    return session;
+}
+
+json::value stop(const Request& request) {
+    return to_json(stop_target(request)->info());
+}
+
+json::value archive(const Request& request) {
+    const auto session = stop_target(request);
+    session->record.archived = true;
+    request.runtime.sessions.update(*session);
+    return to_json(session->info());
+}
+
+json::value remove(const Request& request) {
+    const auto session = stop_target(request);
+    request.runtime.sessions.forget(session);
+    return to_json(session->info());
+}
+
+json::value adopt(const Request& request) {
+    if (!request.arguments.at("target").is_object() && !request.target()->pane())
+        throw Error(ExitCode::bad_usage, "adopt takes a pane, such as %19");
+    return to_json(request.runtime.panes.adopt(request.target(), request.arguments.text("name"))->info());
+}
+
+json::value release(const Request& request) {
+    const auto session = request.target();
+    if (session->origin != Origin::adopted)
+        throw Error(ExitCode::bad_usage, formatted("'{}' is not an adopted pane", session->record.name));
+    request.runtime.sessions.forget(session);
+    session->pane()->watch().poke();
+    return to_json(session->info());
+}
+
+json::value rest_at(const Request& request) {
+    request.runtime.sessions.rest_at(parse_size(request.arguments.required_text("size")));
+    return nullptr;
+}
+
+json::value runtime_status(const Request& request) {
+    return json::object{
+        {"running", true}, {"pid", ::getpid()}, {"live_sessions", request.runtime.sessions.live_count()}};
+}
+
+json::value runtime_start(const Request& request) {
+    request.runtime.asked_to_stay = true;
+    return runtime_status(request);
+}
+
+json::value runtime_stop(const Request& request) {
+    request.runtime.asked_to_stop = true;
+    return nullptr;
+}
+
+} // namespace
+
+std::vector<Binding> lifecycle_handlers() {
+    return {{"start", start},
+            {"keys", keys},
+            {"stop", stop},
+            {"archive", archive},
+            {"remove", remove},
+            {"adopt", adopt},
+            {"release", release},
+            {"rest-at", rest_at},
+            {"runtime-status", runtime_status},
+            {"runtime-start", runtime_start},
+            {"runtime-stop", runtime_stop}};
+}
+
+} // namespace muntin::runtime

@@ -1,0 +1,149 @@
+#include "runtime/request.hpp"
+#include "vt/line_text.hpp"
+
+#include <algorithm>
+
+namespace muntin::runtime {
+namespace {
+
+using namespace std::chrono_literals;
+using protocol::Origin;
+using protocol::SessionInfo;
+using protocol::to_json;
+using Watches = std::vector<std::shared_ptr<ServerWatch>>;
+
+// Panes that were only found are listed for a client that can reach their server, and only while an agent is there.
+std::vector<SessionInfo> listing(const Runtime& runtime, const Watches& reachable, bool archived) {
+    std::vector<SessionInfo> sessions;
+    for (const auto& session : runtime.sessions.all()) {
+        const auto holds_it = [&](const auto& watch) { return watch.get() == &session->pane()->watch(); };
+        const bool listed = session->origin == Origin::found
+                                ? session->record.agent && std::any_of(reachable.begin(), reachable.end(), holds_it)
+                                : archived || !session->record.archived;
+        if (listed)
+            sessions.push_back(session->info());
+    }
+    return sessions;
+}
+
+json::value list(const Request& request) {
+    auto& runtime = request.runtime;
+    const auto reachable = request.servers();
+    for (const auto& watch : reachable) {
+        watch->refresh();
+        if (watch->fault() && !watch->gone())
+            throw Error(*watch->fault());
+    }
+    if (reachable.empty())
+        runtime.panes.refresh_shown(std::vector(runtime.sessions.all()));
+    return to_json(listing(runtime, reachable, request.arguments.flag("all")));
+}
+
+json::value status(const Request& request) {
+    const auto session = request.target();
+    if (session->origin != Origin::found)
+        request.runtime.panes.refresh_shown({session});
+    return to_json(session->info());
+}
+
+json::value read(const Request& request) {
+    const bool history = request.arguments.flag("history");
+    const auto session = request.target();
+    auto [screen, lines] = session->link->read(history);
+    lines.insert(lines.end(), screen.rows.begin(), screen.rows.end());
+    while (!lines.empty() && lines.back().text.empty())
+        lines.pop_back();
+    const auto text = vt::to_text(lines, request.arguments.flag("ansi") ? vt::Markup::ansi : vt::Markup::plain,
+                                  history ? vt::Wrapping::join : vt::Wrapping::keep_rows);
+    const auto& [position, visible, shape] = screen.cursor;
+    return json::object{
+        {"name", session->record.name},
+        {"text", text},
+        {"size", to_string(screen.size)},
+        {"title", to_json(screen.title)},
+        {"cursor", json::object{{"column", position.column}, {"row", position.row}, {"visible", visible}}}};
+}
+
+json::value locate(const Request& request) {
+    auto& runtime = request.runtime;
+    request.servers();
+    const auto session = request.target();
+    if (const auto* awaited = request.arguments.find("await_pane"); awaited && session->host()) {
+        const auto address = protocol::address_from(*awaited);
+        const auto server = runtime.panes.watch(address.server);
+        const auto arrived = [&] {
+            const auto* pane = server->find(address.pane);
+            const auto& ttys = session->host()->viewer_ttys();
+            return session->record.ended ||
+                   (pane && session->shown_in && std::count(ttys.begin(), ttys.end(), pane->tty));
+        };
+        server->poke();
+        runtime.sessions.changed().wait_until(arrived, after(2s));
+    } else if (request.arguments.find("servers") && !session->shown_in) {
+        runtime.panes.refresh_shown({session});
+    }
+    return json::object{{"session", to_json(session->info())}, {"pane", to_json(session->shown_in)}};
+}
+
+json::value preview(const Request& request) {
+    const auto session = request.target();
+    const auto* link = session->pane();
+    if (!link)
+        throw Error(ExitCode::bad_usage, "a hosted session is viewed through its host");
+    const auto seen = request.arguments.integer("seen").value_or(0);
+    request.runtime.sessions.changed().wait_until([&] { return link->changes() > seen; }, after(20s));
+    return json::object{{"changes", link->changes()},
+                        {"capture", to_json(link->capture())},
+                        {"size", to_string(link->size().value_or(protocol::smallest_unseated))}};
+}
+
+// Never returns: it is cancelled when its client goes.
+json::value watch(const Request& request) {
+    const auto reachable = request.servers();
+    std::vector<ServerWatch::Interest> interests;
+    for (const auto& server : reachable)
+        interests.push_back(server->take_interest());
+
+    using Snapshot = std::pair<std::vector<SessionInfo>, std::vector<std::string>>;
+    for (std::optional<Snapshot> sent;;) {
+        Snapshot now{listing(request.runtime, reachable, false), request.runtime.catalog.problems()};
+        for (const auto& server : reachable) {
+            if (server->fault())
+                now.second.emplace_back(server->fault()->what());
+        }
+        if (now == sent) {
+            request.runtime.sessions.changed().wait();
+            continue;
+        }
+        sent = std::move(now);
+        request.send_event(json::object{{"sessions", to_json(sent->first)}, {"problems", to_json(sent->second)}});
+    }
+}
+
+json::value examine(const Request& request) {
+    const auto session = request.target();
+    const auto ability = [](const std::optional<std::string>& obstacle) {
+        return json::object{{"possible", !obstacle}, {"reason", to_json(obstacle)}};
+    };
+    const auto unreadable = attempt([&] { session->link->read(false); });
+    auto obstacle = unreadable ? std::optional<std::string>(unreadable->what()) : std::nullopt;
+    json::object report{{"name", session->record.name}, {"read", ability(obstacle)}};
+    if (session->record.ended)
+        obstacle = "its program has ended";
+    else if (const auto* pane = session->pane(); pane && !obstacle)
+        obstacle = pane->watch().multiplexer().why_read_only();
+    report["type"] = ability(obstacle);
+    if (!obstacle && !session->record.agent)
+        obstacle = "its foreground program is no known agent";
+    report["automate"] = ability(obstacle);
+    return report;
+}
+
+} // namespace
+
+std::vector<Binding> looking_handlers() {
+    return {{"list", list},       {"status", status}, {"read", read},      {"locate", locate},
+            {"preview", preview}, {"watch", watch},   {"examine", examine}};
+}
+
+} // namespace muntin::runtime

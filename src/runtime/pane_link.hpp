@@ -1,0 +1,39 @@
+#pragma once
+
+#include "runtime/link.hpp"
+#include "runtime/server_watch.hpp"
+
+namespace muntin::runtime {
+
+// A pane that muntin did not start, read and typed at through its multiplexer.
+class PaneLink : public Link {
+public:
+    PaneLink(std::shared_ptr<ServerWatch> watch, adapters::PaneId id)
+        : m_watch(std::move(watch)), m_id(std::move(id)) {}
+
+    ServerWatch& watch() const { return *m_watch; }
+    const adapters::PaneId& id() const { return m_id; }
+
+    void set_foreground(std::optional<pid_t> pid) { m_foreground = pid; }
+    // Takes what a tick captured. True if that differs from the last.
+    bool set_capture(std::string capture);
+    const std::string& capture() const { return m_capture; }
+    // Counts the captures that differed.
+    std::int64_t changes() const { return m_changes; }
+
+    std::optional<pid_t> pid() const override { return m_foreground; }
+    std::optional<Size> size() const override;
+    protocol::Contents read(bool history) override;
+    protocol::Typed type(protocol::Type input) override;
+
+private:
+    adapters::Pane pane() const;
+
+    std::shared_ptr<ServerWatch> m_watch;
+    adapters::PaneId m_id;
+    std::optional<pid_t> m_foreground;
+    std::string m_capture;
+    std::int64_t m_changes = 0;
+};
+
+} // namespace muntin::runtime

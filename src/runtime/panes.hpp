@@ -1,0 +1,43 @@
+#pragma once
+
+#include "runtime/sessions.hpp"
+
+namespace muntin::runtime {
+
+// Ties sessions to the panes of the user's multiplexers: marks those that are shown in one, follows the adopted
+// ones, and finds agents in the rest.
+class Panes {
+public:
+    Panes(Store& store, Sessions& sessions);
+
+    // Takes up the stored servers and adopted sessions again.
+    void restore();
+
+    std::shared_ptr<ServerWatch> watch(const adapters::Server& server);
+
+    // Asks again about the panes that sessions are in, without waiting long for a server that does not answer.
+    void refresh_shown(const std::vector<SessionRef>& sessions);
+
+    // The session that is in this pane or shown there; one is made up for a pane that has none.
+    SessionRef session_in(const adapters::PaneAddress& address);
+    SessionRef adopt(const SessionRef& found, std::optional<std::string> name);
+
+private:
+    using Outcome = ServerWatch::Outcome;
+
+    Outcome on_listed(ServerWatch& watch);
+    void mark_viewers(const ServerWatch& watch);
+    void follow_foregrounds(ServerWatch& watch);
+    Outcome capture(ServerWatch& watch);
+    void show(Session& session, std::optional<adapters::PaneAddress> address, bool focused);
+    void follow(Session& session, const adapters::Pane& pane, const std::vector<ProcessInfo>& foreground);
+    SessionRef add_found(const adapters::Server& server, const adapters::Pane& pane);
+    SessionRef occupant(const adapters::PaneAddress& address) const;
+    std::vector<SessionRef> linked_to(const ServerWatch& watch) const;
+
+    Store& m_store;
+    Sessions& m_sessions;
+    std::vector<std::shared_ptr<ServerWatch>> m_watches;
+};
+
+} // namespace muntin::runtime

@@ -1,0 +1,167 @@
+#include "runtime/server.hpp"
+
+#include "base/socket.hpp"
+#include "base/text.hpp"
+#include "protocol/json_lines.hpp"
+#include "runtime/request.hpp"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <map>
+
+namespace muntin::runtime {
+namespace {
+
+using namespace protocol;
+
+// The largest paste, even if every byte of it needs an escape.
+constexpr std::size_t longest_request = 2 * vt::largest_paste + (1 << 20);
+// Spares a script that runs one command after another from starting a runtime for each.
+constexpr Duration linger = std::chrono::seconds(1);
+
+struct Connection {
+    pid_t peer = 0;
+    std::optional<JsonLines> lines;
+    Condition drained;
+    // Requests that only look are cancelled when their client goes. The others always run to their end.
+    TaskGroup lookers;
+};
+
+// A request may name only what its operation declares, so that a mistyped key is not silently ignored.
+void check_arguments(const Operation& operation, const json::value& arguments) {
+    const Fields fields(arguments);
+    for (const auto& member : arguments.get_object()) {
+        const auto declares = [&](const Parameter& parameter) {
+            return parameter.name == std::string_view(member.key());
+        };
+        if (std::none_of(operation.parameters.begin(), operation.parameters.end(), declares))
+            throw Error(ExitCode::bad_usage, quoted_text(operation.name) + " takes no " + quoted_text(member.key()));
+    }
+}
+
+class Server {
+public:
+    Server(Descriptor listener, const Home& home)
+        : m_failure(attempt([&] { m_runtime.emplace(home); })), m_idle([this] { m_finished = idle(); }),
+          m_signals({SIGTERM, SIGINT}, [this](int) { m_finished = true; }),
+          m_listener(std::move(listener), [this](Descriptor socket) { accept(std::move(socket)); }) {
+        for (const auto& bindings : {looking_handlers(), lifecycle_handlers()}) {
+            for (const auto& [operation, handler] : bindings)
+                m_handlers.emplace(operation, handler);
+        }
+        if (m_runtime)
+            m_tasks.start([this] {
+                while (m_runtime->sessions.changed().wait())
+                    consider_leaving();
+            });
+    }
+
+    bool finished() const { return m_finished || (m_runtime && m_runtime->asked_to_stop); }
+
+private:
+    void accept(Descriptor socket) {
+        const auto connection = m_connections.emplace_back(std::make_shared<Connection>());
+        const std::weak_ptr<Connection> weak = connection;
+        const auto on_end = [this, weak] {
+            std::erase(m_connections, weak.lock());
+            consider_leaving();
+        };
+        connection->peer = peer_pid(socket.number());
+        connection->lines.emplace(std::move(socket), longest_request,
+                                  JsonLines::Handlers{[this, weak](std::string_view line) { receive(weak, line); },
+                                                      on_end, [weak] { weak.lock()->drained.notify(); }});
+        if (m_failure)
+            connection->lines->send(json::object{{"error", error_to_json(*m_failure)}});
+        else
+            connection->lines->send(
+                json::object{{"hello", json::object{{"version", runtime_protocol_version}, {"pid", ::getpid()}}}});
+    }
+
+    void receive(const std::weak_ptr<Connection>& connection, std::string_view line) {
+        json::value message;
+        json::value id;
+        const auto failure = attempt([&] {
+            message = parse_json(line);
+            const Fields fields(message);
+            id = to_json(fields.integer("id"));
+            if (m_failure)
+                throw Error(*m_failure);
+            const auto& operation = operation_named(fields.required_text("operation"));
+            json::value arguments = fields.find("arguments") ? std::move(message.at("arguments")) : json::object();
+            check_arguments(operation, arguments);
+            auto& tasks = operation.access == Access::read ? connection.lock()->lookers : m_tasks;
+            tasks.start([this, connection, id, &operation, arguments = std::move(arguments),
+                         caller = connection.lock()->peer, busy = m_busy] {
+                carry_out(connection, id, {*m_runtime, operation, Fields(arguments), caller});
+            });
+        });
+        if (failure)
+            connection.lock()->lines->send(json::object{{"id", id}, {"error", error_to_json(*failure)}});
+    }
+
+    void carry_out(const std::weak_ptr<Connection>& connection, const json::value& id, Request request) {
+        // Only lookers send events, and they do not outlive their connection.
+        request.send_event = [client = connection.lock().get()](json::value event) {
+            client->lines->send(json::object{{"event", std::move(event)}});
+            client->drained.wait_until([&] { return client->lines->unwritten() == 0; });
+        };
+        json::object reply{{"id", id}};
+        json::value result;
+        if (const auto failure = attempt([&] { result = m_handlers.at(request.operation.name)(request); }))
+            reply["error"] = error_to_json(*failure);
+        else
+            reply["result"] = std::move(result);
+        if (const auto client = connection.lock())
+            client->lines->send(std::move(reply));
+        post([this] { consider_leaving(); });
+    }
+
+    bool idle() const {
+        if (!m_connections.empty() || m_busy.use_count() > 1)
+            return false;
+        return !m_runtime || (!m_runtime->asked_to_stay && m_runtime->sessions.live_count() == 0);
+    }
+
+    void consider_leaving() {
+        if (idle())
+            m_idle.set(after(m_failure ? Duration() : linger));
+    }
+
+    std::optional<Runtime> m_runtime;
+    // Why there is no runtime; every client is told.
+    std::optional<Error> m_failure;
+    std::map<std::string_view, Handler> m_handlers;
+    // Each request under way holds a copy.
+    std::shared_ptr<char> m_busy = std::make_shared<char>();
+    std::vector<std::shared_ptr<Connection>> m_connections;
+    TaskGroup m_tasks;
+    bool m_finished = false;
+    Timer m_idle;
+    SignalWatch m_signals;
+    // Last, so that it closes first: a client that sees its connection end then finds nobody listening.
+    Listener m_listener;
+};
+
+// Each session takes a descriptor, and macOS starts a process with room for 256.
+void allow_many_descriptors() {
+    constexpr rlim_t wanted = 10240;
+    rlimit limit{};
+    ::getrlimit(RLIMIT_NOFILE, &limit);
+    limit.rlim_cur = std::max(limit.rlim_cur, std::min(limit.rlim_max, wanted));
+    ::setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+} // namespace
+
+void serve(Descriptor listener, const Home& home) {
+    allow_many_descriptors();
+    // Waits for a runtime that is on its way out.
+    const auto lock = lock_file(home.runtime_lock());
+    Server server(std::move(listener), home);
+    run_loop_until([&] { return server.finished(); });
+}
+
+} // namespace muntin::runtime

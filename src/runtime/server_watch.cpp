@@ -1,0 +1,71 @@
+#include "runtime/server_watch.hpp"
+
+#include <algorithm>
+
+namespace muntin::runtime {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration fastest_tick = 100ms;
+// Polling may take this share of the time, however many panes there are and however slow the multiplexer is.
+constexpr int pause_per_tick_time = 60;
+// Asking a server that does not answer only piles up clients that wait for it.
+constexpr Duration tick_after_fault = 5s;
+
+} // namespace
+
+ServerWatch::ServerWatch(const adapters::Server& server, std::function<Outcome(ServerWatch&)> on_listed)
+    : m_multiplexer(adapters::connect(server)), m_on_listed(std::move(on_listed)), m_task([this] { poll(); }) {}
+
+const adapters::Pane* ServerWatch::find(const adapters::PaneId& id) const {
+    const auto found = std::find_if(m_panes.begin(), m_panes.end(), [&](const auto& pane) { return pane.id == id; });
+    return found == m_panes.end() ? nullptr : &*found;
+}
+
+ServerWatch::Interest ServerWatch::take_interest() {
+    auto interest = m_interest.lock();
+    if (!interest)
+        m_interest = interest = std::make_shared<char>();
+    poke();
+    return interest;
+}
+
+void ServerWatch::poke() {
+    ++m_requested;
+    m_wanted.notify();
+}
+
+void ServerWatch::refresh(Deadline deadline) {
+    poke();
+    m_listed.wait_until([this, wanted = m_requested] { return m_served >= wanted || gone(); }, deadline);
+}
+
+void ServerWatch::poll() {
+    Duration pause = fastest_tick;
+    for (Deadline next = never; !gone();
+         next = m_interest.expired() ? never : after(m_fault ? tick_after_fault : pause)) {
+        const bool poked = m_wanted.wait_until([this] { return m_requested > m_served; }, next);
+        if (!poked && m_interest.expired())
+            continue;
+        const auto serving = m_requested;
+        const auto began = Clock::now();
+        const bool changed = tick() == Outcome::changed;
+        const Duration affordable = std::max(fastest_tick, pause_per_tick_time * (Clock::now() - began));
+        pause = std::min(poked ? fastest_tick : std::max(affordable, changed ? Duration() : 2 * pause), m_slowest_tick);
+        m_served = serving;
+        m_listed.notify();
+    }
+}
+
+ServerWatch::Outcome ServerWatch::tick() {
+    m_fault = attempt([this] { m_panes = m_multiplexer->list(); });
+    if (gone())
+        m_panes.clear();
+    auto outcome = Outcome::unchanged;
+    if (auto fault = attempt([&] { outcome = m_on_listed(*this); }); !m_fault)
+        m_fault = std::move(fault);
+    return outcome;
+}
+
+} // namespace muntin::runtime

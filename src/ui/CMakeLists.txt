@@ -1,0 +1,1 @@
+muntin_layer(ui PUBLIC muntin_client PRIVATE PkgConfig::ncurses)

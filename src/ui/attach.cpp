@@ -1,0 +1,69 @@
+#include "ui/attach.hpp"
+
+#include "base/format.hpp"
+#include "base/pty.hpp"
+#include "client/show.hpp"
+#include "ui/full_view.hpp"
+#include "ui/keyboard.hpp"
+
+namespace muntin::ui {
+namespace {
+
+std::string farewell(protocol::SessionInfo session, const Viewer& viewer) {
+    if (viewer.live())
+        return formatted("left {}, which is still running", session.name);
+    session.state = protocol::State::exited;
+    if (const auto& ending = viewer.ending()) {
+        session.exit_code = ending->status.code;
+        session.stopped = ending->stopped;
+    }
+    return formatted("{}: {}", session.name, session.condition());
+}
+
+} // namespace
+
+std::string attach(client::Context& context, Terminal terminal,
+                   const std::function<protocol::SessionInfo(Size)>& find_session) {
+    std::optional<FullView> view;
+    Display display([&] {
+        if (view)
+            view->redraw();
+    });
+    const auto session = find_session(display.size());
+
+    bool done = false;
+    const bool borrowed = terminal == Terminal::borrowed;
+    view.emplace(display, context.home(), session,
+                 FullView::Options{borrowed ? protocol::Scrollback::shared : protocol::Scrollback::owned,
+                                   own_tty().value_or(""), borrowed ? "Ctrl-Q leaves; the session keeps running" : ""},
+                 [&] { done = true; });
+    Keyboard keyboard({.on_events =
+                           [&](auto events) {
+                               if (!done)
+                                   view->handle(events);
+                           },
+                       .on_oversized_paste = [&] { view->show_hint(oversized_paste_message); },
+                       .on_palette = [&] { view->viewer().use_palette(keyboard.palette()); },
+                       .on_theme_change =
+                           [&] {
+                               keyboard.ask_for_palette(display.raw_bytes());
+                               view->redraw();
+                           },
+                       .on_hang_up = [&] { done = true; }});
+    if (view->viewer().live()) {
+        keyboard.ask_for_palette(display.raw_bytes());
+        // Whoever opens a pane tells the runtime of its server. Here nobody has, and the row would get no mark.
+        const Task announce([&] {
+            if (borrowed)
+                attempt([&] { client::locate(context, protocol::to_json(session.name), context.here()); });
+        });
+        run_loop_until([&] { return done; });
+        view->redraw();
+        keyboard.wait_for_answers();
+    }
+    view->hide_hint();
+    display.leave_main_screen(view->viewer().live() ? Display::Leave::blank : Display::Leave::as_drawn);
+    return farewell(session, view->viewer());
+}
+
+} // namespace muntin::ui

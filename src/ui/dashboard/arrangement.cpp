@@ -1,0 +1,139 @@
+#include "ui/dashboard/arrangement.hpp"
+
+#include "vt/line_text.hpp"
+
+#include <algorithm>
+
+namespace muntin::ui {
+namespace {
+
+constexpr int narrowest_with_list = 45;
+
+Rect inside_of(Rect frame, bool narrow) {
+    const int side = narrow ? 0 : 1;
+    return {{frame.origin.column + side, frame.origin.row + 1},
+            {std::max(0, frame.size.columns - 2 * side), std::max(0, frame.size.rows - 1 - side)}};
+}
+
+// The dashboard is already in sight, so its own leaf is left out.
+std::optional<adapters::Layout> without_dashboard(adapters::Layout shape, const std::vector<config::LayoutLeaf>& leaves,
+                                                  std::size_t& next_leaf) {
+    if (shape.children.empty())
+        return leaves[next_leaf++].session.empty() ? std::nullopt : std::optional(shape);
+    for (auto& child : std::exchange(shape.children, {})) {
+        if (auto kept = without_dashboard(std::move(child), leaves, next_leaf))
+            shape.children.push_back(*std::move(kept));
+    }
+    return shape.children.empty() ? std::nullopt : std::optional(shape);
+}
+
+std::vector<Arrangement::Tile> tiles_of(const Model& model, const config::SavedLayout& tiling, Rect area) {
+    const auto& sessions = model.sessions();
+    std::vector<Arrangement::Tile> tiles;
+    std::optional<adapters::Layout> shape;
+    if (tiling.leaves.empty()) {
+        for (const auto& session : sessions) {
+            if (group_of(session) == Group::live)
+                tiles.push_back({session.id});
+        }
+        if (!tiles.empty())
+            shape = adapters::built_in_layout(tiling.name, tiles.size());
+    } else {
+        for (const auto& leaf : tiling.leaves) {
+            const auto session = std::find_if(sessions.begin(), sessions.end(),
+                                              [&](const auto& each) { return each.name == leaf.session; });
+            if (!leaf.session.empty())
+                tiles.push_back({session == sessions.end() ? "" : session->id});
+        }
+        std::size_t next_leaf = 0;
+        shape = without_dashboard(tiling.shape, tiling.leaves, next_leaf);
+    }
+    if (!shape)
+        return {};
+
+    // Each tile has its own border, so it also takes the divider after it.
+    const auto rects = adapters::leaf_rects(*shape, {area.size.columns - 1, area.size.rows - 1});
+    for (std::size_t index = 0; index < tiles.size(); ++index) {
+        const auto& [origin, size] = rects[index];
+        if (!rects[index].empty())
+            tiles[index].frame = {{area.origin.column + origin.column, area.origin.row + origin.row},
+                                  {size.columns + 1, size.rows + 1}};
+        tiles[index].inside = inside_of(tiles[index].frame, false);
+    }
+    return tiles;
+}
+
+// Scrolled just far enough to keep the selection in sight.
+std::vector<Arrangement::ListRow> column_rows(const Model& model, Rect list) {
+    std::vector<Arrangement::ListRow> rows;
+    int selected = 0;
+    for (const auto& session : model.sessions()) {
+        if (const auto group = group_of(session); rows.empty() || rows.back().group != group)
+            rows.push_back({nullptr, group});
+        if (&session == model.selected())
+            selected = static_cast<int>(rows.size());
+        rows.push_back({&session, group_of(session)});
+    }
+    const int height = std::max(0, list.size.rows);
+    const int count = static_cast<int>(rows.size());
+    rows.erase(rows.begin(), rows.begin() + std::clamp(selected - height / 2, 0, std::max(0, count - height)));
+    rows.resize(std::min<std::size_t>(rows.size(), height));
+    int row = list.origin.row;
+    for (auto& each : rows)
+        each.area = {{list.origin.column, row++}, {list.size.columns, 1}};
+    return rows;
+}
+
+std::vector<Arrangement::ListRow> strip_rows(const Model& model, Rect strip) {
+    constexpr int longest_name = 14;
+    std::vector<Arrangement::ListRow> rows;
+    int end = 0;
+    int shift = 0;
+    for (const auto& session : model.sessions()) {
+        const int width = std::min(vt::columns_of(session.name), longest_name) + 4;
+        rows.push_back({&session, group_of(session), {{end, strip.origin.row}, {width, strip.size.rows}}});
+        end += width;
+        if (&session == model.selected())
+            shift = std::max(0, end - std::max(width, strip.size.columns));
+    }
+    for (auto& row : rows)
+        row.area.origin.column -= shift;
+    std::erase_if(rows, [&](const auto& row) { return !strip.contains(row.area.origin); });
+    return rows;
+}
+
+} // namespace
+
+Arrangement arrange(const Model& model, Size size) {
+    Arrangement result{.size = size, .narrow = size.columns < narrowest_with_list};
+    // In a very short terminal the session matters more than the header.
+    const int top = size.rows >= 6 ? 1 : 0;
+    result.header = {{0, 0}, {size.columns, top}};
+    result.hints = {{0, size.rows - 1}, {size.columns, 1}};
+    const int height = std::max(0, size.rows - top - 1);
+
+    Rect frame;
+    if (result.narrow) {
+        const int strip = std::min(1, height);
+        result.list = {{0, top}, {size.columns, strip}};
+        frame = {{0, top + strip}, {size.columns, height - strip}};
+    } else {
+        const int width =
+            std::clamp(std::clamp(size.columns * 3 / 10, 18, 30) + model.list_adjustment, 12, size.columns - 20);
+        result.list = {{0, top}, {width, height}};
+        frame = {{width, top}, {size.columns - width, height}};
+    }
+    result.rows = result.narrow ? strip_rows(model, result.list) : column_rows(model, result.list);
+    result.pane_size = clamp_screen(inside_of(frame, result.narrow).size);
+
+    const auto selected_id = model.selected() ? model.selected()->id : "";
+    if (model.tiling && !result.narrow && height > 2)
+        result.tiles = tiles_of(model, *model.tiling, frame);
+    // A session that is not among the tiles is shown alone while it is selected.
+    if (std::none_of(result.tiles.begin(), result.tiles.end(),
+                     [&](const auto& tile) { return tile.session_id == selected_id; }))
+        result.tiles = {{selected_id, frame, inside_of(frame, result.narrow)}};
+    return result;
+}
+
+} // namespace muntin::ui

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "ui/dashboard/model.hpp"
+
+namespace muntin::ui {
+
+// Where each part of the dashboard lies. Nothing here depends on a session's state, so no news can resize one.
+struct Arrangement {
+    struct Tile {
+        // Empty when there is no session to show.
+        std::string session_id;
+        Rect frame;
+        Rect inside;
+    };
+
+    struct ListRow {
+        // Null for a group's heading.
+        const protocol::SessionInfo* session = nullptr;
+        Group group = Group::live;
+        Rect area;
+    };
+
+    Size size;
+    // One column, with the list as a strip above the pane.
+    bool narrow = false;
+    Rect header;
+    Rect list;
+    Rect hints;
+    // The built-in pane when it shows one session.
+    Size pane_size;
+    std::vector<Tile> tiles;
+    // Those in sight. They point into the model.
+    std::vector<ListRow> rows;
+};
+
+Arrangement arrange(const Model& model, Size size);
+
+} // namespace muntin::ui

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "base/geometry.hpp"
+#include "vt/line.hpp"
+
+#include <memory>
+
+namespace muntin::ui {
+
+// Only the terminal's own named colours, so that the dashboard reads well on whatever theme it has.
+enum class Hue { plain, red, green, yellow, magenta, cyan };
+
+struct Look {
+    Hue hue = Hue::plain;
+    bool bold = false;
+    bool dim = false;
+    bool inverse = false;
+};
+
+// The dashboard's own text and borders, drawn by ncurses. ncurses never writes to the terminal: its finished screen
+// is read back, so that one painter can send it together with the live panes.
+class Chrome {
+public:
+    explicit Chrome(bool colors);
+    Chrome(const Chrome&) = delete;
+    Chrome& operator=(const Chrome&) = delete;
+    ~Chrome();
+
+    // Starts a blank screen.
+    void begin(Size size);
+    // What follows is drawn in a blank window over what came before. Places are still those of the screen.
+    void open_window(Rect area);
+
+    // Cuts with an ellipsis what does not fit in `columns`, and returns the columns used. Controls show as escapes.
+    int write(Point at, int columns, std::string_view text, Look look = {});
+    void fill(Rect area, wchar_t character, Look look = {});
+    void box(Rect frame, Look look, bool heavy = false);
+    // As write would count it.
+    static int width(std::string_view text);
+
+    // The finished screen, a line for each row.
+    const std::vector<vt::Line>& finish();
+    // The windows that were opened over it.
+    const std::vector<Rect>& overlays() const { return m_overlays; }
+
+private:
+    struct Curses;
+    std::unique_ptr<Curses> m_curses;
+    Size m_size;
+    std::vector<Rect> m_overlays;
+    std::vector<vt::Line> m_lines;
+};
+
+} // namespace muntin::ui

@@ -1,0 +1,118 @@
+#include "ui/dashboard/errands.hpp"
+
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "client/layouts.hpp"
+#include "client/new_session.hpp"
+#include "client/show.hpp"
+#include "ui/dashboard/session_pane.hpp"
+
+namespace muntin::ui {
+
+using protocol::SessionInfo;
+
+void Errands::offer_profiles() {
+    std::vector<Picker::Choice> choices;
+    for (const auto& profile : m_context.config().profiles)
+        choices.push_back({profile.name, join(profile.command, " ")});
+    m_model.mode = mode::Picking{Action::create, Picker(std::move(choices))};
+}
+
+void Errands::offer_layouts() {
+    std::vector<Picker::Choice> choices;
+    for (const auto& layout : m_context.config().layouts) {
+        std::vector<std::string> names;
+        for (const auto& leaf : layout.leaves)
+            names.push_back(leaf.session.empty() ? "dashboard" : leaf.session);
+        choices.push_back({layout.name, join(names, ", ")});
+    }
+    for (const auto name : client::built_in_layouts) {
+        if (!client::saved_layout(m_context, name))
+            choices.push_back({std::string(name), "all live sessions"});
+    }
+    m_model.mode = mode::Picking{Action::layout, Picker(std::move(choices))};
+}
+
+void Errands::create(const std::string& profile, Size size, const std::vector<vt::PaletteEntry>& palette,
+                     Callback then) {
+    const client::SessionWish wish{
+        .profile = profile, .default_folder = m_folder, .first_size = size, .palette = palette};
+    const auto errand = [this, wish] {
+        const auto session = client::new_session(m_context, wish);
+        // The runtime's own news of it comes on another connection, and may be later.
+        if (!m_model.find(session.id)) {
+            auto sessions = m_model.sessions();
+            sessions.push_back(session);
+            m_model.set_sessions(std::move(sessions));
+        }
+        if (!m_model.in<mode::InPane>())
+            m_model.select(session.id);
+    };
+    run(errand, std::move(then));
+}
+
+void Errands::lay_out(const std::string& name) {
+    run_alone([this, name] {
+        if (m_context.here()) {
+            if (auto built = client::build_layout(m_context, name, m_folder, false); !built.remark.empty())
+                m_model.message = {std::move(built.remark)};
+            return;
+        }
+        const auto* saved = client::saved_layout(m_context, name);
+        if (saved) {
+            client::start_sessions(m_context, *saved, m_folder);
+            m_model.set_sessions(protocol::sessions_from(m_context.runtime().call("list").as_array()));
+        }
+        m_model.tile(saved ? *saved : config::SavedLayout{name});
+    });
+}
+
+void Errands::show_in_pane(const SessionInfo& session, Size terminal) {
+    // Side by side for as long as each half is wide enough for an agent, or the other way would be worse.
+    const bool beside = terminal.columns >= 160 || terminal.columns >= 2 * terminal.rows;
+    const adapters::PaneRequest request{.placement = beside ? adapters::Placement::right : adapters::Placement::below};
+    run_alone([this, request, target = target_of(session)] {
+        const auto shown = client::show_in_pane(m_context, protocol::to_json(target), request);
+        if (shown.opened && shown.session.pane)
+            m_model.message = {formatted("{} is in pane {}; {} again goes there", shown.session.name,
+                                         shown.session.pane->id, key_label(binding_of(Action::split).keys.front()))};
+    });
+}
+
+void Errands::end(Action action, const SessionInfo& session) {
+    const auto* operation = action == Action::archive ? "archive" : "remove";
+    if (session.live() && session.origin == protocol::Origin::adopted)
+        operation = "release";
+    const Message progress{formatted("stopping {}…", session.name)};
+    if (session.live())
+        m_model.message = progress;
+    run([this, operation, progress, name = session.name] {
+        m_context.runtime().call(operation, {{"target", name}});
+        if (m_model.message && m_model.message->text == progress.text)
+            m_model.message.reset();
+    });
+}
+
+void Errands::run(Callback errand, Callback then) {
+    m_tasks.start([this, errand = std::move(errand), then = std::move(then)] {
+        if (const auto failure = attempt(errand))
+            m_model.fail(failure->what());
+        if (then)
+            then();
+        m_on_done();
+    });
+}
+
+void Errands::run_alone(Callback errand) {
+    const auto in_turn = [this, errand = std::move(errand)] {
+        m_opened.wait_until([this] { return !m_opening; });
+        m_opening = true;
+        errand();
+    };
+    run(in_turn, [this] {
+        m_opening = false;
+        m_opened.notify();
+    });
+}
+
+} // namespace muntin::ui

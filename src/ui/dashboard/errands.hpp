@@ -1,0 +1,41 @@
+#pragma once
+
+#include "client/context.hpp"
+#include "ui/dashboard/model.hpp"
+#include "vt/palette.hpp"
+
+namespace muntin::ui {
+
+// The dashboard's orders that need the runtime or a multiplexer. Each runs in a task, so keys never wait for one,
+// and leaves its result or its failure in the model.
+class Errands {
+public:
+    // `on_done` follows each errand.
+    Errands(client::Context& context, Model& model, Path folder, Callback on_done)
+        : m_context(context), m_model(model), m_folder(std::move(folder)), m_on_done(std::move(on_done)) {}
+
+    // These open a picker.
+    void offer_profiles();
+    void offer_layouts();
+
+    // `then` runs whether or not it worked.
+    void create(const std::string& profile, Size size, const std::vector<vt::PaletteEntry>& palette, Callback then);
+    void lay_out(const std::string& name);
+    void show_in_pane(const protocol::SessionInfo& session, Size terminal);
+    void end(Action action, const protocol::SessionInfo& session);
+
+private:
+    void run(Callback errand, Callback then = {});
+    // Opening two panes for one press too many would be no help.
+    void run_alone(Callback errand);
+
+    client::Context& m_context;
+    Model& m_model;
+    Path m_folder;
+    Callback m_on_done;
+    bool m_opening = false;
+    Condition m_opened;
+    TaskGroup m_tasks;
+};
+
+} // namespace muntin::ui

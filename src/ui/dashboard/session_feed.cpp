@@ -1,0 +1,71 @@
+#include "ui/dashboard/session_feed.hpp"
+
+#include <algorithm>
+
+namespace muntin::ui {
+
+using namespace std::chrono_literals;
+
+SessionFeed::SessionFeed(client::Context& context, Handlers handlers)
+    : m_context(context), m_handlers(std::move(handlers)), m_watcher([this] { watch(json::array()); }),
+      m_finder([this] { find_servers(); }), m_reporter([this] { report_sizes(); }) {}
+
+void SessionFeed::set_pane_size(Size size) {
+    if (std::exchange(m_pane_size, size) != size)
+        m_size_changed.notify();
+}
+
+void SessionFeed::find_servers() {
+    for (bool first = true;; first = false) {
+        const auto failure = attempt([this] {
+            const auto here = m_context.here();
+            m_handlers.on_multiplexer(here ? here->server.kind : "");
+            if (auto servers = m_context.servers_in_reach(); !servers.as_array().empty())
+                m_watcher = Task([this, servers = std::move(servers)] { watch(servers); });
+        });
+        if (!failure)
+            return;
+        if (first)
+            m_handlers.on_problem(failure->what());
+        if (failure->code() != ExitCode::timed_out)
+            return;
+        Condition().wait(after(5s));
+    }
+}
+
+void SessionFeed::watch(const json::value& servers) {
+    // A runtime that merely ended is replaced without a word. Only failing to get another is worth telling.
+    for (int failures = 0;; ++failures) {
+        auto runtime = m_context.separate_connection();
+        runtime.on_event([&](const json::value& event) {
+            failures = 0;
+            receive(event);
+        });
+        const auto failure = attempt([&] { runtime.call("watch", {{"servers", servers}}, Duration::max()); });
+        if (failures == 1)
+            m_handlers.on_problem(failure.value().what());
+        m_reported_size = {};
+        Condition().wait(after(failures == 0 ? 100ms : 2s));
+    }
+}
+
+void SessionFeed::receive(const json::value& event) {
+    const protocol::Fields fields(event);
+    m_handlers.on_sessions(protocol::sessions_from(fields.items("sessions")));
+    const auto known = std::exchange(m_problems, fields.texts("problems"));
+    for (const auto& problem : m_problems) {
+        if (std::count(known.begin(), known.end(), problem) == 0)
+            m_handlers.on_problem(problem);
+    }
+    m_size_changed.notify();
+}
+
+void SessionFeed::report_sizes() {
+    while (m_size_changed.wait_until([this] { return m_pane_size != m_reported_size; })) {
+        m_reported_size = m_pane_size;
+        // If this fails the runtime has gone, and watch has us try again with the next.
+        attempt([this] { m_context.runtime().call("rest-at", {{"size", to_string(m_reported_size)}}); });
+    }
+}
+
+} // namespace muntin::ui

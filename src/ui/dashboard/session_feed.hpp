@@ -1,0 +1,42 @@
+#pragma once
+
+#include "client/context.hpp"
+#include "protocol/session_info.hpp"
+
+namespace muntin::ui {
+
+// Keeps the dashboard told of the sessions, and the runtime told of the dashboard's pane, across restarts of either
+// the runtime or a multiplexer. Nothing here keeps the caller waiting.
+class SessionFeed {
+public:
+    struct Handlers {
+        std::function<void(std::vector<protocol::SessionInfo>)> on_sessions;
+        // Once for each problem, for as long as it lasts.
+        std::function<void(const std::string&)> on_problem;
+        // With its name, or nothing in a plain terminal.
+        std::function<void(std::string)> on_multiplexer;
+    };
+
+    SessionFeed(client::Context& context, Handlers handlers);
+
+    // The size for sessions that are out of sight.
+    void set_pane_size(Size size);
+
+private:
+    void find_servers();
+    void watch(const json::value& servers);
+    void receive(const json::value& event);
+    void report_sizes();
+
+    client::Context& m_context;
+    Handlers m_handlers;
+    std::vector<std::string> m_problems;
+    Size m_pane_size;
+    Size m_reported_size;
+    Condition m_size_changed;
+    Task m_watcher;
+    Task m_finder;
+    Task m_reporter;
+};
+
+} // namespace muntin::ui

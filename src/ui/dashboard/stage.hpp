@@ -1,0 +1,46 @@
+#pragma once
+
+#include "ui/dashboard/arrangement.hpp"
+#include "ui/dashboard/chrome.hpp"
+#include "ui/dashboard/session_pane.hpp"
+#include "ui/display.hpp"
+
+#include <map>
+
+namespace muntin::ui {
+
+// Puts the model on the display: the chrome, and a pane for each tile in sight. A session's output goes straight from
+// its pane to the display, without touching the chrome.
+class Stage {
+public:
+    // `on_change` is called when a pane has changed the model.
+    Stage(client::Context& context, Display& display, Model& model, Callback on_change);
+
+    void draw();
+    // Lets go of the panes, while something else has the display.
+    void clear();
+
+    // As last drawn.
+    const Arrangement& arrangement() const { return m_arrangement; }
+    // Null if it is not in sight.
+    SessionPane* pane_of(const std::string& session_id);
+    SessionPane* selected_pane();
+    void use_palette(const std::vector<vt::PaletteEntry>& palette);
+
+private:
+    SessionPane& open_pane(const protocol::SessionInfo& session, Size size);
+    void present();
+
+    client::Context& m_context;
+    Display& m_display;
+    Model& m_model;
+    Callback m_on_change;
+    Chrome m_chrome;
+    const std::vector<vt::Line>* m_chrome_lines = nullptr;
+    Arrangement m_arrangement;
+    std::map<std::string, SessionPane> m_panes;
+    SessionPane* m_pane_with_keys = nullptr;
+    std::vector<vt::PaletteEntry> m_palette;
+};
+
+} // namespace muntin::ui

@@ -1,0 +1,146 @@
+#include "ui/display.hpp"
+
+#include "base/error.hpp"
+#include "base/pty.hpp"
+#include "base/text.hpp"
+#include "ui/terminfo.hpp"
+
+#include <unistd.h>
+
+#include <csignal>
+
+namespace muntin::ui {
+namespace {
+
+// Waiting for a terminal that has stopped reading. As much as a session keeps by default.
+constexpr std::size_t most_departed_lines = 10000;
+constexpr std::size_t most_waiting_notices = 2 << 20;
+
+vt::Capabilities checked_capabilities() {
+    for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO}) {
+        if (!::isatty(descriptor))
+            throw Error(std::string(descriptor == STDIN_FILENO ? "standard input" : "standard output") +
+                        " is not a terminal (tty); run this in one, or use `muntin list` and `muntin read`");
+    }
+    return terminal_capabilities(own_environment());
+}
+
+} // namespace
+
+Display::Display(Callback on_blank)
+    : m_on_blank(std::move(on_blank)), m_painter(checked_capabilities()), m_canvas(terminal_size(STDOUT_FILENO)),
+      m_modes(std::in_place, m_bytes), m_output(Descriptor::copy_of(STDOUT_FILENO), {.on_drained =
+                                                                                         [this] {
+                                                                                             if (m_frame_waiting)
+                                                                                                 present(m_scene);
+                                                                                         }}),
+      m_signals({SIGWINCH, SIGTSTP, SIGCONT}, [this](int signal) { signal == SIGTSTP ? suspend() : start_over(); }) {}
+
+Display::~Display() {
+    flush();
+}
+
+void Display::present(const Scene& scene) {
+    m_scene = scene;
+    m_frame_waiting = m_output.unwritten() > 0;
+    if (m_frame_waiting)
+        return;
+    paint();
+    m_output.write(m_bytes);
+    m_bytes.clear();
+}
+
+void Display::paint() {
+    if (m_modes->use_alternate_screen(m_scene.alternate_screen, m_bytes))
+        m_painter.forget();
+    m_modes->track_mouse(m_scene.mouse, m_bytes);
+    if (m_scene.alternate_screen)
+        return m_painter.paint(m_canvas, m_scene.cursor, m_bytes);
+
+    if (!std::exchange(m_main_screen_taken, true)) {
+        m_bytes += '\r' + std::string(size().rows - 1, '\n');
+        m_painter.forget();
+    }
+    if (std::exchange(m_erase_scrollback, false))
+        m_bytes += "\x1b[3J";
+    m_painter.paint_after(m_departed, m_canvas, m_scene.cursor, m_bytes);
+    m_departed = std::vector<vt::Line>();
+}
+
+void Display::scroll_out(std::vector<vt::Line> lines) {
+    m_departed.insert(m_departed.end(), std::move_iterator(lines.begin()), std::move_iterator(lines.end()));
+    if (const auto room = std::max(most_departed_lines, lines.size()); m_departed.size() > room)
+        m_departed.erase(m_departed.begin(), m_departed.end() - static_cast<std::ptrdiff_t>(room));
+}
+
+void Display::erase_scrollback() {
+    m_departed.clear();
+    m_erase_scrollback = true;
+}
+
+void Display::set_title(const std::optional<std::string>& title) {
+    if (!title)
+        m_modes->restore_title(m_bytes);
+    else if (m_bytes.size() < most_waiting_notices)
+        m_modes->set_title(printable(*title), m_bytes);
+}
+
+void Display::forward(const vt::Notice& notice, const std::string& session_name) {
+    if (m_bytes.size() > most_waiting_notices)
+        return;
+    switch (notice.kind) {
+    case vt::Notice::Kind::bell: m_bytes += '\a'; break;
+    case vt::Notice::Kind::notification:
+        // The name also keeps the text from being read as one of OSC 9's numbered commands.
+        m_bytes += "\x1b]9;" + printable(session_name + ": " + notice.text) + "\x1b\\";
+        break;
+    case vt::Notice::Kind::clipboard: m_bytes += "\x1b]52;c;" + printable(notice.text) + "\x1b\\"; break;
+    case vt::Notice::Kind::status_report: break;
+    }
+}
+
+void Display::leave_main_screen(Leave how) {
+    if (!m_main_screen_taken && m_departed.empty())
+        return;
+    auto& position = m_scene.cursor.position;
+    if (how == Leave::blank || m_scene.alternate_screen) {
+        m_canvas = vt::Canvas(size());
+        position = {};
+    }
+    m_scene = {.cursor = {position}, .alternate_screen = false};
+    paint();
+    if (position.column > 0)
+        m_bytes += "\r\n";
+    m_main_screen_taken = false;
+    m_frame_waiting = false;
+}
+
+void Display::suspend() {
+    leave_main_screen(Leave::blank);
+    flush();
+    m_modes.reset();
+    // SIGTSTP itself rather than SIGSTOP: with no shell to continue us, the system discards it and we go straight on.
+    struct sigaction watched {};
+    struct sigaction stop {};
+    stop.sa_handler = SIG_DFL;
+    ::sigaction(SIGTSTP, &stop, &watched);
+    ::kill(0, SIGTSTP);
+    ::sigaction(SIGTSTP, &watched, nullptr);
+    m_modes.emplace(m_bytes);
+    start_over();
+}
+
+void Display::flush() {
+    m_output.write(std::exchange(m_bytes, {}));
+    m_output.flush(after(std::chrono::seconds(2)));
+}
+
+void Display::start_over() {
+    // After a SIGSTOP that we could not see coming, the shell has put its own settings back.
+    m_modes->reassert();
+    m_canvas = vt::Canvas(terminal_size(STDOUT_FILENO));
+    m_painter.forget();
+    m_on_blank();
+}
+
+} // namespace muntin::ui

@@ -1,0 +1,85 @@
+#include "ui/full_view.hpp"
+
+#include "vt/line_text.hpp"
+
+namespace muntin::ui {
+
+FullView::FullView(Display& display, const protocol::Home& home, const protocol::SessionInfo& session, Options options,
+                   Callback on_done)
+    : m_display(display), m_on_done(std::move(on_done)), m_hint_timer([this] { hide_hint(); }),
+      m_viewer(home, protocol::HostId::parse(session.id), {display.size(), true, options.scrollback, options.tty},
+               {.on_change = [this] { draw(); },
+                .on_departed =
+                    [this](bool erase_first, std::vector<vt::Line> lines) {
+                        if (erase_first)
+                            m_display.erase_scrollback();
+                        m_display.scroll_out(std::move(lines));
+                    },
+                .on_notice =
+                    [this, name = session.name](const vt::Notice& notice) {
+                        m_display.forward(notice, name);
+                        draw();
+                    },
+                .on_input_dropped = [this] { show_hint(input_dropped_message); },
+                .on_end = m_on_done}) {
+    m_viewer.viewport().place({{}, m_display.size()});
+    show_hint(std::move(options.hint));
+}
+
+std::span<const vt::InputEvent> FullView::handle(std::span<const vt::InputEvent> events) {
+    bool pressed = false;
+    for (; !events.empty(); events = events.subspan(1)) {
+        auto event = events.front();
+        if (event == vt::InputEvent(way_back))
+            break;
+        if (auto* mouse = std::get_if<vt::MouseEvent>(&event))
+            mouse->position = m_viewer.viewport().to_screen(mouse->position);
+        pressed |= std::holds_alternative<vt::KeyEvent>(event);
+        m_viewer.add_input(event);
+    }
+    m_viewer.send_input();
+    if (pressed)
+        hide_hint();
+    if (events.empty())
+        return events;
+    m_on_done();
+    return events.subspan(1);
+}
+
+void FullView::redraw() {
+    m_viewer.set_view(m_display.size(), true);
+    m_viewer.viewport().place({{}, m_display.size()});
+    draw();
+}
+
+void FullView::show_hint(std::string hint) {
+    m_hint = std::move(hint);
+    m_hint_timer.set(m_hint.empty() ? never : after(std::chrono::seconds(2)));
+    redraw();
+}
+
+void FullView::hide_hint() {
+    if (!m_hint.empty())
+        show_hint("");
+}
+
+void FullView::draw() {
+    auto& viewport = m_viewer.viewport();
+    // Until the first frame we do not know which of the terminal's screens to use.
+    if (viewport.empty())
+        return;
+    viewport.draw(m_display.canvas());
+    if (!m_hint.empty()) {
+        vt::Style style;
+        style.set(vt::Attribute::inverse);
+        vt::Line line;
+        vt::append_text(line, ' ' + m_hint + ' ', style);
+        const auto [columns, rows] = m_display.size();
+        const int width = std::min(vt::columns_of(line), columns);
+        m_display.canvas().draw({columns - width, rows - 1}, width, line);
+    }
+    m_display.set_title(viewport.screen().title);
+    m_display.present({viewport.cursor(), m_viewer.on_alternate_screen(), m_viewer.mouse_tracking()});
+}
+
+} // namespace muntin::ui

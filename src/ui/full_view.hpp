@@ -1,0 +1,49 @@
+#pragma once
+
+#include "protocol/session_info.hpp"
+#include "ui/display.hpp"
+#include "ui/viewer.hpp"
+
+namespace muntin::ui {
+
+// The one key that a viewer keeps from the program.
+inline constexpr vt::KeyEvent way_back{'q', vt::modifier::control};
+
+// A session in the whole terminal.
+class FullView {
+public:
+    struct Options {
+        protocol::Scrollback scrollback = protocol::Scrollback::shared;
+        std::string tty;
+        // Shown in a corner for a moment.
+        std::string hint;
+    };
+
+    // `on_done` is called when the user asks to leave or the program ends. It may not destroy the view.
+    FullView(Display& display, const protocol::Home& home, const protocol::SessionInfo& session, Options options,
+             Callback on_done);
+
+    Viewer& viewer() { return m_viewer; }
+
+    // Returns the events after the way back, if that was among them.
+    std::span<const vt::InputEvent> handle(std::span<const vt::InputEvent> events);
+    // After the display's canvas has been replaced.
+    void redraw();
+    void show_hint(std::string hint);
+    // Removes the hint, for a screen that is to stay.
+    void hide_hint();
+
+private:
+    void draw();
+
+    Display& m_display;
+    Callback m_on_done;
+    std::string m_hint;
+    Timer m_hint_timer;
+    Viewer m_viewer;
+};
+
+inline constexpr const char* input_dropped_message = "the program is not reading its input; nothing more was sent";
+inline constexpr const char* oversized_paste_message = "a paste may be at most 16 MiB; nothing was sent";
+
+} // namespace muntin::ui

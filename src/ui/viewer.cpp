@@ -1,0 +1,94 @@
+#include "ui/viewer.hpp"
+
+#include "base/overloaded.hpp"
+#include "base/socket.hpp"
+#include "protocol/saved_screen.hpp"
+
+namespace muntin::ui {
+
+using namespace protocol;
+
+Viewer::Viewer(const Home& home, const HostId& id, View view, Handlers handlers)
+    : m_saved_screen(home.saved_screen(id)), m_view(std::move(view)), m_handlers(std::move(handlers)) {
+    auto socket = connect_to(home.host_socket(id));
+    if (!socket) {
+        load_saved_screen();
+        return;
+    }
+    const auto on_end = [this] {
+        m_connection.reset();
+        if (!m_ending)
+            load_saved_screen();
+        m_handlers.on_change();
+        m_handlers.on_end();
+    };
+    m_connection.emplace(std::move(socket),
+                         HostConnection::Handlers{[this](FromHost& message) { receive(message); }, on_end});
+    m_connection->send(m_view);
+}
+
+void Viewer::set_view(Size size, bool seated) {
+    if (size == m_view.size && seated == m_view.seated)
+        return;
+    m_view.size = size;
+    m_view.seated = seated;
+    if (m_connection)
+        m_connection->send(m_view);
+}
+
+void Viewer::use_palette(const std::vector<vt::PaletteEntry>& palette) {
+    if (m_connection && !palette.empty())
+        m_connection->send(UsePalette{palette});
+}
+
+void Viewer::add_input(const vt::InputEvent& event) {
+    std::get<Input>(m_input).events.push_back(event);
+}
+
+void Viewer::send_input() {
+    auto& events = std::get<Input>(m_input).events;
+    if (m_connection && !events.empty())
+        m_connection->send(m_input);
+    events.clear();
+}
+
+void Viewer::scroll(int lines) {
+    if (m_viewport.scrolled() || lines >= 0) {
+        m_viewport.scroll(lines);
+    } else if (m_connection) {
+        if (std::exchange(m_awaited_scroll, lines) == 0)
+            m_connection->send(Read{.history = true});
+    } else if (auto saved = SavedScreen::load(m_saved_screen, SavedScreen::Part::history)) {
+        m_viewport.look_back(std::move(saved->contents), lines);
+    }
+}
+
+void Viewer::receive(FromHost& message) {
+    std::visit(Overloaded{[this](Frame& frame) { take(frame); },
+                          [this](vt::Notice& notice) { m_handlers.on_notice(notice); },
+                          [this](Typed&) { m_handlers.on_input_dropped(); },
+                          [this](Contents& contents) {
+                              m_viewport.look_back(std::move(contents), std::exchange(m_awaited_scroll, 0));
+                              m_handlers.on_change();
+                          },
+                          [this](Ended& ended) { m_ending = ended; }, [](auto&) {}},
+               message);
+}
+
+void Viewer::take(Frame& frame) {
+    m_alternate_screen = frame.alternate_screen;
+    m_mouse_tracking = frame.mouse_tracking;
+    m_viewport.update(frame);
+    if (frame.erase_scrollback || !frame.departed.empty())
+        m_handlers.on_departed(frame.erase_scrollback, std::exchange(frame.departed, {}));
+    m_handlers.on_change();
+}
+
+void Viewer::load_saved_screen() {
+    if (auto saved = SavedScreen::load(m_saved_screen, SavedScreen::Part::screen)) {
+        m_ending = saved->ended;
+        m_viewport.show(std::move(saved->contents.screen));
+    }
+}
+
+} // namespace muntin::ui

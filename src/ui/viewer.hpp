@@ -1,0 +1,61 @@
+#pragma once
+
+#include "protocol/channel.hpp"
+#include "protocol/home.hpp"
+#include "ui/viewport.hpp"
+
+namespace muntin::ui {
+
+// One view of a hosted session: it mirrors the host's screen, or the saved one once the program has ended.
+class Viewer {
+public:
+    // None of them may destroy the viewer.
+    struct Handlers {
+        // The viewport has something new to draw.
+        Callback on_change;
+        // Comes before on_change, for lines that the terminal's own scrollback should get.
+        std::function<void(bool erase_first, std::vector<vt::Line>)> on_departed;
+        std::function<void(const vt::Notice&)> on_notice;
+        // Input was dropped, since the program is not reading it.
+        Callback on_input_dropped;
+        Callback on_end;
+    };
+
+    Viewer(const protocol::Home& home, const protocol::HostId& id, protocol::View view, Handlers handlers);
+
+    Viewport& viewport() { return m_viewport; }
+    bool live() const { return m_connection.has_value(); }
+    // Nothing while it is live, or if the host vanished without a word.
+    const std::optional<protocol::Ended>& ending() const { return m_ending; }
+    bool on_alternate_screen() const { return m_alternate_screen; }
+    vt::MouseTracking mouse_tracking() const { return m_mouse_tracking; }
+
+    void set_view(Size size, bool seated);
+    void use_palette(const std::vector<vt::PaletteEntry>& palette);
+
+    // Events gather until send_input, so that what was typed together arrives together.
+    void add_input(const vt::InputEvent& event);
+    void send_input();
+
+    // Back through history for a negative count. The first step back asks the host for it.
+    void scroll(int lines);
+
+private:
+    void receive(protocol::FromHost& message);
+    void take(protocol::Frame& frame);
+    void load_saved_screen();
+
+    Path m_saved_screen;
+    protocol::View m_view;
+    Handlers m_handlers;
+    Viewport m_viewport;
+    bool m_alternate_screen = false;
+    vt::MouseTracking m_mouse_tracking = vt::MouseTracking::off;
+    std::optional<protocol::Ended> m_ending;
+    protocol::ToHost m_input = protocol::Input();
+    // Lines to scroll by once history arrives; 0 if it has not been asked for.
+    int m_awaited_scroll = 0;
+    std::optional<protocol::HostConnection> m_connection;
+};
+
+} // namespace muntin::ui
