@@ -12,6 +12,18 @@ std::string on_one_line(const std::string& name) {
     return "#{s/[\t\n]/ /:" + name + "}";
 }
 
+// tmux 3.4 prints a backslash before each "$" that could start the name of a variable.
+std::string without_dollar_escapes(std::string_view row) {
+    std::string plain;
+    for (; !row.empty(); row.remove_prefix(1)) {
+        const bool escape = row.size() > 2 && row.starts_with("\\$") &&
+                            (std::isalpha(static_cast<unsigned char>(row[2])) || row[2] == '_' || row[2] == '{');
+        if (!escape)
+            plain += row.front();
+    }
+    return plain;
+}
+
 // The fields of one row, taken in order.
 class Fields {
 public:
@@ -30,11 +42,12 @@ private:
 
 template <typename Visit>
 void for_each_row(Call& call, std::vector<std::string> command, const std::vector<std::string>& formats, Visit visit) {
-    command.insert(command.end(), {"-F", join(formats, "\t")});
+    command.insert(command.end(), {"-F", join(formats, "\t") + "\t#{version}"});
     const auto output = call.add(command).run();
-    for (const auto row : lines_of(output)) {
+    for (const auto line : lines_of(output)) {
+        const auto row = line.ends_with("\t3.4") ? without_dollar_escapes(line) : std::string(line);
         // The user's hooks can print rows of their own.
-        if (Fields fields(row); fields.size() == formats.size())
+        if (Fields fields(row); fields.size() == formats.size() + 1)
             visit(fields);
     }
 }

@@ -124,7 +124,7 @@ TEST_CASE("a title stays one field of one pane") {
 
 TEST_CASE("a screen is exactly the visible rows, and history comes before them") {
     with_each([](Rig& rig) {
-        const auto pane = rig.open_shell("seq 100; printf '\\033[31m漢字\\033[m'");
+        const auto pane = rig.open_shell("seq 100; printf '\\033[31m漢字 $x\\033[m'");
         REQUIRE(rig.eventually_shows(pane, "漢字"));
         const auto gone = rig.open({.placement = Placement::below});
         const std::vector panes{rig.find(gone).value(), rig.find(pane).value(), rig.find(rig.first()).value()};
@@ -136,6 +136,7 @@ TEST_CASE("a screen is exactly the visible rows, and history comes before them")
         const auto rows = lines_of(screens[1].value());
         REQUIRE(rows.size() == 50);
         CHECK(trimmed(rows.front()) == "52");
+        CHECK(contains(rows.back(), "漢字 $x"));
         CHECK(contains(rows.back(), "\x1b[31m") == (rig.target().kind != "iterm2"));
         CHECK(screens[1]->ends_with('\n'));
         CHECK(screens[2]);

@@ -90,7 +90,9 @@ TEST_CASE("tmux: a tab opens in its neighbour's session, under the name given") 
         rig.tmux().run({"new-session", "-d", "-s", "mainly", "cat"});
         const auto tab = rig.open({.placement = Placement::tab, .name = hostile_text});
         CHECK(rig.tmux().expand(tab.text, "#{session_name}") == "main");
-        CHECK(rig.tmux().expand(tab.text, "#{window_name}") == printable(hostile_text));
+        // Compared inside tmux, since 3.4 would not print it as it is.
+        rig.tmux().run({"set", "-g", "--", "@expected", printable(hostile_text) + "."});
+        CHECK(rig.tmux().expand(tab.text, "#{==:#{window_name}.,#{@expected}}") == "1");
         CHECK(resolve_pane_target("main:1.0", rig.environment()).pane == tab);
         CHECK(code_of([&] { resolve_pane_target("mai:1.0", rig.environment()); }) == ExitCode::no_such_target);
     });
