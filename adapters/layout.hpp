@@ -45,6 +45,7 @@ struct LayoutRequest {
 
 // Builds the layout in a new tab next to that of `beside`, and returns each leaf's pane. If it does not fit, or fails
 // half-way, this closes what it opened and throws. Percents are ignored unless Multiplexer::sizes_splits.
+// A task that is cancelled meanwhile cannot close anything.
 std::vector<PaneId> build_layout(Multiplexer& multiplexer, const PaneId& beside, const LayoutRequest& request);
 
 } // namespace muntin::adapters
