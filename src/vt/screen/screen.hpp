@@ -189,7 +189,7 @@ private:
     void scroll_area_sideways(Area area, int distance);
     void erase(Area area, Erasing erasing);
     void reflow(Grid& grid, CursorState& cursor, Size size);
-    void crop(Grid& grid, CursorState& cursor, Size size);
+    void crop(Size size);
 
     Size m_size;
     Grid m_grid;

@@ -57,7 +57,7 @@ void Screen::resize(Size size) {
         m_saved[0].wrap_pending = main_cursor.wrap_pending;
     }
     if (m_on_alternate)
-        crop(m_grid, m_cursor, size);
+        crop(size);
     else
         m_hidden_grid = {};
     m_size = size;
@@ -111,15 +111,14 @@ void Screen::reflow(Grid& grid, CursorState& cursor, Size size) {
 }
 
 // A program on the alternate screen draws it again, so it is only cut or padded.
-void Screen::crop(Grid& grid, CursorState& cursor, Size size) {
-    const int top = std::max(0, cursor.position.row + 1 - size.rows);
+void Screen::crop(Size size) {
+    const int top = std::max(0, cursor().row + 1 - size.rows);
     const auto columns = static_cast<std::size_t>(std::min(size.columns, m_size.columns));
     Grid cropped(size);
     for (int row = 0; row < std::min(size.rows, m_size.rows - top); ++row)
-        cropped[row].copy(0, {grid[top + row].cells(), columns});
-    grid = std::move(cropped);
-    cursor.position = {std::min(cursor.position.column, size.columns - 1), cursor.position.row - top};
-    cursor.wrap_pending = false;
+        cropped[row].copy(0, {m_grid[top + row].cells(), columns});
+    m_grid = std::move(cropped);
+    set_cursor({std::min(cursor().column, size.columns - 1), cursor().row - top});
 }
 
 } // namespace muntin::vt

@@ -41,8 +41,8 @@ inline std::uint32_t packed_text(std::string_view text) {
         std::memcpy(&word, text.data(), sizeof word);
         return word;
     }
-    for (auto byte = text.rbegin(); byte != text.rend(); ++byte)
-        word = word << 8 | static_cast<std::uint8_t>(*byte);
+    for (std::size_t index = 0; index < text.size(); ++index)
+        word |= std::uint32_t{static_cast<std::uint8_t>(text[index])} << (8 * index);
     return word;
 }
 
