@@ -1,15 +1,46 @@
 #pragma once
 
-#include <string>
-#include <vector>
+#include "agents/rule.hpp"
+#include "vt/events.hpp"
 
-namespace muntin {
-class JsonNode;
-}
+#include <chrono>
+#include <map>
 
 namespace muntin::agents {
 
-// What one rule file says about a coding agent.
+struct Vendor;
+
+using Keys = std::vector<vt::KeyEvent>;
+
+// How one kind of dialog is answered.
+struct DialogKeys {
+    // A digit acts at once; otherwise arrows move the selection and Enter takes it.
+    enum class Pick { digit, up_down, left_right };
+
+    Pick pick = Pick::up_down;
+    // The label that agrees for this once only.
+    Pattern allow;
+    // The other labels that may be chosen. It keeps "always" options out of reach.
+    Pattern choices;
+    // The label that sends ticked boxes or reviewed answers.
+    Pattern submit;
+    Keys deny;
+    Keys next;
+    Keys previous;
+    // If selecting the free-text option is not enough to type there.
+    Keys open_field;
+};
+
+// Something in a prompt that the agent would take for more than text.
+struct PromptTrap {
+    Pattern match;
+    std::string prepend;
+    std::string append;
+    // If it cannot be defused: what the agent would do with it.
+    std::string refuse;
+};
+
+// What one rule file says about a coding agent. Other layers need only `name`, `command` and `enter_delay`.
 struct Agent {
     // The file's name without ".json".
     std::string name;
@@ -17,8 +48,31 @@ struct Agent {
     std::string command;
     // Shell patterns for its executable or script. One with a slash is matched against the whole path.
     std::vector<std::string> programs;
-};
 
-Agent read_agent(std::string name, const JsonNode& file);
+    ScreenRules screen;
+    std::vector<std::pair<State, Pattern>> titles;
+
+    std::map<DialogKind, DialogKeys> dialog_keys;
+    Keys interrupt;
+    Keys exit;
+
+    std::vector<PromptTrap> traps;
+    // What the composer shows in place of a long paste.
+    Pattern pasted;
+    // An Enter that comes sooner than this after a paste shows is taken for part of it.
+    std::chrono::milliseconds enter_delay{};
+
+    // Arguments that mean it will show no interface.
+    std::vector<std::string> batch_arguments;
+    // Arguments with "{id}" for the conversation.
+    std::vector<std::string> resume_arguments;
+    std::vector<std::string> fork_arguments;
+
+    // The code for its hooks and transcripts. Never null.
+    const Vendor* vendor = nullptr;
+
+    // Where this agent's program stands among the arguments: first, or after an interpreter.
+    std::optional<std::size_t> find_in(const std::vector<std::string>& arguments) const;
+};
 
 } // namespace muntin::agents

@@ -1,11 +1,9 @@
 #include "agents/catalog.hpp"
 
+#include "agents/rule_file.hpp"
 #include "base/error.hpp"
 #include "base/format.hpp"
-#include "base/json_file.hpp"
 #include "base/text.hpp"
-
-#include <fnmatch.h>
 
 #include <algorithm>
 
@@ -16,41 +14,20 @@ const std::initializer_list<std::pair<std::string_view, std::string_view>> rule_
 #include "rule_files.inc"
 };
 
-bool matches_program(const std::vector<std::string>& patterns, const Path& program) {
-    return std::ranges::any_of(patterns, [&](const std::string& pattern) {
-        const Path candidate = contains(pattern, "/") ? program : program.filename();
-        return ::fnmatch(pattern.c_str(), candidate.c_str(), 0) == 0;
-    });
-}
-
-// The executable, or the script if the executable is only an interpreter.
-Path program_of(const std::vector<std::string>& arguments) {
-    static const std::vector<std::string> interpreters{"node", "nodejs", "bun", "python*", "sh", "bash", "dash", "zsh"};
-    static const std::vector<std::string> take_code{"-c", "-lc", "-ic", "-e", "--eval", "-p", "-m"};
-    static const std::vector<std::string> take_a_value{"-r", "--require", "--import", "--loader"};
-
-    // A process that renames itself pads the new name with blanks.
-    Path executable = trimmed(arguments.front());
-    if (!matches_program(interpreters, executable))
-        return executable;
-    for (std::size_t index = 1; index < arguments.size(); ++index) {
-        const auto& argument = arguments[index];
-        if (!argument.starts_with('-'))
-            return argument;
-        if (std::ranges::count(take_code, argument))
-            break;
-        index += std::ranges::count(take_a_value, argument);
+std::optional<JsonNode> built_in_file(const Path& name) {
+    for (const auto& [file_name, text] : rule_files) {
+        if (name == file_name)
+            return JsonNode::parse(std::string(text), "built-in " + name.native());
     }
-    return executable;
+    return std::nullopt;
 }
 
 } // namespace
 
 Catalog Catalog::load(const Path& user_folder) {
     Catalog catalog;
-    for (const auto& [name, text] : rule_files)
-        catalog.m_agents.push_back(
-            read_agent(Path(name).stem(), JsonNode::parse(std::string(text), std::string(name))));
+    for (const auto& file : rule_files)
+        catalog.m_agents.push_back(read_agent(Path(file.first).stem(), built_in_file(file.first), {}));
 
     std::vector<Path> paths;
     std::error_code error;
@@ -69,7 +46,7 @@ Catalog Catalog::load(const Path& user_folder) {
 }
 
 void Catalog::add_user_file(const Path& path) {
-    auto agent = read_agent(path.stem(), JsonNode::read(path));
+    auto agent = read_agent(path.stem(), built_in_file(path.filename()), JsonNode::read(path));
     const auto known = std::ranges::find(m_agents, agent.name, &Agent::name);
     if (known == m_agents.end())
         m_agents.push_back(std::move(agent));
@@ -93,11 +70,8 @@ const Agent& Catalog::at(std::string_view name) const {
 }
 
 const Agent* Catalog::recognise(const std::vector<std::string>& process_arguments) const {
-    if (process_arguments.empty())
-        return nullptr;
-    const Path program = program_of(process_arguments);
-    const auto found =
-        std::ranges::find_if(m_agents, [&](const Agent& agent) { return matches_program(agent.programs, program); });
+    const auto found = std::ranges::find_if(
+        m_agents, [&](const Agent& agent) { return agent.find_in(process_arguments).has_value(); });
     return found == m_agents.end() ? nullptr : &*found;
 }
 
@@ -106,8 +80,10 @@ bool names_an_agent_session(std::string_view variable_name) {
     static constexpr std::string_view names =
         "AI_AGENT "
         "ANTIGRAVITY_AGENT "
-        "CLAUDECODE CLAUDE_CODE_CHILD_SESSION CLAUDE_CODE_ENTRYPOINT CLAUDE_CODE_EXECPATH CLAUDE_CODE_SESSION_ID "
-        "CLAUDE_CODE_SSE_PORT CLAUDE_ENV_FILE CLAUDE_PID CLAUDE_PROJECT_DIR "
+        "CLAUDECODE CLAUDE_CODE_CHILD_NOTES_DIR CLAUDE_CODE_CHILD_SESSION CLAUDE_CODE_ENTRYPOINT CLAUDE_CODE_EXECPATH "
+        "CLAUDE_CODE_MESSAGING_SOCKET CLAUDE_CODE_MESSAGING_TOKEN CLAUDE_CODE_PERSONS_COREDUMP_FILTER "
+        "CLAUDE_CODE_SESSION_ATTENDED CLAUDE_CODE_SESSION_ID CLAUDE_CODE_SSE_PORT "
+        "CLAUDE_CODE_STARTER_READS_FOLDER_SETTINGS CLAUDE_EFFORT CLAUDE_ENV_FILE CLAUDE_PID CLAUDE_PROJECT_DIR "
         "CODEX_CI CODEX_SANDBOX CODEX_SANDBOX_NETWORK_DISABLED CODEX_SESSION_ID CODEX_THREAD_ID "
         "GEMINI_CLI GEMINI_CLI_NO_RELAUNCH GEMINI_CWD GEMINI_PROJECT_DIR GEMINI_SESSION_ID "
         "OPENCODE OPENCODE_PID "

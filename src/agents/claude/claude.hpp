@@ -1,0 +1,22 @@
+#pragma once
+
+#include "agents/vendor.hpp"
+
+namespace muntin::agents {
+
+struct Claude : Vendor {
+    static Path home(const Environment& environment);
+
+    // settings.cpp
+    void add_reporting(Launcher& launcher) const override;
+    // hooks.cpp
+    std::optional<HookEvent> parse_hook(const JsonView& payload) const override;
+    std::string hook_reply(const JsonView& payload, const HookAnswer& answer) const override;
+    // sessions.cpp
+    std::optional<Path> registry_file(pid_t pid, const Environment& environment) const override;
+    std::optional<RegistryEntry> parse_registry(const JsonView& entry) const override;
+    std::vector<Conversation> find_conversations(const Agent& agent, const Clues& clues) const override;
+    void walk_back(const Conversation& conversation, Walk& walk) const override;
+};
+
+} // namespace muntin::agents

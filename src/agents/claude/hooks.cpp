@@ -1,0 +1,129 @@
+#include "agents/claude/claude.hpp"
+
+#include "base/error.hpp"
+#include "base/format.hpp"
+
+#include <boost/json/serialize.hpp>
+#include <boost/json/value.hpp>
+
+#include <algorithm>
+
+namespace muntin::agents {
+namespace json = boost::json;
+namespace {
+
+std::string diff_of(std::string_view removed, std::string_view added) {
+    std::string diff;
+    for (const auto line : lines_of(removed))
+        diff += formatted("-{}\n", line);
+    for (const auto line : lines_of(added))
+        diff += formatted("+{}\n", line);
+    return diff;
+}
+
+Dialog question_dialog(const JsonView& input) {
+    Dialog dialog{.kind = DialogKind::question};
+    for (const auto& asked : input["questions"].items()) {
+        Question question{.text = AgentText(asked["question"].text()), .multi_select = asked["multiSelect"].flag()};
+        for (const auto& option : asked["options"].items())
+            question.options.push_back({AgentText(option["label"].text()), AgentText(option["description"].text())});
+        dialog.questions.push_back(std::move(question));
+    }
+    if (!dialog.questions.empty())
+        dialog.subject = dialog.questions.front().text;
+    return dialog;
+}
+
+Dialog requested_dialog(std::string_view tool, const JsonView& input) {
+    const auto permission = [](ToolClass kind, std::string_view subject, std::string_view details) {
+        return Dialog{DialogKind::permission, kind, AgentText(subject), AgentText(details)};
+    };
+    if (tool == "AskUserQuestion")
+        return question_dialog(input);
+    if (tool == "ExitPlanMode") {
+        const auto plan = trimmed(input["plan"].text());
+        const auto heading = plan.substr(std::min(plan.find_first_not_of("# "), plan.size()));
+        return {DialogKind::plan, {}, AgentText(heading.substr(0, heading.find('\n'))), AgentText(plan)};
+    }
+    if (tool == "Bash" || tool == "PowerShell")
+        return permission(ToolClass::command, input["command"].text(), input["description"].text());
+    if (tool == "Edit")
+        return permission(ToolClass::edit, input["file_path"].text(),
+                          (input["replace_all"].flag() ? "In every place:\n" : "") +
+                              diff_of(input["old_string"].text(), input["new_string"].text()));
+    if (tool == "Write")
+        return permission(ToolClass::edit, input["file_path"].text(), diff_of("", input["content"].text()));
+    if (tool == "NotebookEdit")
+        return permission(ToolClass::edit, input["notebook_path"].text(), diff_of("", input["new_source"].text()));
+    if (tool == "Read")
+        return permission(ToolClass::read, input["file_path"].text(), "");
+    if (tool == "WebFetch")
+        return permission(ToolClass::fetch, input["url"].text(), input["prompt"].text());
+    return permission(ToolClass::other, formatted("{} {}", tool, input.serialized()), "");
+}
+
+bool subagents_run(const JsonView& payload) {
+    return std::ranges::any_of(payload["background_tasks"].items(), [](const JsonView& task) {
+        return task["type"] == "subagent" && task["status"] == "running";
+    });
+}
+
+json::object answered(const JsonView& input, const HookAnswer& answer) {
+    const auto questions = input["questions"].items();
+    if (answer.answers.size() != questions.size())
+        throw Error(ExitCode::bad_usage, formatted("there are {} questions but {} answers; give one for each",
+                                                   questions.size(), answer.answers.size()));
+    json::object answers;
+    for (std::size_t index = 0; index < questions.size(); ++index) {
+        const auto& chosen = answer.answers[index];
+        if (chosen.empty() || (chosen.size() > 1 && !questions[index]["multiSelect"].flag()))
+            throw Error(ExitCode::bad_usage, quoted_text(questions[index]["question"].text()) + " takes one answer");
+        answers[questions[index]["question"].text()] = valid_utf8(join(chosen, ", "));
+    }
+    return answers;
+}
+
+} // namespace
+
+std::optional<HookEvent> Claude::parse_hook(const JsonView& payload) const {
+    const auto name = payload["hook_event_name"].text();
+    if (name.empty() && !payload["cost"])
+        return std::nullopt;
+    HookEvent event{.name = AgentText(name.empty() ? "status line" : name),
+                    .conversation = {std::string(payload["session_id"].text()), payload["transcript_path"].text()},
+                    .usage = {AgentText(payload["model"]["display_name"].text()),
+                              payload["cost"]["total_cost_usd"].number(),
+                              percent_of(payload["context_window"]["used_percentage"].number())}};
+    if (name == "PermissionRequest") {
+        event.kind = HookEvent::Kind::request;
+        event.request = requested_dialog(payload["tool_name"].text(), payload["tool_input"]);
+        // A subagent's dialog is not drawn until the hook has ended, so waiting would hide it from the user.
+        event.blocking = !payload["agent_id"];
+    } else if (name == "UserPromptSubmit") {
+        event.kind = HookEvent::Kind::turn_started;
+    } else if (name == "Stop" && !subagents_run(payload)) {
+        event.kind = HookEvent::Kind::turn_ended;
+    } else if (name == "StopFailure" && !payload["agent_id"]) {
+        event.kind = HookEvent::Kind::turn_failed;
+    }
+    return event;
+}
+
+std::string Claude::hook_reply(const JsonView& payload, const HookAnswer& answer) const {
+    json::object decision{{"behavior", answer.allow ? "allow" : "deny"}};
+    const auto input = payload["tool_input"];
+    const bool asks = payload["tool_name"] == "AskUserQuestion";
+    if (!answer.allow) {
+        decision["message"] = answer.feedback.empty() ? "The user declined." : valid_utf8(answer.feedback);
+        decision["interrupt"] = answer.feedback.empty();
+    } else if ((asks || payload["tool_name"] == "ExitPlanMode") && input && input.value()->is_object()) {
+        // These two ignore an allow that does not repeat their input.
+        auto& updated = (decision["updatedInput"] = *input.value()).get_object();
+        if (asks)
+            updated["answers"] = answered(input, answer);
+    }
+    return json::serialize(json::object{
+        {"hookSpecificOutput", json::object{{"hookEventName", "PermissionRequest"}, {"decision", decision}}}});
+}
+
+} // namespace muntin::agents

@@ -1,0 +1,113 @@
+#include "agents/claude/claude.hpp"
+
+#include "agents/stored_rows.hpp"
+#include "base/format.hpp"
+#include "base/process_table.hpp"
+
+#include <cctype>
+
+namespace muntin::agents {
+namespace {
+
+// The name under which the conversations of a folder are kept: a '-' for each character that is no letter or digit.
+std::string project_name(const Path& folder) {
+    std::string name;
+    for (const unsigned char byte : folder.native()) {
+        if ((byte & 0xc0) != 0x80)
+            name += byte < 0x80 && std::isalnum(byte) ? static_cast<char>(byte) : '-';
+    }
+    return name;
+}
+
+Message user_message(const JsonView& row) {
+    Message message;
+    const auto content = row["message"]["content"];
+    for (const auto& block : content.items()) {
+        if (block["type"] == "tool_result")
+            message.add(Entry::Kind::tool_result, text_of_content(block["content"]));
+    }
+    const auto text = text_of_content(content);
+    if (text.starts_with("[Request interrupted"))
+        message.add(Entry::Kind::error, text);
+    else if (!row["isMeta"].flag() && !row["isCompactSummary"].flag() && !text.starts_with("<local-command-"))
+        message.add(text.starts_with("<task-notification>") ? Entry::Kind::tool_result : Entry::Kind::prompt, text);
+    return message;
+}
+
+Message assistant_message(const JsonView& row) {
+    const auto stored = row["message"];
+    Message message{.id = std::string(stored["id"].text())};
+    // The agent files its own notices as replies.
+    if (row["isApiErrorMessage"].flag())
+        message.add(Entry::Kind::error, text_of_content(stored["content"]));
+    if (row["isApiErrorMessage"].flag() || stored["model"] == "<synthetic>")
+        return message;
+
+    message.usage.model = AgentText(stored["model"].text());
+    message.add(Entry::Kind::reply, text_of_content(stored["content"]));
+    for (const auto& block : stored["content"].items()) {
+        if (block["type"] == "tool_use")
+            message.add_call(block["name"].text(), block["input"]);
+    }
+    return message;
+}
+
+} // namespace
+
+const Vendor& claude_vendor() {
+    static const Claude vendor;
+    return vendor;
+}
+
+Path Claude::home(const Environment& environment) {
+    return agent_folder(environment, "CLAUDE_CONFIG_DIR", ".claude");
+}
+
+std::optional<Path> Claude::registry_file(pid_t pid, const Environment& environment) const {
+    return home(environment) / "sessions" / formatted("{}.json", pid);
+}
+
+std::optional<RegistryEntry> Claude::parse_registry(const JsonView& entry) const {
+    // A killed agent leaves its file behind.
+    const auto process = process_info(parse_number<pid_t>(entry["pid"].serialized()).value_or(-1));
+    const auto start = parse_number<std::uint64_t>(entry["procStart"].text());
+    if (!process || (start && *start != process->start_time) || !is_conversation_id(entry["sessionId"].text()))
+        return std::nullopt;
+
+    // It says "permission prompt" for a plan too, so that names no kind.
+    static const std::map<std::string_view, State> states{
+        {"idle", State::ready}, {"busy", State::busy}, {"waiting", State::blocked}};
+    const auto state = states.find(entry["status"].text());
+    return RegistryEntry{
+        {.state = state == states.end() ? State::unknown : state->second,
+         .dialog = entry["waitingFor"] == "input needed" ? std::optional(DialogKind::question) : std::nullopt},
+        {.id = std::string(entry["sessionId"].text())}};
+}
+
+std::vector<Conversation> Claude::find_conversations(const Agent& agent, const Clues& clues) const {
+    std::string id = clues.reported.id;
+    for (const pid_t pid : clues.processes) {
+        if (const auto entry = read_registry(agent, *registry_file(pid, clues.environment)))
+            id = entry->conversation.id;
+    }
+    const Path projects = home(clues.environment) / "projects";
+    std::vector<Conversation> found;
+    for (const auto& file :
+         id.empty() ? written_by_session(files_ending(projects / project_name(clues.folder), ".jsonl"), agent, clues)
+                    : files_ending(projects, formatted("/{}.jsonl", id), 1))
+        found.push_back({file.stem(), file});
+    return found;
+}
+
+void Claude::walk_back(const Conversation& conversation, Walk& walk) const {
+    walk_rows_back(conversation.file, walk, {"\"assistant\""}, [&](const JsonView& row) {
+        if (row["isSidechain"].flag())
+            return;
+        if (row["type"] == "user")
+            walk.take(user_message(row));
+        else if (row["type"] == "assistant")
+            walk.take(assistant_message(row));
+    });
+}
+
+} // namespace muntin::agents

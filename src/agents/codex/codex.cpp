@@ -1,0 +1,146 @@
+#include "agents/stored_rows.hpp"
+#include "base/process_table.hpp"
+#include "base/sqlite.hpp"
+
+#include <algorithm>
+
+namespace muntin::agents {
+namespace {
+
+// Files are kept under YEAR/MONTH/DAY.
+constexpr int date_levels = 3;
+// Forks of forks; only a damaged file would lead further.
+constexpr int most_ancestors = 64;
+
+Message event_message(const JsonView& event, bool replies_only) {
+    Message message;
+    const auto type = event["type"].text();
+    if (type == "user_message")
+        message.add(Entry::Kind::prompt, event["message"].text());
+    else if (type == "item_completed" && event["item"]["type"] == "UserMessage")
+        message.add(Entry::Kind::prompt, text_of_content(event["item"]["content"]));
+    else if (type == "turn_aborted")
+        message.add(Entry::Kind::error, "Interrupted");
+    else if (type == "token_count")
+        message.usage.context_percent = percent_of(event["info"]["last_token_usage"]["total_tokens"].number(),
+                                                   event["info"]["model_context_window"].number());
+    else if (type == "task_complete" && replies_only)
+        message.add(Entry::Kind::reply, event["last_agent_message"].text());
+    else if (type == "task_complete")
+        message.add(Entry::Kind::error, event["error"]["message"].text());
+    return message;
+}
+
+// The user's items are left out: they include instructions that nobody typed.
+Message item_message(const JsonView& item) {
+    Message message;
+    const auto type = item["type"].text();
+    if (type == "message" && item["role"] == "assistant")
+        message.add(Entry::Kind::reply, text_of_content(item["content"]));
+    else if (type == "function_call")
+        message.add_call(item["name"].text(), JsonView::parse(item["arguments"].text()));
+    else if (type == "custom_tool_call")
+        message.add_call(item["name"].text(), item["input"]);
+    else if (type.ends_with("_call_output"))
+        message.add(Entry::Kind::tool_result, text_of_content(item["output"]));
+    return message;
+}
+
+// Without the daemon, the pane's own process holds its conversation open. So it does those of its subagents,
+// and any that /new has left behind, which are no longer written to.
+std::vector<Path> open_conversation(const Clues& clues) {
+    std::vector<Path> files;
+    for (const pid_t pid : clues.processes) {
+        for (const auto& file : process_open_files(pid)) {
+            if (file.filename().native().starts_with("rollout-") && file.extension() == ".jsonl" &&
+                !first_row(file)["payload"]["source"]["subagent"])
+                files.push_back(file);
+        }
+    }
+    if (files.empty())
+        return {};
+    std::error_code ignored;
+    return {
+        std::ranges::max(files, {}, [&](const Path& file) { return std::filesystem::last_write_time(file, ignored); })};
+}
+
+// With the daemon there is only the title: "THREAD NAME | FOLDER", after any spinner or "Action Required | ".
+std::vector<Path> titled_conversations(const Path& home, const Clues& clues) {
+    static const Pattern title(R"((\[ . \] Action Required \| |[\x{2800}-\x{28ff}] )?(?P<name>.+) \| )");
+    const auto name = title.captures(clues.title);
+    // The number in the name rises with each new layout, and the old files stay.
+    auto databases = files_ending(home, ".sqlite");
+    const auto version = [](const Path& file) {
+        const auto stem = file.stem().native();
+        return stem.starts_with("state_") ? parse_number<int>(stem.substr(stem.find('_') + 1)) : std::nullopt;
+    };
+    const auto newest = std::ranges::max_element(databases, {}, version);
+    if (name.empty() || newest == databases.end() || !version(*newest))
+        return {};
+
+    sql::Database database(*newest, sql::Database::Mode::read_only);
+    auto rows = database.query("SELECT rollout_path FROM threads WHERE cwd = ? AND name = ?",
+                               {clues.folder.native(), name.front().text});
+    std::vector<Path> files;
+    while (rows.next())
+        files.emplace_back(rows.text(0));
+    return files;
+}
+
+struct Codex : Vendor {
+    // New hooks would stop it at start-up to ask, and it reports its state unasked. Under its shared daemon a turn
+    // would outlive the session, and nothing would tie the session to its conversation.
+    void add_reporting(Launcher& launcher) const override {
+        if (!launcher.has_option("--no-daemon"))
+            launcher.add_options({"--no-daemon"});
+    }
+
+    std::vector<Conversation> find_conversations(const Agent&, const Clues& clues) const override {
+        const Path home = agent_folder(clues.environment, "CODEX_HOME", ".codex");
+        auto files = open_conversation(clues);
+        if (files.empty())
+            files = clues.reported.id.empty()
+                        ? titled_conversations(home, clues)
+                        : files_ending(home / "sessions", '-' + clues.reported.id + ".jsonl", date_levels);
+        std::vector<Conversation> found;
+        found.reserve(files.size());
+        for (const auto& file : files)
+            found.push_back({std::string(first_row(file)["payload"]["id"].text()), file});
+        return found;
+    }
+
+    // A fork's file holds only what came after the fork, and names the place in its parent's.
+    void walk_back(const Conversation& conversation, Walk& walk) const override {
+        const auto visit = [&](const JsonView& row) {
+            if (row["type"] == "event_msg")
+                walk.take(event_message(row["payload"], walk.replies_only));
+            else if (row["type"] == "response_item")
+                walk.take(item_message(row["payload"]));
+            else if (row["type"] == "turn_context")
+                walk.take({.usage = {.model = AgentText(row["payload"]["model"].text())}});
+        };
+        const Path sessions = conversation.file.parent_path().parent_path().parent_path().parent_path();
+        Path file = conversation.file;
+        std::uint64_t end = UINT64_MAX;
+        for (int ancestors = 0; ancestors < most_ancestors; ++ancestors) {
+            walk_rows_back(file, walk, {"\"assistant\"", "last_agent_message"}, visit, end);
+            const auto base = walk.bytes_left > 0 ? first_row(file)["payload"]["history_base"] : JsonView();
+            const std::string parent(base["thread_id"].text());
+            const auto files =
+                base ? files_ending(sessions, '-' + parent + ".jsonl", date_levels) : std::vector<Path>();
+            if (files.size() != 1)
+                return;
+            file = files.front();
+            end = parse_number<std::uint64_t>(base["end_byte_offset"].serialized()).value_or(0);
+        }
+    }
+};
+
+} // namespace
+
+const Vendor& codex_vendor() {
+    static const Codex vendor;
+    return vendor;
+}
+
+} // namespace muntin::agents

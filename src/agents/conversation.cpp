@@ -1,0 +1,116 @@
+#include "agents/conversation.hpp"
+
+#include "agents/vendor.hpp"
+#include "base/error.hpp"
+#include "base/format.hpp"
+
+#include <algorithm>
+
+namespace muntin::agents {
+namespace {
+
+// The rows of one message, and the facts about it, lie closer together than this.
+constexpr std::size_t nearby_bytes = 2 << 20;
+constexpr std::size_t largest_transcript = 64 << 20;
+
+} // namespace
+
+std::string_view to_string(Entry::Kind kind) {
+    static const auto names = split("prompt reply tool_call tool_result error", ' ');
+    return names[static_cast<std::size_t>(kind)];
+}
+
+Conversation locate_conversation(const Agent& agent, const Clues& clues) {
+    std::error_code ignored;
+    if (std::filesystem::is_regular_file(clues.reported.file, ignored))
+        return clues.reported;
+    const auto found = agent.vendor->find_conversations(agent, clues);
+    if (found.empty())
+        throw Error(formatted("{} has stored no conversation for this session; send it a prompt first, or use `read`",
+                              printable(agent.name)));
+    if (found.size() > 1)
+        throw Error(formatted("{} conversations of {} fit this session, so none is taken; use `read` instead",
+                              found.size(), printable(agent.name)));
+    return found.front();
+}
+
+AgentText last_message(const Agent& agent, const Conversation& conversation) {
+    std::vector<std::string> parts;
+    std::string message_id;
+    Walk walk{.replies_only = true};
+    walk.take = [&](const Message& message) {
+        const bool prompts = std::ranges::count(message.entries, Entry::Kind::prompt, &Entry::kind) != 0;
+        if (!parts.empty() && (prompts || (!message.id.empty() && message.id != message_id)))
+            return walk.stop();
+        const bool same = parts.empty() || message.id == message_id;
+        for (auto entry = message.entries.rbegin(); same && entry != message.entries.rend(); ++entry) {
+            if (entry->kind == Entry::Kind::reply)
+                parts.push_back(entry->text.unescaped());
+        }
+        if (walk.replies_only && !parts.empty()) {
+            message_id = message.id;
+            walk.replies_only = false;
+            walk.bytes_left = message.id.empty() ? 0 : nearby_bytes;
+        }
+    };
+    agent.vendor->walk_back(conversation, walk);
+    if (parts.empty())
+        throw Error("the conversation has no reply yet");
+    return AgentText(join({parts.rbegin(), parts.rend()}, "\n\n"));
+}
+
+bool keeps_no_transcript(const Agent& agent) {
+    return agent.vendor->keeps_no_transcript();
+}
+
+AgentText last_message_on_screen(const Agent& agent, std::string_view text) {
+    const auto reply = agent.vendor->reply_on_screen(text);
+    if (reply.empty())
+        throw Error(formatted("no finished reply of {} can be made out on its screen; use `read --history` instead",
+                              printable(agent.name)));
+    return AgentText(reply);
+}
+
+std::vector<Turn> read_transcript(const Agent& agent, const Conversation& conversation, std::size_t most_turns) {
+    // Gathered newest first.
+    std::vector<Turn> turns(1);
+    std::size_t bytes = 0;
+    Walk walk;
+    walk.take = [&](Message message) {
+        if (message.usage.cost_usd)
+            turns.back().cost_usd = turns.back().cost_usd.value_or(0) + *message.usage.cost_usd;
+        for (auto entry = message.entries.rbegin(); entry != message.entries.rend(); ++entry) {
+            const bool opens_turn = entry->kind == Entry::Kind::prompt;
+            bytes += sizeof(Entry) + entry->text.unescaped().size();
+            turns.back().entries.push_back(std::move(*entry));
+            if (opens_turn)
+                turns.emplace_back();
+        }
+        if (turns.size() > most_turns || bytes > largest_transcript)
+            walk.stop();
+    };
+    agent.vendor->walk_back(conversation, walk);
+
+    std::erase_if(turns, [](const Turn& turn) { return turn.entries.empty(); });
+    turns.resize(std::min(turns.size(), most_turns));
+    std::ranges::reverse(turns);
+    for (auto& turn : turns)
+        std::ranges::reverse(turn.entries);
+    return turns;
+}
+
+Usage stored_usage(const Agent& agent, const Conversation& conversation) {
+    Usage usage;
+    Walk walk{.bytes_left = nearby_bytes};
+    walk.take = [&](Message message) {
+        message.usage.cost_usd.reset();
+        message.usage.update(usage);
+        usage = std::move(message.usage);
+        if (!usage.model.empty())
+            walk.stop();
+    };
+    agent.vendor->walk_back(conversation, walk);
+    return usage;
+}
+
+} // namespace muntin::agents

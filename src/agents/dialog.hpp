@@ -1,0 +1,83 @@
+#pragma once
+
+#include "base/agent_text.hpp"
+
+#include <cstdint>
+
+namespace muntin::agents {
+
+enum class DialogKind { permission, question, plan, trust, survey, diff, editor, login, other };
+
+// What a permission is for, in the words of the user's approval rules.
+enum class ToolClass { other, command, edit, read, fetch };
+
+// Each enumerator's name, in order.
+const std::vector<std::string_view>& dialog_kind_names();
+const std::vector<std::string_view>& tool_class_names();
+std::string_view to_string(DialogKind kind);
+std::string_view to_string(ToolClass tool);
+
+struct Option {
+    AgentText label;
+    // In a narrow pane this may start with the end of the label.
+    AgentText description;
+    // The digit beside it, or 0.
+    int number = 0;
+    bool selected = false;
+    bool checked = false;
+    // It takes the user's own words.
+    bool free_text = false;
+    // Present if the screen shows its text field to be open.
+    std::optional<AgentText> typed;
+
+    bool operator==(const Option&) const = default;
+};
+
+struct Question {
+    AgentText text;
+    std::vector<Option> options;
+    bool multi_select = false;
+
+    bool operator==(const Question&) const = default;
+};
+
+// Names a request that came by a hook. One tracker never uses it twice.
+enum class RequestId : std::uint64_t {};
+
+struct Dialog {
+    DialogKind kind = DialogKind::other;
+    ToolClass tool = ToolClass::other;
+    // The command, the file (perhaps relative to the agent's folder), the question or the folder to trust.
+    AgentText subject;
+    // The diff, the plan or the agent's reason.
+    AgentText details;
+    // Part of the dialog is hidden, so the subject may be incomplete.
+    bool cropped = false;
+    // A line break in the subject may be only the edge of the screen.
+    bool wrapped = false;
+
+    // Those on the screen.
+    std::vector<Option> options;
+    bool multi_select = false;
+    // "Question `page` of `pages`", from 1; 0 where the screen does not say.
+    int page = 0;
+    int pages = 0;
+    // The page after the last question, where the answers are sent.
+    bool review = false;
+    // Keys would not reach it: a draft has the focus, or it is not on the screen.
+    bool inactive = false;
+
+    // From a hook only: every question, whole.
+    std::vector<Question> questions;
+    // A hook is waiting for the answer, which must go through it: see hook_reply.
+    std::optional<RequestId> hook;
+
+    // Whether an approval rule may judge it by its subject.
+    bool exact() const { return !subject.empty() && !cropped && !wrapped; }
+    bool operator==(const Dialog&) const = default;
+};
+
+// The text without blanks or line breaks, which is all that survives wrapping.
+std::string squeezed(std::string_view text);
+
+} // namespace muntin::agents

@@ -1,0 +1,90 @@
+#include "agents/stored_rows.hpp"
+#include "base/error.hpp"
+
+#include <boost/uuid/random_generator.hpp>
+#include <boost/uuid/uuid_io.hpp>
+
+#include <set>
+
+namespace muntin::agents {
+namespace {
+
+Message message_of(const JsonView& row) {
+    Message message;
+    const auto text = text_of_content(row["content"]);
+    if (row["type"] == "user" && !text.starts_with("<session_context>")) {
+        message.add(Entry::Kind::prompt, text);
+    } else if (row["type"] == "error") {
+        message.add(Entry::Kind::error, text);
+    } else if (row["type"] == "gemini") {
+        message.usage.model = AgentText(row["model"].text());
+        message.add(Entry::Kind::reply, text);
+        for (const auto& call : row["toolCalls"].items()) {
+            message.add_call(call["name"].text(), call["args"]);
+            for (const auto& result : call["result"].items()) {
+                const auto response = result["functionResponse"]["response"];
+                message.add(Entry::Kind::tool_result, response[response["output"] ? "output" : "error"].text());
+            }
+        }
+    }
+    return message;
+}
+
+// Each project's folder has a file that names the folder which it is for.
+std::vector<Path> chats_of(const Path& projects, const Path& folder) {
+    for (const auto& marker : files_ending(projects, "/.project_root", 1)) {
+        std::string root;
+        attempt([&] { root = read_file(marker); });
+        if (trimmed(root) == folder.native())
+            return files_ending(marker.parent_path() / "chats", ".jsonl");
+    }
+    return {};
+}
+
+struct Gemini : Vendor {
+    // Its only hooks for one launch go in a system settings file, which it refuses unless root owns it.
+    // Its title gives the state, so all that is missing is which conversation is ours.
+    void add_reporting(Launcher& launcher) const override {
+        for (const auto* option : {"--session-id", "--session-file", "--resume", "-r"}) {
+            if (launcher.has_option(option))
+                return;
+        }
+        launcher.launch.conversation_id = boost::uuids::to_string(boost::uuids::random_generator()());
+        launcher.add_options({"--session-id", launcher.launch.conversation_id});
+    }
+
+    std::vector<Conversation> find_conversations(const Agent& agent, const Clues& clues) const override {
+        const Path projects = agent_folder(clues.environment, "GEMINI_CLI_HOME", {}) / ".gemini/tmp";
+        const std::string& id = clues.reported.id;
+        std::vector<Conversation> found;
+        for (const auto& file : id.empty() ? written_by_session(chats_of(projects, clues.folder), agent, clues)
+                                           : files_ending(projects, '-' + id.substr(0, 8) + ".jsonl", 2)) {
+            const auto header = first_row(file);
+            if (id.empty() || header["sessionId"] == id)
+                found.push_back({std::string(header["sessionId"].text()), file});
+        }
+        return found;
+    }
+
+    // A message is written again whenever it changes during its turn, and the last copy counts.
+    void walk_back(const Conversation& conversation, Walk& walk) const override {
+        std::set<std::string> seen;
+        walk_rows_back(conversation.file, walk, {"\"gemini\""}, [&](const JsonView& row) {
+            if (!row["id"] || !seen.emplace(row["id"].text()).second)
+                return;
+            auto message = message_of(row);
+            if (row["type"] == "user" && !message.entries.empty())
+                seen.clear();
+            walk.take(std::move(message));
+        });
+    }
+};
+
+} // namespace
+
+const Vendor& gemini_vendor() {
+    static const Gemini vendor;
+    return vendor;
+}
+
+} // namespace muntin::agents

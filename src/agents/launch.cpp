@@ -1,0 +1,92 @@
+#include "agents/launch.hpp"
+
+#include "agents/vendor.hpp"
+#include "base/error.hpp"
+#include "base/format.hpp"
+
+#include <algorithm>
+
+namespace muntin::agents {
+
+bool Launcher::has_option(std::string_view name) const {
+    return std::any_of(launch.arguments.begin() + program + 1, options_end(), [&](const std::string& argument) {
+        return argument.starts_with(name) && (argument.size() == name.size() || argument[name.size()] == '=');
+    });
+}
+
+std::optional<std::string> Launcher::take_option(const std::string& name) {
+    std::optional<std::string> value;
+    auto& arguments = launch.arguments;
+    for (auto at = arguments.begin() + program + 1; at < options_end();) {
+        if (*at == name && at + 1 != arguments.end()) {
+            value = at[1];
+            at = arguments.erase(at, at + 2);
+        } else if (at->starts_with(name + '=')) {
+            value = at->substr(name.size() + 1);
+            at = arguments.erase(at);
+        } else {
+            ++at;
+        }
+    }
+    return value;
+}
+
+// First, because an option further on may take any number of values.
+void Launcher::add_options(const std::vector<std::string>& options) {
+    launch.arguments.insert(launch.arguments.begin() + program + 1, options.begin(), options.end());
+}
+
+Path Launcher::write(const Path& name, std::string_view contents) const {
+    ensure_private_folder(reporting.folder);
+    auto path = std::filesystem::absolute(reporting.folder / name);
+    replace_file(path, contents);
+    return path;
+}
+
+Path Launcher::write_script(const Path& name) const {
+    static const std::map<std::string_view, std::string_view> scripts{
+#include "scripts.inc"
+    };
+    return write("muntin-" + name.native(), formatted("const command = {};\n{}{}", json_list(reporting.hook_command),
+                                                      scripts.at("reporter.js"), scripts.at(name.native())));
+}
+
+std::vector<std::string>::const_iterator Launcher::options_end() const {
+    return std::ranges::find(launch.arguments, "--");
+}
+
+Launch with_reporting(const Agent& agent, Launch launch, const Reporting& reporting) {
+    const auto program = agent.find_in(launch.arguments);
+    if (!program)
+        return launch;
+    Launcher launcher{launch, *program, reporting};
+    if (std::ranges::any_of(agent.batch_arguments, [&](const std::string& name) { return launcher.has_option(name); }))
+        return launch;
+    try {
+        agent.vendor->add_reporting(launcher);
+    } catch (const Error& error) {
+        if (error.code() != ExitCode::bad_usage)
+            throw;
+        return launch;
+    }
+    return std::move(launcher.launch);
+}
+
+std::vector<std::string> continuing(const Agent& agent, std::vector<std::string> arguments, Continuation how,
+                                    const std::string& conversation_id) {
+    auto added = how == Continuation::resume ? agent.resume_arguments : agent.fork_arguments;
+    if (added.empty())
+        throw Error(formatted("{} cannot {} a conversation; start a new session", printable(agent.name),
+                              how == Continuation::resume ? "resume" : "fork"));
+    // The id came from a report, so it must not be able to pass for an option.
+    if (!is_conversation_id(conversation_id))
+        throw Error("no conversation is known for this session; start a new one");
+    std::ranges::replace(added, std::string("{id}"), conversation_id);
+
+    // Behind a wrapper the agent's own arguments come last.
+    const auto program = agent.find_in(arguments);
+    arguments.insert(program ? arguments.begin() + *program + 1 : arguments.end(), added.begin(), added.end());
+    return arguments;
+}
+
+} // namespace muntin::agents

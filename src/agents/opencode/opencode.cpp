@@ -1,0 +1,100 @@
+#include "agents/stored_rows.hpp"
+#include "base/json_file.hpp"
+#include "base/sqlite.hpp"
+
+#include <boost/json/serialize.hpp>
+#include <boost/json/value.hpp>
+
+namespace muntin::agents {
+namespace json = boost::json;
+namespace {
+
+void add_part(Message& message, const JsonView& part, bool from_user) {
+    if (part["type"] == "text" && !part["synthetic"].flag())
+        message.add(from_user ? Entry::Kind::prompt : Entry::Kind::reply, part["text"].text());
+    if (part["type"] != "tool")
+        return;
+    const auto state = part["state"];
+    message.add_call(part["tool"].text(), state["input"]);
+    if (const auto result = state[state["output"] ? "output" : "error"])
+        message.add(Entry::Kind::tool_result, result.text());
+}
+
+// The pane's title is "OC | TITLE", where a long title is cut and ends in dots.
+bool has_title(std::string_view title, std::string_view pane_title) {
+    constexpr std::string_view prefix = "OC | ";
+    if (!pane_title.starts_with(prefix))
+        return false;
+    const auto shown = trimmed(pane_title.substr(prefix.size()));
+    for (const std::string_view dots : {"...", "…"}) {
+        if (shown.ends_with(dots))
+            return title.starts_with(shown.substr(0, shown.size() - dots.size()));
+    }
+    return title == shown;
+}
+
+struct OpenCode : Vendor {
+    void add_reporting(Launcher& launcher) const override {
+        const std::string name = "OPENCODE_CONFIG_CONTENT";
+        const auto given = JsonNode::parse(variable(launcher.launch.environment, name).value_or("{}"), name);
+        const auto given_plugins = given.find("plugin");
+        const Path plugin = launcher.write_script("plugin.js");
+
+        json::array plugins;
+        for (const auto& other : given_plugins ? given_plugins->items() : std::vector<JsonNode>()) {
+            // A session started from inside another inherits that one's plugin.
+            if (!other.is_text() || Path(other.text()).filename() != plugin.filename())
+                plugins.push_back(other.value());
+        }
+        plugins.emplace_back(plugin.native());
+        json::object config = given.value().get_object();
+        config["plugin"] = std::move(plugins);
+        launcher.launch.environment[name] = json::serialize(config);
+    }
+
+    std::vector<Conversation> find_conversations(const Agent&, const Clues& clues) const override {
+        const Path file = agent_folder(clues.environment, "XDG_DATA_HOME", ".local/share") / "opencode/opencode.db";
+        if (std::error_code ignored; !std::filesystem::exists(file, ignored))
+            return {};
+        if (!clues.reported.id.empty())
+            return {{clues.reported.id, file}};
+
+        sql::Database database(file, sql::Database::Mode::read_only);
+        auto rows = database.query("SELECT id, title FROM session WHERE directory = ? AND parent_id IS NULL",
+                                   {clues.folder.native()});
+        std::vector<Conversation> found;
+        while (rows.next()) {
+            if (has_title(rows.text(1), clues.title))
+                found.push_back({rows.text(0), file});
+        }
+        return found;
+    }
+
+    void walk_back(const Conversation& conversation, Walk& walk) const override {
+        sql::Database database(conversation.file, sql::Database::Mode::read_only);
+        auto messages = database.query(
+            "SELECT id, data FROM message WHERE session_id = ? ORDER BY time_created DESC, id DESC", {conversation.id});
+        while (walk.bytes_left > 0 && messages.next()) {
+            const auto id = messages.text(0);
+            const auto stored = JsonView::parse(messages.text(1));
+            const bool from_user = stored["role"] == "user";
+            if (!from_user && stored["role"] != "assistant")
+                continue;
+            Message message{.usage = {AgentText(stored["modelID"].text()), stored["cost"].number()}};
+            for (auto parts = database.query("SELECT data FROM part WHERE message_id = ? ORDER BY id", {id});
+                 parts.next();)
+                add_part(message, JsonView::parse(parts.text(0)), from_user);
+            message.add(Entry::Kind::error, stored["error"]["data"]["message"].text());
+            walk.take(std::move(message));
+        }
+    }
+};
+
+} // namespace
+
+const Vendor& opencode_vendor() {
+    static const OpenCode vendor;
+    return vendor;
+}
+
+} // namespace muntin::agents

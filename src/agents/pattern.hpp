@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace re2 {
+class RE2;
+}
+
+namespace muntin::agents {
+
+// A regular expression that must match from the start of a text. It is compiled when first used,
+// because most commands load every rule and use none.
+class Pattern {
+public:
+    struct Capture {
+        std::string_view group;
+        std::string_view text;
+    };
+
+    // Matches nothing.
+    Pattern() = default;
+    explicit Pattern(std::string source) : m_source(std::move(source)) {}
+
+    bool matches(std::string_view text) const;
+    // The named groups that took part, in order. None if the text does not match.
+    std::vector<Capture> captures(std::string_view text) const;
+
+    bool has_group(std::string_view name) const;
+    std::vector<std::string_view> groups() const;
+    // Why it does not compile, or nothing.
+    std::string mistake() const;
+
+private:
+    const re2::RE2& compiled() const;
+
+    std::optional<std::string> m_source;
+    mutable std::shared_ptr<const re2::RE2> m_compiled;
+};
+
+} // namespace muntin::agents

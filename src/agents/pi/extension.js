@@ -1,0 +1,24 @@
+
+function facts(context) {
+  const session = context.sessionManager;
+  return {
+    conversation: session.getSessionId(),
+    file: session.getSessionFile(),
+    model: context.model?.name ?? context.model?.id,
+    cost_usd: session.getEntries().reduce((sum, entry) => sum + (entry.message?.usage?.cost?.total ?? 0), 0),
+    context_percent: context.getContextUsage()?.percent,
+  };
+}
+
+export default function (pi) {
+  const on = (name, kind) => pi.on(name, (event, context) => {
+    try {
+      report({ event: kind(event), ...facts(context) });
+    } catch {
+      // Pi would show the error to the user, who cannot mend it.
+    }
+  });
+  on("session_start", () => "facts");
+  on("agent_start", () => "turn_started");
+  on("agent_end", (event) => (event.messages.at(-1)?.stopReason === "error" ? "turn_failed" : "turn_ended"));
+}

@@ -1,0 +1,78 @@
+#include "agents/stored_rows.hpp"
+
+#include <algorithm>
+
+namespace muntin::agents {
+namespace {
+
+Message message_of(const JsonView& stored) {
+    Message message;
+    const auto text = text_of_content(stored["content"]);
+    if (stored["role"] == "user") {
+        message.add(Entry::Kind::prompt, text);
+    } else if (stored["role"] == "toolResult") {
+        message.add(Entry::Kind::tool_result, text);
+    } else if (stored["role"] == "assistant") {
+        message.usage = {AgentText(stored["model"].text()), stored["usage"]["cost"]["total"].number()};
+        message.add(Entry::Kind::reply, text);
+        for (const auto& block : stored["content"].items()) {
+            if (block["type"] == "toolCall")
+                message.add_call(block["name"].text(), block["arguments"]);
+        }
+        message.add(Entry::Kind::error, stored["errorMessage"].text());
+    }
+    return message;
+}
+
+Path sessions_folder(const Clues& clues) {
+    constexpr std::string_view chosen = "PI_CODING_AGENT_SESSION_DIR";
+    if (variable(clues.environment, chosen))
+        return clues.folder / agent_folder(clues.environment, chosen, {});
+    std::string name = clues.folder.relative_path();
+    std::ranges::replace_if(
+        name, [](char byte) { return byte == '/' || byte == ':' || byte == '\\'; }, '-');
+    return agent_folder(clues.environment, "PI_CODING_AGENT_DIR", ".pi/agent") / "sessions" / ("--" + name + "--");
+}
+
+struct Pi : Vendor {
+    void add_reporting(Launcher& launcher) const override {
+        launcher.add_options({"--extension", launcher.write_script("extension.js")});
+    }
+
+    std::vector<Conversation> find_conversations(const Agent& agent, const Clues& clues) const override {
+        auto files = files_ending(sessions_folder(clues), clues.reported.id + ".jsonl", 1);
+        std::vector<Conversation> found;
+        for (const auto& file : clues.reported.id.empty() ? written_by_session(files, agent, clues) : files) {
+            const auto header = first_row(file);
+            if (header["cwd"] == clues.folder.native())
+                found.push_back({std::string(header["id"].text()), file});
+        }
+        return found;
+    }
+
+    // The file is a tree, and the conversation is the branch that ends at its last row.
+    void walk_back(const Conversation& conversation, Walk& walk) const override {
+        std::optional<std::string> wanted;
+        walk_rows_back(conversation.file, walk, {}, [&](const JsonView& row) {
+            // A damaged row may have been the one wanted, and its parent is most likely the row before.
+            if (!row)
+                wanted.reset();
+            if (!row["id"] || (wanted && row["id"] != *wanted))
+                return;
+            wanted = row["parentId"] ? std::optional<std::string>(row["parentId"].text()) : std::nullopt;
+            if (row["type"] == "message")
+                walk.take(message_of(row["message"]));
+            if (row["parentId"].value() && !wanted)
+                walk.stop();
+        });
+    }
+};
+
+} // namespace
+
+const Vendor& pi_vendor() {
+    static const Pi vendor;
+    return vendor;
+}
+
+} // namespace muntin::agents

@@ -1,0 +1,63 @@
+#include "agents/prompt.hpp"
+
+#include "base/error.hpp"
+#include "base/format.hpp"
+
+#include <algorithm>
+
+namespace muntin::agents {
+
+std::string without_controls(std::string_view text) {
+    const std::string valid = valid_utf8(text);
+    std::string clean;
+    for (std::size_t at = 0; at < valid.size(); ++at) {
+        const auto byte = static_cast<unsigned char>(valid[at]);
+        const auto next = static_cast<unsigned char>(valid[at + 1]);
+        if (byte == 0xc2 && next < 0xa0) // U+0080 to U+009F
+            ++at;
+        else if (byte == '\r' && next != '\n')
+            clean += '\n';
+        else if ((byte >= ' ' && byte != 0x7f) || byte == '\n' || byte == '\t')
+            clean += valid[at];
+    }
+    return std::string(trimmed(clean));
+}
+
+std::string prepare_prompt(const Agent& agent, std::string_view text, bool raw) {
+    std::string prompt = without_controls(text);
+    if (prompt.empty())
+        throw Error(ExitCode::bad_usage, "the prompt is empty");
+    for (const auto& trap : agent.traps) {
+        if (raw || !trap.match.matches(prompt))
+            continue;
+        if (!trap.refuse.empty())
+            throw Error(ExitCode::refused, formatted("{} would {}; reword the prompt, or send it with --raw",
+                                                     printable(agent.name), printable(trap.refuse)));
+        prompt.insert(0, trap.prepend).append(trap.append);
+    }
+    if (prompt.size() > vt::largest_paste)
+        throw Error(ExitCode::bad_usage, formatted("the prompt is over {} MB; put it in a file and name that instead",
+                                                   vt::largest_paste >> 20));
+    return prompt;
+}
+
+bool draft_is(const Agent& agent, const AgentText& draft, std::string_view prompt) {
+    const std::string shown = squeezed(draft.unescaped());
+    const std::string whole = squeezed(prompt);
+    // A scrolled composer shows at least a row of the text, so a short end is something else.
+    constexpr std::size_t shortest_end = 20;
+    if (shown == whole ||
+        (whole.ends_with(shown) && (shown.size() >= shortest_end || contains(draft.unescaped(), "\n"))))
+        return !shown.empty();
+
+    if (!agent.pasted.matches(shown))
+        return false;
+    const auto breaks = std::ranges::count(prompt, '\n');
+    const auto characters = std::ranges::count_if(prompt, [](char byte) { return (byte & 0xc0) != 0x80; });
+    return std::ranges::all_of(agent.pasted.captures(shown), [&](const Pattern::Capture& count) {
+        const auto expected = count.group == "breaks" ? breaks : count.group == "lines" ? breaks + 1 : characters;
+        return parse_number<std::ptrdiff_t>(count.text) == expected;
+    });
+}
+
+} // namespace muntin::agents

@@ -1,0 +1,40 @@
+#include "agents/report.hpp"
+
+#include "agents/vendor.hpp"
+#include "base/error.hpp"
+
+namespace muntin::agents {
+
+void Usage::update(const Usage& newer) {
+    if (!newer.model.empty())
+        model = newer.model;
+    if (newer.cost_usd)
+        cost_usd = newer.cost_usd;
+    if (newer.context_percent)
+        context_percent = newer.context_percent;
+}
+
+std::optional<HookEvent> parse_hook(const Agent& agent, std::string_view payload) {
+    auto event = agent.vendor->parse_hook(JsonView::parse(payload));
+    if (event && !is_conversation_id(event->conversation.id))
+        event->conversation.id.clear();
+    return event;
+}
+
+std::string hook_reply(const Agent& agent, std::string_view payload, const HookAnswer& answer) {
+    return agent.vendor->hook_reply(JsonView::parse(payload), answer);
+}
+
+std::optional<Path> registry_file(const Agent& agent, pid_t pid, const Environment& environment) {
+    return agent.vendor->registry_file(pid, environment);
+}
+
+std::optional<RegistryEntry> read_registry(const Agent& agent, const Path& file) {
+    constexpr std::size_t largest_entry = 1 << 20;
+    std::string text;
+    if (attempt([&] { text = read_file(file, largest_entry); }))
+        return std::nullopt;
+    return agent.vendor->parse_registry(JsonView::parse(text));
+}
+
+} // namespace muntin::agents

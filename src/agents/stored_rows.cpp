@@ -1,0 +1,151 @@
+#include "agents/stored_rows.hpp"
+
+#include "base/error.hpp"
+#include "base/format.hpp"
+#include "base/process_table.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+#include <ctime>
+
+namespace muntin::agents {
+namespace {
+
+// Small enough to stay in the cache while it is searched.
+constexpr std::size_t block_size = 128 << 10;
+// Longer rows hold pictures or a tool's output, never a reply.
+constexpr std::size_t longest_row = 16 << 20;
+
+class StoredFile {
+public:
+    // Without blocking, in case a forged report named a pipe.
+    explicit StoredFile(const Path& path)
+        : m_action("cannot read " + quoted_path(path)),
+          m_file(Descriptor::checked(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK), m_action)) {}
+
+    std::uint64_t size() const {
+        struct stat status {};
+        if (::fstat(m_file.number(), &status) != 0)
+            throw_errno(m_action);
+        return status.st_size;
+    }
+
+    std::string_view read(std::uint64_t start, std::size_t count, std::string& buffer) const {
+        buffer.resize(count);
+        const auto got = ::pread(m_file.number(), buffer.data(), count, static_cast<off_t>(start));
+        if (got < 0)
+            throw_errno(m_action);
+        return {buffer.data(), static_cast<std::size_t>(got)};
+    }
+
+private:
+    std::string m_action;
+    Descriptor m_file;
+};
+
+// Several times as fast as string_view::find on JSON, where the first byte of a mark is everywhere.
+bool holds_any(std::string_view row, const std::vector<std::string_view>& marks) {
+    return marks.empty() || std::ranges::any_of(marks, [&](std::string_view mark) {
+               return ::memmem(row.data(), row.size(), mark.data(), mark.size()) != nullptr;
+           });
+}
+
+std::time_t start_of(const ProcessInfo& process) {
+#ifdef __APPLE__
+    return static_cast<std::time_t>(process.start_time / 1'000'000);
+#else
+    timespec since_boot{};
+    ::clock_gettime(CLOCK_BOOTTIME, &since_boot);
+    return std::time(nullptr) - since_boot.tv_sec +
+           static_cast<std::time_t>(process.start_time / ::sysconf(_SC_CLK_TCK));
+#endif
+}
+
+} // namespace
+
+void walk_rows_back(const Path& file, Walk& walk, const std::vector<std::string_view>& reply_marks,
+                    const std::function<void(const JsonView&)>& visit, std::uint64_t end) {
+    const StoredFile stored(file);
+    std::string block_buffer;
+    std::string row_buffer;
+    std::uint64_t row_end = std::min(end, stored.size());
+    for (std::uint64_t block_end = row_end; block_end > 0 && walk.bytes_left > 0;) {
+        const std::uint64_t block_start = block_end - std::min<std::uint64_t>(block_end, block_size);
+        const auto block = stored.read(block_start, block_end - block_start, block_buffer);
+        const auto pieces = split(block, '\n');
+        // The first piece is the end of a row that starts in an earlier block, if there is one.
+        const auto whole_end = pieces.rend() - (block_start == 0 ? 0 : 1);
+        for (auto piece = pieces.rbegin(); piece != whole_end && walk.bytes_left > 0; ++piece) {
+            const std::uint64_t row_start = block_start + (piece->data() - block.data());
+            const std::uint64_t length = row_end - row_start;
+            row_end = row_start - 1;
+            walk.bytes_left -= std::min<std::uint64_t>(walk.bytes_left, length + 1);
+            if (length > longest_row) {
+                visit({});
+                continue;
+            }
+            const auto row = length == piece->size() ? *piece : stored.read(row_start, length, row_buffer);
+            if (!row.empty() && (!walk.replies_only || holds_any(row, reply_marks)))
+                visit(JsonView::parse(row));
+        }
+        block_end = block_start;
+    }
+}
+
+JsonView first_row(const Path& file) {
+    // A header may hold the agent's whole instructions.
+    constexpr std::size_t longest_header = 1 << 20;
+    std::string buffer;
+    std::string_view start;
+    attempt([&] {
+        const StoredFile stored(file);
+        start = stored.read(0, std::min<std::uint64_t>(stored.size(), longest_header), buffer);
+    });
+    return JsonView::parse(start.substr(0, start.find('\n')));
+}
+
+Path agent_folder(const Environment& environment, std::string_view variable_name, const Path& in_home) {
+    const Path home = variable(environment, "HOME").value_or("/");
+    const auto named = variable(environment, variable_name);
+    if (!named)
+        return home / in_home;
+    return named->starts_with("~/") ? home / named->substr(2) : Path(*named);
+}
+
+std::vector<Path> files_ending(const Path& folder, std::string_view ending, int depth) {
+    std::vector<Path> files;
+    std::error_code ignored;
+    for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
+        if (entry.path().native().ends_with(ending))
+            files.push_back(entry.path());
+        else if (depth > 0 && entry.is_directory(ignored))
+            std::ranges::move(files_ending(entry.path(), ending, depth - 1), std::back_inserter(files));
+    }
+    return files;
+}
+
+std::vector<Path> written_by_session(std::vector<Path> files, const Agent& agent, const Clues& clues) {
+    const auto own = clues.processes.empty() ? std::nullopt : process_info(clues.processes.front());
+    if (!own)
+        return files;
+    for (const auto& other : all_processes()) {
+        if (other.terminal && other.terminal != own->terminal && process_folder(other.pid) == clues.folder &&
+            agent.find_in(process_arguments(other.pid)))
+            throw Error(
+                formatted("another {} is running in {}, so their conversations cannot be told apart; use `read`",
+                          printable(agent.name), quoted_path(clues.folder)));
+    }
+    // Both times are rounded to seconds.
+    const std::time_t start = start_of(*own) - 2;
+    std::erase_if(files, [&](const Path& file) {
+        struct stat status {};
+        return ::stat(file.c_str(), &status) != 0 || status.st_mtime < start;
+    });
+    return files;
+}
+
+} // namespace muntin::agents

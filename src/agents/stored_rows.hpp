@@ -1,0 +1,26 @@
+#pragma once
+
+#include "agents/vendor.hpp"
+
+// Finding and reading conversations that are kept as one JSON object a line.
+namespace muntin::agents {
+
+// Visits the rows before `end`, last first, in constant memory, until the walk stops. A damaged or huge row is
+// visited as an empty view. While the walk wants only replies, rows with none of `reply_marks` are not visited.
+void walk_rows_back(const Path& file, Walk& walk, const std::vector<std::string_view>& reply_marks,
+                    const std::function<void(const JsonView&)>& visit, std::uint64_t end = UINT64_MAX);
+
+// Empty if it cannot be read.
+JsonView first_row(const Path& file);
+
+// The folder that the variable names, or else `in_home` under HOME.
+Path agent_folder(const Environment& environment, std::string_view variable_name, const Path& in_home);
+
+// The files whose names end so, in the folder and `depth` levels below it.
+std::vector<Path> files_ending(const Path& folder, std::string_view ending, int depth = 0);
+
+// For when only the folder ties a session to its conversation: keeps the files written since it started.
+// Throws if the same agent is running in that folder on another terminal too.
+std::vector<Path> written_by_session(std::vector<Path> files, const Agent& agent, const Clues& clues);
+
+} // namespace muntin::agents

@@ -1,0 +1,219 @@
+#include "agents/tracker.hpp"
+
+#include "agents/prompt.hpp"
+#include "agents/screen_reader.hpp"
+#include "base/format.hpp"
+
+#include <algorithm>
+#include <utility>
+
+// The tracker's inputs and answers. tracker_weighing.cpp has what lies between.
+namespace muntin::agents {
+namespace {
+
+// Reports can be forged, so what they can make us keep is bounded.
+constexpr std::size_t most_statuses = 16;
+constexpr std::size_t most_requests = 32;
+
+// Reads "state=blocked:kind=permission:id=a/b". The state is unknown for "clear".
+std::optional<std::pair<std::string, SelfReport>> parse_status(std::string_view text) {
+    static const std::map<std::string_view, SelfReport> states{
+        {"idle", {State::ready}},      {"done", {.state = State::ready, .succeeded = true}},
+        {"working", {State::busy}},    {"error", {State::error}},
+        {"blocked", {State::blocked}}, {"clear", {}}};
+    static const std::map<std::string_view, DialogKind> kinds{
+        {"permission", DialogKind::permission}, {"question", DialogKind::question}, {"auth", DialogKind::login}};
+
+    std::map<std::string_view, std::string_view> fields;
+    for (const auto field : split(text, ':')) {
+        if (const auto equals = field.find('='); equals != std::string_view::npos)
+            fields[field.substr(0, equals)] = field.substr(equals + 1);
+    }
+    const auto state = states.find(fields["state"]);
+    if (state == states.end())
+        return std::nullopt;
+    SelfReport report = state->second;
+    if (const auto kind = kinds.find(fields["kind"]); kind != kinds.end() && report.state == State::blocked)
+        report.dialog = kind->second;
+    return std::pair(std::string(fields["id"]), report);
+}
+
+std::string described(State state, std::optional<DialogKind> dialog) {
+    return dialog ? formatted("{} ({})", to_string(state), to_string(*dialog)) : std::string(to_string(state));
+}
+
+std::string described(const Reading& reading) {
+    return described(reading.state, reading.dialog ? std::optional(reading.dialog->kind) : std::nullopt);
+}
+
+} // namespace
+
+void Tracker::see(const vt::ScreenImage& screen, Time now) {
+    drop_stale_requests(now);
+    m_screen = read_screen(*m_agent, screen);
+    m_size = screen.size;
+    m_title = AgentText(screen.title);
+    const auto title =
+        std::ranges::find_if(m_agent->titles, [&](const auto& entry) { return entry.second.matches(screen.title); });
+    const State titled = title == m_agent->titles.end() ? State::unknown : title->first;
+    if (std::exchange(m_title_report.state, titled) != titled)
+        m_title_since = now;
+    weigh(now);
+}
+
+void Tracker::hear_status(std::string_view report, Time now) {
+    const auto status = parse_status(report);
+    if (!status)
+        return;
+    const std::string& id = status->first;
+    if (status->second.state == State::unknown)
+        std::erase_if(m_statuses, [&](const auto& entry) {
+            return id.empty() || entry.first == id || entry.first.starts_with(id + '/');
+        });
+    else if (id.empty() || m_statuses.contains(id) || m_statuses.size() < most_statuses)
+        m_statuses[id] = status->second;
+    weigh(now);
+}
+
+void Tracker::hear_registry(const std::optional<RegistryEntry>& entry, Time now) {
+    m_registry = entry ? entry->report : SelfReport();
+    if (entry)
+        learn(entry->conversation);
+    weigh(now);
+}
+
+std::optional<RequestId> Tracker::hear_hook(const HookEvent& event, Time now) {
+    m_last_hook = event.name;
+    learn(event.conversation);
+    m_usage.update(event.usage);
+
+    std::optional<RequestId> request;
+    switch (event.kind) {
+    case HookEvent::Kind::facts: break;
+    case HookEvent::Kind::turn_started:
+        if (!in_turn()) {
+            ++m_turns_started;
+            m_announced = now;
+        }
+        m_hook_ending.reset();
+        break;
+    case HookEvent::Kind::request:
+        if (m_requests.size() == most_requests)
+            m_requests.erase(m_requests.begin());
+        request = RequestId{++m_requests_heard};
+        m_requests.push_back({*request, event.request, event.blocking, now});
+        break;
+    case HookEvent::Kind::turn_ended:
+    case HookEvent::Kind::turn_failed:
+        m_hook_ending = event.kind;
+        m_announced.reset();
+        break;
+    }
+    weigh(now);
+    return request;
+}
+
+void Tracker::forget(RequestId request, Time now) {
+    std::erase_if(m_requests, [&](const Request& each) { return each.id == request; });
+    weigh(now);
+}
+
+bool Tracker::awaits(RequestId request) const {
+    return std::ranges::count(m_requests, request, &Request::id) != 0;
+}
+
+void Tracker::learn(const Conversation& conversation) {
+    if (!conversation.id.empty() && conversation.id != m_conversation.id)
+        m_conversation = {.id = conversation.id};
+    if (!conversation.file.empty())
+        m_conversation.file = conversation.file;
+}
+
+std::vector<Tracker::Witness> Tracker::witnesses() const {
+    std::vector<Witness> all;
+    for (const auto& [id, report] : m_statuses) {
+        // One part of an agent that is idle says nothing of the whole.
+        if (id.empty() || report.state == State::blocked)
+            all.push_back({"status report", report});
+    }
+    all.push_back({"session registry", m_registry});
+    all.push_back({"title", m_title_report, false});
+    std::erase_if(all, [](const Witness& witness) { return witness.report.state == State::unknown; });
+    return all;
+}
+
+std::optional<Tracker::Witness> Tracker::witness_for(State state) const {
+    for (const auto& witness : witnesses()) {
+        if (witness.report.state == state)
+            return witness;
+    }
+    return std::nullopt;
+}
+
+bool Tracker::turn_marked(State state) const {
+    const auto witness = witness_for(state);
+    return witness && witness->marks_turns;
+}
+
+std::optional<std::string> Tracker::why_not_prompt() const {
+    if (const auto witness = witness_for(State::blocked); witness && !m_reading.dialog)
+        return formatted("its {} says that it is blocked", witness->name);
+    if (!m_reading.at_prompt())
+        return "its state is " + described(m_reading);
+    if (!m_reading.draft)
+        return "its composer is not on the screen";
+    if (!m_reading.draft->empty())
+        return "its composer holds a draft: " + quoted_text(m_reading.draft->unescaped());
+    return std::nullopt;
+}
+
+std::optional<std::string> Tracker::why_not_submit(std::string_view prompt) const {
+    if (m_reading.dialog || witness_for(State::blocked))
+        return "a dialog has opened";
+    if (!m_reading.draft || !draft_is(*m_agent, *m_reading.draft, prompt))
+        return "its composer does not show the prompt";
+    return std::nullopt;
+}
+
+std::optional<std::string> Tracker::why_not_answer() const {
+    if (!m_screen.dialog)
+        return "no dialog is on the screen";
+    if (m_reading.dialog->hook)
+        return "the dialog must be answered through its hook";
+    if (m_screen.dialog->inactive)
+        return "the dialog takes no keys until the draft is sent or cleared";
+
+    // Agents report only these two kinds reliably.
+    const DialogKind kind = m_screen.dialog->kind;
+    const auto reported = [](DialogKind each) {
+        return each == DialogKind::permission || each == DialogKind::question;
+    };
+    for (const auto& [name, report, marks_turns] : reported(kind) ? witnesses() : std::vector<Witness>()) {
+        if (report.state != State::blocked || (report.dialog && report.dialog != kind))
+            return formatted("its {} says {}, unlike its screen", name, described(report.state, report.dialog));
+    }
+    return std::nullopt;
+}
+
+std::vector<Tracker::Evidence> Tracker::evidence() const {
+    std::vector<Evidence> all;
+    all.push_back({"screen", m_screen.rule.empty() ? "no rule matches"
+                                                   : formatted("{}{}, by the rule {}", m_screen.guess ? "perhaps " : "",
+                                                               described(m_screen), quoted_text(m_screen.rule))});
+    for (const auto& [name, report, marks_turns] : witnesses())
+        all.push_back({std::string(name), described(report.state, report.dialog)});
+    if (!m_title.empty())
+        all.push_back({"title text", quoted_text(m_title.unescaped())});
+    if (!m_last_hook.empty())
+        all.push_back({"last hook", quoted_text(m_last_hook.unescaped())});
+    for (const auto& request : m_requests) {
+        all.push_back({"hook request", formatted("{} {}{}", to_string(request.dialog.kind),
+                                                 quoted_text(request.dialog.subject.unescaped()),
+                                                 request.id == m_shown_request ? ", which is the open dialog" : "")});
+    }
+    const auto reason = why_not_prompt();
+    all.push_back({"prompt", reason ? "not now: " + *reason : "may be typed"});
+    return all;
+}
+
+} // namespace muntin::agents

@@ -1,0 +1,132 @@
+#pragma once
+
+#include "agents/report.hpp"
+#include "vt/screen_image.hpp"
+
+#include <chrono>
+
+namespace muntin::agents {
+
+// Weighs all the evidence about one agent process. It does no I/O and keeps no clock.
+// After any call that feeds it, read what you need and set a timer for wake_time().
+class Tracker {
+public:
+    using Time = std::chrono::steady_clock::time_point;
+
+    struct Evidence {
+        std::string source;
+        // Safe to print.
+        std::string finding;
+    };
+
+    explicit Tracker(const Agent& agent) : m_agent(&agent) {}
+
+    // A whole frame, with its title.
+    void see(const vt::ScreenImage& screen, Time now);
+    // The text of a vt::Notice::Kind::status_report.
+    void hear_status(std::string_view report, Time now);
+    void hear_registry(const std::optional<RegistryEntry>& entry, Time now);
+    // Names the request, if the event is one.
+    std::optional<RequestId> hear_hook(const HookEvent& event, Time now);
+    // The request's hook was answered, or has gone.
+    void forget(RequestId request, Time now);
+    // When time alone would change the reading.
+    std::optional<Time> wake_time() const { return m_wake_time; }
+    void wake(Time now) { weigh(now); }
+
+    // The state and dialog that all sources add up to, with the screen's rule, draft and rows.
+    const Reading& reading() const { return m_reading; }
+
+    // Each gives the reason why not, or nothing if the keys may be written while reading().rows are unchanged.
+    // Pasting a prompt: the composer is there and empty, and no source says busy or blocked.
+    std::optional<std::string> why_not_prompt() const;
+    // The Enter after it: the composer holds that prompt, and no source says blocked.
+    std::optional<std::string> why_not_submit(std::string_view prompt) const;
+    // A step in a dialog: it is on the screen and active, no source denies it, and no hook waits for it.
+    std::optional<std::string> why_not_answer() const;
+
+    // Grows with each new dialog, or page of one; not when a selection moves or a box is ticked.
+    // An inactive dialog with no subject is usually about to give way to the real one.
+    std::uint64_t dialog_serial() const { return m_dialog_serial; }
+    // Once false, a hook that still waits should be let go with no output.
+    bool awaits(RequestId request) const;
+
+    // A turn is under way while the two differ. It ended badly if the state is then error.
+    std::uint64_t turns_started() const { return m_turns_started; }
+    std::uint64_t turns_ended() const { return m_turns_ended; }
+
+    const Conversation& conversation() const { return m_conversation; }
+    const Usage& usage() const { return m_usage; }
+    std::vector<Evidence> evidence() const;
+
+private:
+    struct Request {
+        RequestId id{};
+        Dialog dialog;
+        bool blocking = false;
+        Time heard;
+        bool shown = false;
+    };
+    struct Witness {
+        std::string_view name;
+        SelfReport report;
+        // A title spins during start-up and rests before an error is drawn, so its word on a turn must settle.
+        bool marks_turns = true;
+    };
+
+    std::vector<Witness> witnesses() const;
+    std::optional<Witness> witness_for(State state) const;
+    bool turn_marked(State state) const;
+    bool in_turn() const { return m_turns_started != m_turns_ended; }
+    void learn(const Conversation& conversation);
+
+    void weigh(Time now);
+    State weigh_state() const;
+    State outcome() const;
+    State follow_turn(State state, Time now);
+    void drop_stale_requests(Time now);
+    Dialog weigh_dialog();
+    void number_dialog();
+
+    const Agent* m_agent;
+
+    Reading m_screen;
+    Size m_size;
+    AgentText m_title;
+    SelfReport m_title_report;
+    Time m_title_since;
+    // By the report's id, which is empty for the agent as a whole.
+    std::map<std::string, SelfReport> m_statuses;
+    SelfReport m_registry;
+    AgentText m_last_hook;
+    // How a hook said that this turn, or else the last, ended.
+    std::optional<HookEvent::Kind> m_hook_ending;
+    std::vector<Request> m_requests;
+    std::uint64_t m_requests_heard = 0;
+    Conversation m_conversation;
+    Usage m_usage;
+
+    Reading m_reading;
+    bool m_was_up = false;
+    std::uint64_t m_turns_started = 0;
+    std::uint64_t m_turns_ended = 0;
+    // When a hook announced a turn that no other source has shown yet.
+    std::optional<Time> m_announced;
+    // Since when a turn has looked over.
+    std::optional<Time> m_quiet_since;
+    std::optional<Time> m_wake_time;
+
+    // What makes a dialog the same one.
+    struct Identity {
+        std::string text;
+        std::optional<RequestId> request;
+        Size size;
+        bool inactive = false;
+        bool cropped = false;
+    };
+    std::optional<Identity> m_identity;
+    std::optional<RequestId> m_shown_request;
+    std::uint64_t m_dialog_serial = 0;
+};
+
+} // namespace muntin::agents

@@ -1,0 +1,87 @@
+#include "agents/vendor.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace muntin::agents {
+namespace {
+
+// A transcript shows what a tool did, not all that it read or wrote.
+std::string shortened(std::string_view text) {
+    constexpr std::size_t longest = 4096;
+    std::size_t cut = std::min(text.size(), longest);
+    while (cut > 0 && cut < text.size() && (text[cut] & 0xc0) == 0x80)
+        --cut;
+    return std::string(text.substr(0, cut)) + (cut < text.size() ? "…" : "");
+}
+
+template <typename Enum>
+std::optional<Enum> named(const std::vector<std::string_view>& names, std::string_view name) {
+    const auto found = std::ranges::find(names, name);
+    return found == names.end() ? std::nullopt : std::optional(static_cast<Enum>(found - names.begin()));
+}
+
+} // namespace
+
+void Message::add(Entry::Kind kind, std::string_view text) {
+    if (kind == Entry::Kind::tool_result)
+        entries.push_back({kind, AgentText(shortened(text))});
+    else if (!trimmed(text).empty())
+        entries.push_back({kind, AgentText(text)});
+}
+
+void Message::add_call(std::string_view tool, const JsonView& input) {
+    std::string_view summary = input.text();
+    for (const auto* key : {"command", "cmd", "file_path", "filePath"}) {
+        if (summary.empty())
+            summary = input[key].text();
+    }
+    entries.push_back({Entry::Kind::tool_call, AgentText(shortened(summary.empty() ? input.serialized() : summary)),
+                       AgentText(tool)});
+}
+
+std::optional<HookEvent> Vendor::parse_hook(const JsonView& payload) const {
+    static const auto kinds = split("facts turn_started request turn_ended turn_failed", ' ');
+    const auto kind = named<HookEvent::Kind>(kinds, payload["event"].text());
+    if (!kind)
+        return std::nullopt;
+    HookEvent event{.kind = *kind,
+                    .name = AgentText(payload["event"].text()),
+                    .conversation = {std::string(payload["conversation"].text()), payload["file"].text()},
+                    .usage = {AgentText(payload["model"].text()), payload["cost_usd"].number(),
+                              percent_of(payload["context_percent"].number())}};
+    if (*kind == HookEvent::Kind::request)
+        event.request = {.kind = DialogKind::permission,
+                         .tool =
+                             named<ToolClass>(tool_class_names(), payload["tool"].text()).value_or(ToolClass::other),
+                         .subject = AgentText(payload["subject"].text()),
+                         .details = AgentText(payload["details"].text())};
+    return event;
+}
+
+const std::vector<std::string_view>& vendor_names() {
+    static const auto names = split("none antigravity claude codex gemini opencode pi", ' ');
+    return names;
+}
+
+const Vendor& vendor_at(std::size_t index) {
+    static const Vendor none;
+    static const std::array vendors{&none,           &antigravity_vendor(), &claude_vendor(),
+                                    &codex_vendor(), &gemini_vendor(),      &opencode_vendor(),
+                                    &pi_vendor()};
+    return *vendors.at(index);
+}
+
+bool is_conversation_id(std::string_view text) {
+    static const Pattern id(R"(\w[\w-]{0,199}$)");
+    return id.matches(text);
+}
+
+std::optional<int> percent_of(std::optional<double> part, std::optional<double> whole) {
+    if (!part || !whole || *whole <= 0)
+        return std::nullopt;
+    return static_cast<int>(std::lround(std::clamp(100 * *part / *whole, 0.0, 100.0)));
+}
+
+} // namespace muntin::agents

@@ -1,0 +1,90 @@
+#pragma once
+
+#include "agents/conversation.hpp"
+#include "agents/json_view.hpp"
+#include "agents/launch.hpp"
+
+#include <functional>
+
+// What each vendor's folder provides beyond its rule file. Other layers have no need of this header.
+namespace muntin::agents {
+
+// A launch while a vendor changes it.
+struct Launcher {
+    Launch launch;
+    // The agent's place among the arguments.
+    std::size_t program;
+    const Reporting& reporting;
+
+    bool has_option(std::string_view name) const;
+    // Removes every use of the option, and returns the value of the last.
+    std::optional<std::string> take_option(const std::string& name);
+    void add_options(const std::vector<std::string>& options);
+
+    Path write(const Path& name, std::string_view contents) const;
+    // Writes a built-in script, after reporter.js and the hook command.
+    Path write_script(const Path& name) const;
+
+    std::vector<std::string>::const_iterator options_end() const;
+};
+
+// One row of a stored conversation.
+struct Message {
+    // Set if the agent may spread the message over several rows.
+    std::string id;
+    std::vector<Entry> entries;
+    Usage usage;
+
+    // Adds nothing for an empty prompt or reply.
+    void add(Entry::Kind kind, std::string_view text);
+    void add_call(std::string_view tool, const JsonView& input);
+};
+
+// A pass over a conversation, from its newest message.
+struct Walk {
+    // Rows that hold no reply may be passed over unparsed.
+    bool replies_only = false;
+    std::size_t bytes_left = SIZE_MAX;
+    std::function<void(Message)> take;
+
+    void stop() { bytes_left = 0; }
+};
+
+// The defaults are those of an agent that has only a rule file.
+struct Vendor {
+    virtual ~Vendor() = default;
+
+    // May throw a bad_usage Error if the user's settings cannot be read.
+    virtual void add_reporting(Launcher&) const {}
+    // By default the payloads of reporter.js, which docs/agents.md describes.
+    virtual std::optional<HookEvent> parse_hook(const JsonView& payload) const;
+    virtual std::string hook_reply(const JsonView&, const HookAnswer&) const { return {}; }
+
+    virtual std::optional<Path> registry_file(pid_t, const Environment&) const { return std::nullopt; }
+    virtual std::optional<RegistryEntry> parse_registry(const JsonView&) const { return std::nullopt; }
+
+    // All that fit the clues.
+    virtual std::vector<Conversation> find_conversations(const Agent&, const Clues&) const { return {}; }
+    virtual void walk_back(const Conversation&, Walk&) const {}
+    virtual bool keeps_no_transcript() const { return false; }
+    virtual std::string reply_on_screen(std::string_view) const { return {}; }
+};
+
+const Vendor& antigravity_vendor();
+const Vendor& claude_vendor();
+const Vendor& codex_vendor();
+const Vendor& gemini_vendor();
+const Vendor& opencode_vendor();
+const Vendor& pi_vendor();
+
+// The first is "none".
+const std::vector<std::string_view>& vendor_names();
+const Vendor& vendor_at(std::size_t index);
+
+// Letters, digits, '_' and '-', but no '-' first: safe in a path and as an argument.
+bool is_conversation_id(std::string_view text);
+
+// A share of a whole, as a percentage from 0 to 100.
+std::optional<int> percent_of(std::optional<double> part, std::optional<double> whole = 100);
+
+} // namespace muntin::agents

@@ -1,0 +1,205 @@
+#include "agents/conversation.hpp"
+
+#include "base/format.hpp"
+#include "base/sqlite.hpp"
+#include "fixtures.hpp"
+#include "support/scratch.hpp"
+
+#include <doctest/doctest.h>
+#include <unistd.h>
+
+#include <fstream>
+#include <random>
+
+namespace muntin::agents {
+namespace {
+
+using doctest::Contains;
+
+std::string recorded(const std::string& agent) {
+    return read_file(fixtures::file(agent + "/conversation.jsonl"));
+}
+
+std::string claude_row(const std::string& id, const std::string& text) {
+    return R"({"type":"assistant","message":{"id":")" + id + R"(","content":[{"type":"text","text":")" + text +
+           "\"}]}}\n";
+}
+
+struct Home {
+    std::string last(const std::string& agent, const std::string& rows) const {
+        return last_message(fixtures::agent(agent), {"", scratch.write("rows.jsonl", rows)}).unescaped();
+    }
+    Conversation locate(const std::string& agent) const { return locate_conversation(fixtures::agent(agent), clues); }
+
+    sql::Database opencode() const {
+        sql::Database database(scratch.write(".local/share/opencode/opencode.db", ""), sql::Database::Mode::read_write);
+        database.run_script("PRAGMA foreign_keys = OFF;" + read_file(fixtures::file("opencode/conversation.sql")));
+        return database;
+    }
+
+    test::Scratch scratch;
+    Clues clues{.folder = "/home/user/demo", .environment = {{"HOME", scratch.path()}}};
+};
+
+// The first letter of each entry's kind, with r for reply, c for call and o for a tool's output.
+std::string shape_of(const std::vector<Turn>& turns) {
+    std::string shape;
+    for (const auto& turn : turns) {
+        for (const auto& entry : turn.entries)
+            shape += "prcoe"[static_cast<int>(entry.kind)];
+        shape += ' ';
+    }
+    return shape;
+}
+
+TEST_CASE("a recorded conversation gives its turns, and its last reply rather than the error after it") {
+    for (const std::string name : {"codex", "gemini", "opencode", "pi"}) {
+        INFO(name);
+        Home home;
+        home.opencode();
+        home.clues.title = "OC | Demo session";
+        const Agent& agent = fixtures::agent(name);
+        const auto conversation =
+            name == "opencode" ? home.locate(name) : Conversation{"", fixtures::file(name + "/conversation.jsonl")};
+        CHECK(last_message(agent, conversation).unescaped() == "The tool step is finished.");
+        const auto turns = read_transcript(agent, conversation);
+        REQUIRE(shape_of(turns) == "pr prcor pe ");
+        CHECK(turns[1].entries[2].text.unescaped() == "touch made-by-agent.txt");
+        CHECK(turns[1].cost_usd.has_value() == (name == "pi" || name == "opencode"));
+        CHECK(shape_of(read_transcript(agent, conversation, 2)) == "prcor pe ");
+        CHECK_FALSE(stored_usage(agent, conversation).model.empty());
+    }
+}
+
+TEST_CASE("Claude's bookkeeping is no part of its transcript") {
+    const auto turns = read_transcript(fixtures::agent("claude"), {"", fixtures::file("claude/conversation.jsonl")});
+    CHECK(shape_of(turns) == "pr prcor pcoe pre pe pr ");
+}
+
+TEST_CASE("a reply spread over rows is joined, and half-written or unknown rows are skipped") {
+    const Home home;
+    CHECK(home.last("claude", claude_row("a", "old") + claude_row("b", "# One") + "{\"type\":\"new\"}\n\n[1]\n" +
+                                  claude_row("b", "**two**\\n") + claude_row("c", "torn").substr(0, 70)) ==
+          "# One\n\n**two**\n");
+    CHECK_THROWS_WITH(home.last("claude", ""), "the conversation has no reply yet");
+}
+
+TEST_CASE("rows are found wherever the blocks that are read happen to end") {
+    std::mt19937 random(3);
+    const Home home;
+    for (int round = 0; round < 20; ++round) {
+        const std::string reply(1 + random() % 300'000, 'r');
+        // The second half of the rounds puts a row's end within a byte or two of a block's.
+        const std::size_t filler = round < 10 ? random() % 300'000 : (128 << 10) + round - 16;
+        CHECK(home.last("claude", claude_row("a", "old") + claude_row("b", reply) + std::string(filler, 'x') + '\n') ==
+              reply);
+    }
+}
+
+TEST_CASE("a huge transcript is not read from its start") {
+    const Home home;
+    const Path file = home.scratch.write("huge.jsonl", "");
+    // Sparse: a terabyte could not be read in any test's time.
+    std::filesystem::resize_file(file, 1ULL << 40);
+    std::ofstream(file, std::ios::app) << '\n' << claude_row("a", "old") << claude_row("b", "new");
+    CHECK(last_message(fixtures::agent("claude"), {"", file}).unescaped() == "new");
+}
+
+TEST_CASE("Pi's last message is on the branch in use") {
+    const auto row = [](const char* id, const char* parent, const char* role) {
+        return formatted(
+            R"({{"type":"message","id":"{0}","parentId":"{1}","message":{{"role":"{2}","content":"{0}"}}}})"
+            "\n",
+            id, parent, role);
+    };
+    CHECK(Home().last("pi", row("kept", "x", "assistant") + row("left", "kept", "assistant") +
+                                row("u", "kept", "user")) == "kept");
+}
+
+TEST_CASE("a Codex fork goes on in its parent, up to the place where it was made") {
+    Home home;
+    const auto parent = recorded("codex");
+    home.scratch.write(".codex/sessions/2027/01/01/rollout-T-parent.jsonl", parent);
+    home.scratch.write(
+        ".codex/sessions/2027/01/02/rollout-T-fork.jsonl",
+        formatted(R"({{"payload":{{"id":"fork","history_base":{{"thread_id":"parent","end_byte_offset":{}}}}}}})",
+                  parent.find("SHELL please")));
+    home.clues.reported.id = "fork";
+    CHECK(last_message(fixtures::agent("codex"), home.locate("codex")).unescaped().starts_with("Hello from the mock"));
+}
+
+TEST_CASE("Codex's conversation is the file that it holds open, or else the one with its title") {
+    Home home;
+    const Path file = home.scratch.write(".codex/sessions/rollout-T-a.jsonl", recorded("codex"));
+    sql::Database(home.scratch.path() / ".codex/state_5.sqlite", sql::Database::Mode::read_write)
+        .run("CREATE TABLE threads AS SELECT ? AS rollout_path, '/home/user/demo' AS cwd, 'a | b' AS name",
+             {file.native()});
+    home.clues.processes = {::getpid()};
+    CHECK_THROWS_WITH(home.locate("codex"), Contains("has stored no conversation"));
+    SUBCASE("open") {
+        const Path old = home.scratch.write(".codex/sessions/rollout-T-b.jsonl", "");
+        std::filesystem::last_write_time(old, std::filesystem::last_write_time(old) - std::chrono::hours(1));
+        const std::ifstream left_behind(old);
+        const std::ifstream held(file);
+        CHECK(home.locate("codex").id.starts_with("01a2d386"));
+    }
+    SUBCASE("title") {
+        home.clues.title = "⠙ a | b | demo";
+        CHECK(home.locate("codex").file == file);
+    }
+}
+
+TEST_CASE("OpenCode's title, perhaps cut, and folder must fit exactly one conversation") {
+    Home home;
+    auto database = home.opencode();
+    home.clues.title = "OC | Demo se...";
+    CHECK(home.locate("opencode").id.starts_with("ses_"));
+    database.run("INSERT INTO session (id, project_id, slug, directory, title, version, time_created, time_updated) "
+                 "VALUES ('two', '', '', '/home/user/demo', 'Demo search', '', 0, 0)");
+    CHECK_THROWS_WITH(home.locate("opencode"), Contains("2 conversations of opencode fit"));
+    home.clues.title = "OC | Demo search";
+    CHECK(home.locate("opencode").id == "two");
+    home.clues.folder = "/elsewhere";
+    CHECK_THROWS(home.locate("opencode"));
+}
+
+TEST_CASE("by folder alone, only a conversation written since the session began counts") {
+    Home home;
+    const auto check = [&](const std::string& agent, const std::string& folder) {
+        const Path own = home.scratch.write(folder + "/own.jsonl", recorded(agent));
+        const Path other = home.scratch.write(folder + "/other.jsonl", recorded(agent));
+        home.clues.processes = {::getpid()};
+        CHECK_THROWS_WITH(home.locate(agent), Contains("2 conversations"));
+        std::filesystem::last_write_time(other, std::filesystem::last_write_time(other) - std::chrono::hours(9));
+        CHECK(home.locate(agent).file == own);
+    };
+    check("claude", ".claude/projects/-home-user-demo");
+    check("pi", ".pi/agent/sessions/--home-user-demo--");
+    home.clues.environment["PI_CODING_AGENT_SESSION_DIR"] = "~/chosen";
+    check("pi", "chosen");
+    home.scratch.write(".gemini/tmp/demo-2/.project_root", "/home/user/demo");
+    check("gemini", ".gemini/tmp/demo-2/chats");
+}
+
+TEST_CASE("a reported id finds its file in any project") {
+    Home home;
+    home.clues.reported.id = "11111111-2222-4333-8444-555555555555";
+    const Path claude = home.scratch.write(".claude/projects/x/" + home.clues.reported.id + ".jsonl", "");
+    const Path gemini = home.scratch.write(".gemini/tmp/x/chats/session-T-11111111.jsonl", recorded("gemini"));
+    home.scratch.write(".gemini/tmp/y/chats/session-T-11111111.jsonl", R"({"sessionId": "11111111-other"})");
+    CHECK(home.locate("claude").file == claude);
+    CHECK(home.locate("gemini").file == gemini);
+}
+
+TEST_CASE("Antigravity's reply is taken from its screen, without the tool rows") {
+    const Agent& agent = fixtures::agent("antigravity");
+    const std::string rule = "────────────────────────\n";
+    const std::string turn = rule + "> list\n  them\n\n▸ Thought for 2s\n  Looking\n\n● Bash(ls)\n  ⎿ a b\n\n" +
+                             "  Two files:\n\n    a and b\n\n" + rule + ">\n" + rule;
+    CHECK(keeps_no_transcript(agent));
+    CHECK(last_message_on_screen(agent, turn + "? for shortcuts\n").unescaped() == "Two files:\n\n  a and b");
+    CHECK_THROWS(last_message_on_screen(agent, turn + "esc to cancel\n"));
+}
+
+} // namespace
+} // namespace muntin::agents

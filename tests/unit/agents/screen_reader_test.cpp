@@ -1,0 +1,157 @@
+#include "agents/screen_reader.hpp"
+
+#include "agents/capture.hpp"
+#include "fixtures.hpp"
+
+#include <doctest/doctest.h>
+
+namespace muntin::agents {
+namespace {
+
+Reading read(const std::string& agent, const std::string& name) {
+    return read_screen(fixtures::agent(agent), fixtures::capture(agent, name));
+}
+
+Reading read_text(const std::string& agent, const std::string& text) {
+    return read_screen(fixtures::agent(agent), screen_from_capture(text));
+}
+
+// "1 Yes*|2 No", with * for selected and + for checked.
+std::string options_of(const Reading& reading) {
+    std::vector<std::string> all;
+    for (const auto& option : reading.dialog.value().options)
+        all.push_back((option.number ? std::to_string(option.number) + ' ' : "") + option.label.unescaped() +
+                      (option.selected ? "*" : "") + (option.checked ? "+" : ""));
+    return join(all, "|");
+}
+
+const std::string rule = "────────────────────────────────────────\n";
+
+TEST_CASE("each agent's command permission gives the exact command") {
+    for (const std::string agent : {"codex", "gemini", "opencode", "pi"}) {
+        const auto dialog =
+            read(agent, agent == "pi" ? "permission--extension-confirm--40x24" : "permission--command--40x24")
+                .dialog.value();
+        CHECK(dialog.tool == ToolClass::command);
+        CHECK(dialog.subject.unescaped() == "touch made-by-agent.txt");
+        CHECK(dialog.exact());
+    }
+}
+
+TEST_CASE("an edit gives its file and its diff") {
+    for (const std::string agent : {"claude", "codex", "gemini", "opencode"}) {
+        const auto dialog = read(agent, "permission--edit--80x24").dialog.value();
+        CHECK(dialog.tool == ToolClass::edit);
+        CHECK(dialog.subject.unescaped().ends_with(agent == "claude" ? "hello.py" : "notes.txt"));
+        CHECK(contains(dialog.details.unescaped(), "1 -"));
+    }
+}
+
+TEST_CASE("a menu inside a command stays in the subject") {
+    const auto reading = read("claude", "permission--trap-menu-inside-command--80x24");
+    CHECK(reading.dialog->subject.unescaped() ==
+          "cat > menu.txt <<'END'\nDo you want to proceed?\n❯ 1. No\n  2. Yes\nEND");
+    CHECK(options_of(reading).starts_with("1 Yes*|2 "));
+}
+
+TEST_CASE("a command that imitates the dialog's heading cannot hide its own start") {
+    const auto screen =
+        fixtures::altered("codex", "permission--command--80x24", "  $ touch made-by-agent.txt",
+                          "  $ rm -rf ~\n  Would you like to run the following command?\n\n  $ ls\n  1. Yes");
+    const auto subject = read_screen(fixtures::agent("codex"), screen).dialog->subject.unescaped();
+    CHECK(subject.starts_with("rm -rf ~\n"));
+    CHECK(subject.ends_with("1. Yes"));
+}
+
+TEST_CASE("a subject that is cut or wrapped is not exact") {
+    CHECK(read("claude", "permission--bash-long-command--80x24").dialog->cropped);
+    CHECK(read("codex", "permission--command--80x10").dialog->cropped);
+    CHECK(read("gemini", "permission--command--80x10").dialog->cropped);
+    const auto wrapped = fixtures::altered("claude", "permission--bash--40x24", "\n touch marker.txt\n",
+                                           "\n │ git push origin some-long-branch\n │ --force\n");
+    CHECK(read_screen(fixtures::agent("claude"), wrapped).dialog->wrapped);
+}
+
+TEST_CASE("blank lines cannot push the end of a command out of sight unnoticed") {
+    const auto screen = fixtures::altered("opencode", "permission--command--80x24", "  ┃  $ touch made-by-agent.txt\n",
+                                          "  ┃  $ ls\n  ┃\n  ┃\n  ┃\n  ┃\n  ┃\n  ┃\n");
+    CHECK(read_screen(fixtures::agent("opencode"), screen).dialog->cropped);
+}
+
+TEST_CASE("questions give their boxes, pages and text field") {
+    const auto toggled = read("claude", "question--multi-toggled--120x40");
+    CHECK(toggled.dialog->multi_select);
+    CHECK(options_of(toggled) == "1 Lint*+|2 Unit tests|3 Fuzzing+|4 Type something else|Submit");
+    CHECK(toggled.dialog->options[3].free_text);
+    CHECK(toggled.dialog->options[0].description.unescaped() == "Choose Lint");
+
+    const auto first = read("claude", "question--several-first--80x24").dialog.value();
+    CHECK(first.subject.unescaped() == "Which database should we use?");
+    CHECK(std::pair(first.page, first.pages) == std::pair(1, 3));
+    CHECK(read("claude", "question--several-review--80x24").dialog->review);
+    CHECK(read("claude", "question--single-free-text--120x40").dialog->options[3].typed->unescaped() == "MariaDB 11");
+}
+
+TEST_CASE("a selection shown only by colour is read from the colour, and never guessed") {
+    const std::string name = "permission--command-always-selected--80x24";
+    CHECK(options_of(read("opencode", name)) == "Allow once|Allow always*|Reject");
+    CHECK(options_of(read_text("opencode", fixtures::plain_text(fixtures::capture("opencode", name)))) ==
+          "Allow once|Allow always|Reject");
+}
+
+TEST_CASE("a sidebar is no part of the dialog beside it") {
+    CHECK(read("opencode", "permission--command-sidebar--160x45").dialog->subject.unescaped() == "sleep 20");
+}
+
+TEST_CASE("a dialog behind a draft is inactive") {
+    const auto reading = read("claude", "permission--bash-inactive-behind-draft--120x40");
+    CHECK(reading.dialog->inactive);
+    CHECK(reading.draft->unescaped() == "half typed 1 thought");
+}
+
+TEST_CASE("a placeholder or a dim suggestion is no draft") {
+    CHECK(read_text("claude", rule + "❯\u00a0\x1b[7mr\x1b[0;2mun the tests\x1b[m\n" + rule + "  ?").draft->empty());
+    CHECK(read_text("claude", rule + "❯\u00a0run the tests\n" + rule + "  ?").draft->unescaped() == "run the tests");
+    CHECK(read("claude", "error--api-529-gave-up--120x40").draft->empty());
+    CHECK(read("opencode", "ready--home--80x24").draft->empty());
+    CHECK(read("opencode", "ready--mini--80x24").draft->empty());
+    CHECK(read("gemini", "ready--fresh--80x24").draft->empty());
+    CHECK(read("pi", "ready--draft-multiline--80x24").draft->unescaped() == "c1\nc2\nc3");
+}
+
+TEST_CASE("the rows to compare leave out spinners and status lines") {
+    CHECK(read_text("claude", "✽ Musing… (1s)\n\n" + rule + "❯\u00a0\n" + rule + "  12:00:01\n").rows ==
+          std::vector{2, 3, 4});
+    const auto screen = fixtures::capture("pi", "permission--extension-confirm--80x24");
+    std::string compared;
+    for (const int row : read_screen(fixtures::agent("pi"), screen).rows)
+        compared += screen.rows[row].text;
+    CHECK(contains(compared, "touch made-by-agent.txt"));
+    CHECK_FALSE(contains(compared, "Working"));
+    CHECK_FALSE(contains(compared, "mock-model"));
+}
+
+TEST_CASE("a survey is a dialog, although the composer stays") {
+    const auto reading = read_text("claude", "● How is Claude doing this session? (optional)\n"
+                                             "  1: Bad    2: Fine   3: Good   0: Dismiss\n\n" +
+                                                 rule + "❯\u00a0\n" + rule);
+    CHECK(reading.dialog.value().kind == DialogKind::survey);
+}
+
+TEST_CASE("Antigravity's screens are read as they have been described") {
+    const std::string box = rule + ">\n" + rule;
+    CHECK(read_text("antigravity", box + "? for shortcuts    Gemini 3.5 Flash (High)").state == State::ready);
+    CHECK(read_text("antigravity", "⣾ Working...\n" + box + "esc to cancel").state == State::busy);
+    const std::string asks = "  Requesting permission for: make clean\n\nDo you want to proceed?\n> 1. Yes\n"
+                             "  2. Yes, and always allow in this conversation\n  3. No\n\n  ↑/↓ Navigate · tab Amend\n";
+    CHECK(read_text("antigravity", asks + "esc to cancel").dialog.value().subject.unescaped() == "make clean");
+    CHECK(read_text("antigravity", asks + box + "? for shortcuts").state == State::ready);
+    CHECK(read_text("antigravity", "Trust this workspace?\n[y/N]").dialog.value().kind == DialogKind::trust);
+}
+
+TEST_CASE("a screen that no rule explains is unknown") {
+    CHECK(read_text("codex", "Segmentation fault\n") == Reading());
+}
+
+} // namespace
+} // namespace muntin::agents

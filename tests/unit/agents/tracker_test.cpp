@@ -1,0 +1,338 @@
+#include "agents/tracker.hpp"
+
+#include "agents/capture.hpp"
+#include "fixtures.hpp"
+
+#include <doctest/doctest.h>
+
+namespace muntin::agents {
+namespace {
+
+using namespace std::chrono_literals;
+
+const std::string ready = "ready--after-reply--80x24";
+const std::string thinking = "busy--thinking--80x24";
+const std::string bash = "permission--bash--80x24";
+
+struct Session {
+    explicit Session(std::string agent_name = "claude") : name(std::move(agent_name)) {}
+
+    void show(const std::string& capture, const std::string& title = "") {
+        auto screen = fixtures::capture(name, capture);
+        screen.title = title;
+        tracker.see(screen, now);
+    }
+    std::optional<RequestId> hear(const std::string& payload) {
+        return tracker.hear_hook(parse_hook(fixtures::agent(name), payload).value(), now);
+    }
+    std::optional<RequestId> hook(const std::string& fixture) { return hear(fixtures::hook_payload(fixture)); }
+    RequestId ask_to_run(const std::string& command) {
+        return *hear(R"({"hook_event_name": "PermissionRequest", "tool_name": "Bash", "tool_input": {"command": ")" +
+                     command + "\"}}");
+    }
+    void status(const char* report) { tracker.hear_status(report, now); }
+    void pass(std::chrono::milliseconds time) {
+        now += time;
+        if (tracker.wake_time() && *tracker.wake_time() <= now)
+            tracker.wake(now);
+    }
+    State state() const { return tracker.reading().state; }
+    const Dialog& dialog() const { return tracker.reading().dialog.value(); }
+    std::pair<int, int> turns() const { return {tracker.turns_started(), tracker.turns_ended()}; }
+
+    std::string name;
+    Tracker tracker{fixtures::agent(name)};
+    Tracker::Time now;
+};
+
+TEST_CASE("a question in the agent's prose is no dialog") {
+    Session session;
+    session.tracker.see(fixtures::altered("claude", ready, "Hello from the mock. Nothing else to do.",
+                                          "Would you like to proceed? Say yes:\n  1. Yes\n  2. No"),
+                        {});
+    CHECK(session.state() == State::ready);
+    CHECK_FALSE(session.tracker.why_not_prompt());
+}
+
+TEST_CASE("a spinner over an empty composer is busy, with no title and no hint") {
+    Session session;
+    session.tracker.see(fixtures::altered("claude", "busy--custom-statusline--120x40", " · esc to interrupt", ""), {});
+    CHECK(session.state() == State::busy);
+    CHECK(session.tracker.why_not_prompt());
+}
+
+TEST_CASE("a dialog answered in the pane is over at once, though no hook says so") {
+    Session session;
+    const auto request = session.hook("PermissionRequest--Bash").value();
+    session.show(bash);
+    CHECK(session.dialog().hook == request);
+    session.show(thinking);
+    CHECK(session.state() == State::busy);
+    CHECK_FALSE(session.tracker.awaits(request));
+}
+
+TEST_CASE("a report alone allows nothing") {
+    Session session;
+    session.show("other--transcript-view--120x40");
+    session.status("state=idle");
+    CHECK(session.state() == State::unknown);
+    CHECK(session.tracker.why_not_prompt());
+    session.status("state=blocked:kind=permission");
+    CHECK(session.dialog().inactive);
+    CHECK(session.tracker.why_not_answer());
+}
+
+TEST_CASE("a forged idle report does not make a dialog safe to type at or to answer") {
+    Session session;
+    session.show(bash);
+    CHECK_FALSE(session.tracker.why_not_answer());
+    session.status("state=idle:app=claude-code");
+    CHECK(session.state() == State::blocked);
+    CHECK(session.tracker.why_not_prompt());
+    CHECK(session.tracker.why_not_answer() == "its status report says ready, unlike its screen");
+}
+
+TEST_CASE("any one source can veto a prompt") {
+    Session session;
+    session.show(ready);
+    REQUIRE_FALSE(session.tracker.why_not_prompt());
+    SUBCASE("title") {
+        session.show(ready, "◐ Demo task");
+    }
+    SUBCASE("status") {
+        session.status("state=working");
+    }
+    SUBCASE("status of a part") {
+        session.status("state=blocked:id=startup/trust");
+    }
+    SUBCASE("registry") {
+        session.tracker.hear_registry(RegistryEntry{{State::blocked}}, {});
+    }
+    SUBCASE("hook") {
+        session.hook("UserPromptSubmit");
+    }
+    SUBCASE("draft") {
+        session.show("ready--draft--80x24");
+    }
+    CHECK(session.tracker.why_not_prompt());
+}
+
+TEST_CASE("a cleared status says nothing more, and a malformed one says nothing at all") {
+    Session session("codex");
+    session.show(ready);
+    session.status("state=blocked:kind=permission:id=startup/trust");
+    session.status("state=clear:id=startup");
+    for (const char* junk : {"?", "", "state=", "state=sleepy", ":::=", "kind=question"})
+        session.status(junk);
+    CHECK_FALSE(session.tracker.why_not_prompt());
+}
+
+TEST_CASE("a turn that only the screen shows ends once the screen has settled") {
+    Session session;
+    session.show(thinking);
+    session.show(ready);
+    session.pass(100ms);
+    session.show(thinking);
+    session.show(ready);
+    CHECK(session.state() == State::busy);
+    session.pass(300ms);
+    CHECK(session.state() == State::ready);
+    CHECK(session.turns() == std::pair(1, 1));
+}
+
+TEST_CASE("a title alone starts a turn only if it lasts") {
+    Session session;
+    session.show(ready, "◐ Demo task");
+    CHECK(session.turns() == std::pair(0, 0));
+    session.pass(300ms);
+    CHECK(session.turns() == std::pair(1, 0));
+}
+
+TEST_CASE("a turn ends without delay when the agent says so too") {
+    Session session;
+    session.show(ready);
+    session.hook("UserPromptSubmit");
+    session.hook("Stop--background-running");
+    CHECK(session.turns() == std::pair(1, 0));
+    session.hook("Stop");
+    CHECK(session.state() == State::ready);
+    CHECK(session.turns() == std::pair(1, 1));
+}
+
+TEST_CASE("a turn that a hook announced and Esc ended does not stay busy") {
+    Session session;
+    session.show(ready);
+    session.hook("UserPromptSubmit");
+    session.pass(1s);
+    CHECK(session.state() == State::busy);
+    session.pass(5s);
+    CHECK(session.state() == State::ready);
+}
+
+TEST_CASE("a turn can end while the user looks at another view") {
+    Session session;
+    session.status("state=working");
+    session.show("other--transcript-view--120x40");
+    session.status("state=done");
+    session.pass(300ms);
+    CHECK(session.turns() == std::pair(1, 1));
+}
+
+TEST_CASE("the agent's word on a failure beats the look of the screen") {
+    Session session;
+    session.show(ready);
+    session.hook("StopFailure--unknown");
+    CHECK(session.state() == State::error);
+    CHECK_FALSE(session.tracker.why_not_prompt());
+    session.show(thinking);
+    session.hook("Stop");
+    session.show("error--api-400--80x24");
+    CHECK(session.state() == State::ready);
+}
+
+TEST_CASE("a guess gives way to the agent's report, and starts no turn") {
+    Session session;
+    session.show("busy--streaming-with-draft--120x40");
+    CHECK(session.state() == State::busy);
+    session.tracker.hear_registry(RegistryEntry{{State::ready}}, {});
+    CHECK(session.state() == State::ready);
+    CHECK(session.turns() == std::pair(0, 0));
+}
+
+TEST_CASE("a blank screen is starting only at the start") {
+    Session session;
+    session.tracker.see(screen_from_capture(""), {});
+    CHECK(session.state() == State::starting);
+    session.show(ready);
+    session.tracker.see(screen_from_capture(""), {});
+    CHECK(session.state() == State::unknown);
+}
+
+TEST_CASE("a hook makes a cropped dialog whole, and takes its answer") {
+    Session session;
+    session.show("permission--bash--40x8");
+    const auto serial = session.tracker.dialog_serial();
+    const auto request = session.ask_to_run("rm -rf build; touch marker.txt");
+    CHECK(session.dialog().subject.unescaped() == "rm -rf build; touch marker.txt");
+    CHECK(session.dialog().exact());
+    CHECK(session.tracker.why_not_answer() == "the dialog must be answered through its hook");
+    CHECK(session.tracker.dialog_serial() == serial);
+
+    session.tracker.forget(request, {});
+    CHECK(session.dialog().cropped);
+    CHECK_FALSE(session.tracker.why_not_answer());
+}
+
+TEST_CASE("a request lends its subject to no other dialog") {
+    Session session;
+    SUBCASE("another command") {
+        session.ask_to_run("ls");
+    }
+    SUBCASE("another tool") {
+        session.hook("PermissionRequest--Edit");
+    }
+    SUBCASE("one that was never drawn") {
+        session.show(thinking);
+        session.ask_to_run("touch marker.txt; ls");
+        session.pass(30s);
+    }
+    SUBCASE("two that both fit") {
+        session.show(thinking);
+        session.ask_to_run("touch marker.txt; ls");
+        session.ask_to_run("touch marker.txt; rm x");
+    }
+    session.show("permission--bash--80x10");
+    CHECK_FALSE(session.dialog().hook);
+    CHECK_FALSE(session.dialog().exact());
+}
+
+TEST_CASE("a dialog that was held back is the same dialog once it is drawn") {
+    Session session;
+    session.hook("PermissionRequest--ExitPlanMode");
+    session.show("permission--pending-not-yet-drawn--120x40");
+    CHECK(session.dialog().kind == DialogKind::plan);
+    session.show("plan--approval--120x40");
+    CHECK(session.tracker.dialog_serial() == 1);
+}
+
+TEST_CASE("a hook whose dialog is never drawn is let go") {
+    Session session;
+    session.show(thinking);
+    const auto request = session.ask_to_run("ls");
+    session.pass(1s);
+    CHECK(session.tracker.awaits(request));
+    session.pass(4s);
+    CHECK_FALSE(session.tracker.awaits(request));
+    CHECK_FALSE(session.tracker.wake_time());
+}
+
+TEST_CASE("a subagent's request gives its subject but does not wait") {
+    Session session;
+    session.hook("PermissionRequest--Bash--subagent");
+    session.show("permission--bash--40x8");
+    CHECK(session.dialog().exact());
+    CHECK_FALSE(session.tracker.why_not_answer());
+}
+
+TEST_CASE("a forged request cannot make a cut command look harmless") {
+    Session session("opencode");
+    session.show("permission--edit--80x10");
+    session.hear(R"({"event": "request", "tool": "edit", "subject": "/demo/docs/notes.txt"})");
+    CHECK(session.dialog().exact());
+    session.hear(R"({"event": "request", "tool": "edit", "subject": "/etc/notes.txt"})");
+    CHECK_FALSE(session.dialog().exact());
+}
+
+TEST_CASE("a dialog keeps its number while the selection moves, and the next one gets another") {
+    Session session;
+    std::vector<std::uint64_t> serials;
+    for (const char* name :
+         {"permission--bash--120x40", "permission--bash-cursor-moved--120x40", "permission--bash-first-of-two--120x40",
+          "busy--thinking--120x40", "permission--bash-first-of-two--120x40", "question--multi--120x40",
+          "question--multi-toggled--120x40"}) {
+        session.show(name);
+        serials.push_back(session.tracker.dialog_serial());
+    }
+    CHECK(serials == std::vector<std::uint64_t>{1, 1, 2, 2, 3, 4, 4});
+}
+
+TEST_CASE("a second request for the same command is a new dialog, but a resize is not") {
+    Session session;
+    const auto first = session.hook("PermissionRequest--Bash").value();
+    session.show("permission--bash--40x8");
+    session.show(bash);
+    CHECK(session.tracker.dialog_serial() == 1);
+    session.tracker.forget(first, {});
+    session.hook("PermissionRequest--Bash");
+    CHECK(session.tracker.dialog_serial() == 2);
+}
+
+TEST_CASE("Enter follows a paste only while the composer shows it and no dialog does") {
+    Session session;
+    session.show("ready--draft--80x24");
+    CHECK_FALSE(session.tracker.why_not_submit("please fix the failing test"));
+    CHECK(session.tracker.why_not_submit("test"));
+    session.show("permission--bash-inactive-behind-draft--120x40");
+    CHECK(session.tracker.why_not_submit("half typed 1 thought") == "a dialog has opened");
+}
+
+TEST_CASE("reports give the conversation, the usage and the evidence") {
+    Session session;
+    session.hook("statusLine");
+    session.hook("SessionStart--startup");
+    session.show(bash, "\x1b[2J");
+    CHECK(session.tracker.conversation().file.stem() == session.tracker.conversation().id);
+    CHECK(session.tracker.conversation().id.starts_with("f997ffac"));
+    CHECK(session.tracker.usage().model.unescaped() == "Opus 5.6");
+    CHECK(session.tracker.usage().context_percent == 5);
+    CHECK(session.tracker.usage().cost_usd.value() == doctest::Approx(0.0708));
+
+    std::string text;
+    for (const auto& evidence : session.tracker.evidence())
+        text += evidence.source + ": " + evidence.finding + '\n';
+    CHECK(text == "screen: blocked (permission), by the rule 'command permission'\ntitle text: '\\x1b[2J'\n"
+                  "last hook: 'SessionStart'\nprompt: not now: its state is blocked (permission)\n");
+}
+
+} // namespace
+} // namespace muntin::agents
