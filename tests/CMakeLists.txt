@@ -30,3 +30,4 @@ if(vterm_FOUND)
 endif()
 
 add_subdirectory(bench)
+add_subdirectory(e2e)

@@ -1,0 +1,13 @@
+file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.cpp)
+file(GLOB test_sources CONFIGURE_DEPENDS *.cpp)
+add_executable(e2e_tests ${harness_sources} ${test_sources})
+target_compile_options(e2e_tests PRIVATE -O0)
+target_link_libraries(e2e_tests PRIVATE test_support muntin_protocol)
+add_dependencies(e2e_tests muntin)
+
+# They mostly wait for other processes, so each file is a test of its own, to run beside the others.
+foreach(source IN LISTS test_sources)
+  get_filename_component(name ${source} NAME_WE)
+  string(REGEX REPLACE "_test$" "" subject ${name})
+  add_test(NAME e2e.${subject} COMMAND e2e_tests --source-file=*/${name}.cpp)
+endforeach()

@@ -1,0 +1,67 @@
+#include "e2e/harness/user_terminal.hpp"
+
+#include "vt/line_text.hpp"
+
+#include <fcntl.h>
+#include <termios.h>
+
+namespace muntin::test {
+
+UserTerminal::UserTerminal(const World& world, const Words& command, Size size)
+    : m_emulator(size, {.history_lines = 100000}) {
+    auto pty = open_pty(size);
+    m_slave = std::move(pty.slave);
+    const auto on_data = [this](std::string_view bytes) {
+        m_output += bytes;
+        m_emulator.feed(bytes);
+        press(m_emulator.take_replies());
+    };
+    m_master.emplace(std::move(pty.master), Stream::Handlers{on_data});
+    const int terminal = m_slave.number();
+    m_process.emplace(Launch{command, world.environment, world.scratch.path(), terminal, terminal, terminal, true});
+}
+
+void UserTerminal::resize(Size size) {
+    m_emulator.resize(size);
+    set_terminal_size(m_slave.number(), size);
+}
+
+std::string UserTerminal::text() const {
+    return vt::to_text(m_emulator.image().rows, vt::Markup::plain, vt::Wrapping::keep_rows);
+}
+
+std::string UserTerminal::scrollback() const {
+    return vt::to_text(m_emulator.history(), vt::Markup::plain, vt::Wrapping::join);
+}
+
+bool UserTerminal::shows(std::string_view wanted) const {
+    return await([&] { return contains(text(), wanted); });
+}
+
+bool UserTerminal::stops_showing(std::string_view unwanted) const {
+    return await([&] { return !contains(text(), unwanted); });
+}
+
+std::optional<int> UserTerminal::exit_code() const {
+    return await([&] { return m_process->exit_status().has_value(); }) ? std::optional(m_process->exit_status()->code)
+                                                                       : std::nullopt;
+}
+
+bool UserTerminal::restored() const {
+    return await([&] {
+        termios modes{};
+        ::tcgetattr(m_slave.number(), &modes);
+        return (modes.c_lflag & ICANON) && (modes.c_lflag & ECHO) && !(::fcntl(m_slave.number(), F_GETFL) & O_NONBLOCK) &&
+               !m_emulator.on_alternate_screen() && m_emulator.cursor().visible &&
+               m_emulator.input_modes() == vt::InputModes();
+    });
+}
+
+bool UserTerminal::await(const std::function<bool()>& holds) const {
+    const bool held = eventually([&] { return !m_emulator.synchronizing() && holds(); });
+    if (!held)
+        MESSAGE("the terminal shows:\n", text());
+    return held;
+}
+
+} // namespace muntin::test

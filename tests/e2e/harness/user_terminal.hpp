@@ -1,0 +1,44 @@
+#pragma once
+
+#include "base/pty.hpp"
+#include "base/stream.hpp"
+#include "e2e/harness/world.hpp"
+#include "vt/terminal.hpp"
+
+namespace muntin::test {
+
+inline constexpr std::string_view ctrl_q = "\x11";
+inline constexpr std::string_view right_arrow = "\x1b[C";
+
+// A bare pseudo-terminal with a command on it, and an emulator that shows its output and answers its queries.
+class UserTerminal {
+public:
+    UserTerminal(const World& world, const Words& command, Size size = {152, 44});
+
+    void press(std::string_view bytes) { m_master->write(bytes); }
+    void resize(Size size);
+
+    std::string text() const;
+    std::string scrollback() const;
+    // These wait, and print the screen if it never comes about.
+    bool shows(std::string_view wanted) const;
+    bool stops_showing(std::string_view unwanted) const;
+    std::optional<int> exit_code() const;
+
+    const vt::Terminal& emulator() const { return m_emulator; }
+    const std::string& output() const { return m_output; }
+    pid_t pid() const { return m_process->pid(); }
+    // Line editing, echo, blocking, modes and screen are all as a shell expects them.
+    bool restored() const;
+
+private:
+    bool await(const std::function<bool()>& holds) const;
+
+    vt::Terminal m_emulator;
+    std::string m_output;
+    Descriptor m_slave;
+    std::optional<Stream> m_master;
+    std::optional<Process> m_process;
+};
+
+} // namespace muntin::test

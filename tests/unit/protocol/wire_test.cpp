@@ -1,0 +1,97 @@
+#include "protocol/wire.hpp"
+
+#include "base/error.hpp"
+#include "protocol/saved_screen.hpp"
+#include "support/scratch.hpp"
+#include "vt/terminal.hpp"
+
+#include <doctest/doctest.h>
+
+#include <random>
+
+using namespace muntin;
+using namespace muntin::protocol;
+
+namespace {
+
+vt::ScreenImage sample_screen() {
+    vt::Terminal terminal({12, 3});
+    terminal.feed("\x1b]2;title\a\x1b[1;4:3;38;2;1;2;3mhi\x1b[m 日本 \x1b]8;;https://example.com\a👩‍💻 link\x1b]8;;\a");
+    return terminal.image();
+}
+
+std::string encoded(const FromHost& message) {
+    std::string bytes;
+    encode(message, bytes);
+    return bytes;
+}
+
+} // namespace
+
+TEST_CASE("a screen comes through the wire as it was") {
+    FromHost message;
+    REQUIRE(decode(encoded(Contents{sample_screen()}), message));
+    CHECK(std::get<Contents>(message).screen == sample_screen());
+}
+
+TEST_CASE("the bytes of the first version stay as they are") {
+    using namespace std::string_literals;
+    std::string bytes;
+    encode(ToHost(Hello()), bytes);
+    encode(View{{200, 50}, true, Scrollback::owned, "tty"}, bytes);
+    encode(Input{{vt::KeyEvent{'q', vt::modifier::control}, vt::PasteEvent{"ab"}}}, bytes);
+    CHECK(bytes == "\x02\0\0\0\0\x01"
+                   "\x0a\0\0\0\x04\xc8\x01\x32\x01\x02\x03tty"
+                   "\x09\0\0\0\x05\x02\0q\x04\x02\x02"
+                   "ab"s);
+}
+
+TEST_CASE("a message is whole only when its last byte has come") {
+    const auto bytes = encoded(Contents{sample_screen()});
+    for (std::size_t size = 0; size < bytes.size(); ++size)
+        CHECK_FALSE(whole_message_size(bytes.substr(0, size)));
+    CHECK(whole_message_size(bytes + "next") == bytes.size());
+    CHECK_THROWS_AS(whole_message_size("\xff\xff\xff\xff"), Error);
+}
+
+TEST_CASE("a kind of message from a later version is skipped") {
+    FromHost message;
+    CHECK_FALSE(decode(std::string("\x03\0\0\0\x7fxy", 7), message));
+}
+
+TEST_CASE("a damaged message is refused, or gives rows that are still fit to paint") {
+    const auto original = encoded(Contents{sample_screen()});
+    std::mt19937 random(7);
+    int refused = 0;
+    for (int round = 0; round < 5000; ++round) {
+        auto bytes = original;
+        bytes[length_bytes + random() % (bytes.size() - length_bytes)] = static_cast<char>(random());
+        FromHost accepted;
+        const auto failure = attempt([&] { decode(bytes, accepted); });
+        refused += failure.has_value();
+        if (failure || !std::holds_alternative<Contents>(accepted))
+            continue;
+        for (const auto& row : std::get<Contents>(accepted).screen.rows) {
+            std::size_t covered = 0;
+            for (const auto& run : row.runs)
+                covered += run.bytes;
+            REQUIRE(covered == row.text.size());
+            REQUIRE(row.text.find('\x1b') == std::string::npos);
+        }
+    }
+    CHECK(refused > 1000);
+}
+
+TEST_CASE("a saved screen that was cut short is not loaded") {
+    const test::Scratch scratch;
+    const auto file = scratch.path() / "saved";
+    SavedScreen{{{3}, true}, {sample_screen(), sample_screen().rows}}.save(file);
+    const auto saved = SavedScreen::load(file, SavedScreen::Part::history);
+    REQUIRE(saved);
+    CHECK(saved->ended.status.code == 3);
+    CHECK(saved->contents.history == sample_screen().rows);
+
+    std::filesystem::resize_file(file, std::filesystem::file_size(file) - 1);
+    CHECK(SavedScreen::load(file, SavedScreen::Part::screen));
+    CHECK_FALSE(SavedScreen::load(file, SavedScreen::Part::history));
+}
