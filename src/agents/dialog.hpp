@@ -2,6 +2,7 @@
 
 #include "base/agent_text.hpp"
 
+#include <algorithm>
 #include <cstdint>
 
 namespace muntin::agents {
@@ -16,6 +17,12 @@ const std::vector<std::string_view>& dialog_kind_names();
 const std::vector<std::string_view>& tool_class_names();
 std::string_view to_string(DialogKind kind);
 std::string_view to_string(ToolClass tool);
+
+template <typename Enum>
+std::optional<Enum> named(const std::vector<std::string_view>& names, std::string_view name) {
+    const auto found = std::ranges::find(names, name);
+    return found == names.end() ? std::nullopt : std::optional(static_cast<Enum>(found - names.begin()));
+}
 
 struct Option {
     AgentText label;

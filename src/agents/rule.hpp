@@ -28,7 +28,6 @@ enum class Group {
     label_more,
     about,
     typing,
-    multi,
     page,
     pages,
     tabs,

@@ -194,7 +194,8 @@ private:
         if (is_new && m_check) {
             for (const auto group : patterns.back().groups()) {
                 if (!parse_group(group))
-                    node.fail(formatted("the group {} means nothing; see docs/agents.md", quoted_text(group)));
+                    node.fail(
+                        formatted("the group {} means nothing; docs/agents.md lists the groups", quoted_text(group)));
             }
         }
         return known->second;

@@ -110,7 +110,6 @@ private:
         case Group::label_more:
         case Group::about: extend_option(group, text); break;
         case Group::typing: m_typing = true; break;
-        case Group::multi: m_dialog.multi_select = true; break;
         case Group::page: m_dialog.page = parse_number<int>(text).value_or(0); break;
         case Group::pages: m_dialog.pages = parse_number<int>(text).value_or(0); break;
         case Group::tabs: count_tabs(text); break;

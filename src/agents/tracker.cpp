@@ -150,9 +150,9 @@ std::optional<Tracker::Witness> Tracker::witness_for(State state) const {
     return std::nullopt;
 }
 
-bool Tracker::turn_marked(State state) const {
+bool Tracker::firmly_said(State state) const {
     const auto witness = witness_for(state);
-    return witness && witness->marks_turns;
+    return witness && witness->firm;
 }
 
 std::optional<std::string> Tracker::why_not_prompt() const {
@@ -188,8 +188,8 @@ std::optional<std::string> Tracker::why_not_answer() const {
     const auto reported = [](DialogKind each) {
         return each == DialogKind::permission || each == DialogKind::question;
     };
-    for (const auto& [name, report, marks_turns] : reported(kind) ? witnesses() : std::vector<Witness>()) {
-        if (report.state != State::blocked || (report.dialog && report.dialog != kind))
+    for (const auto& [name, report, firm] : reported(kind) ? witnesses() : std::vector<Witness>()) {
+        if (firm && (report.state != State::blocked || (report.dialog && report.dialog != kind)))
             return formatted("its {} says {}, unlike its screen", name, described(report.state, report.dialog));
     }
     return std::nullopt;
@@ -200,7 +200,7 @@ std::vector<Tracker::Evidence> Tracker::evidence() const {
     all.push_back({"screen", m_screen.rule.empty() ? "no rule matches"
                                                    : formatted("{}{}, by the rule {}", m_screen.guess ? "perhaps " : "",
                                                                described(m_screen), quoted_text(m_screen.rule))});
-    for (const auto& [name, report, marks_turns] : witnesses())
+    for (const auto& [name, report, firm] : witnesses())
         all.push_back({std::string(name), described(report.state, report.dialog)});
     if (!m_title.empty())
         all.push_back({"title text", quoted_text(m_title.unescaped())});

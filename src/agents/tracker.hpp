@@ -70,13 +70,13 @@ private:
     struct Witness {
         std::string_view name;
         SelfReport report;
-        // A title spins during start-up and rests before an error is drawn, so its word on a turn must settle.
-        bool marks_turns = true;
+        // False for a title, which spins during start-up, and may rest at a dialog or before an error is drawn.
+        bool firm = true;
     };
 
     std::vector<Witness> witnesses() const;
     std::optional<Witness> witness_for(State state) const;
-    bool turn_marked(State state) const;
+    bool firmly_said(State state) const;
     bool in_turn() const { return m_turns_started != m_turns_ended; }
     void learn(const Conversation& conversation);
 

@@ -101,7 +101,7 @@ State Tracker::follow_turn(State state, Time now) {
                                           m_screen.dialog->kind == DialogKind::question);
     const bool shown_busy = m_screen.state == State::busy && !m_screen.guess;
     const bool titled_busy = m_title_report.state == State::busy && (in_turn() || now >= m_title_since + settle_time);
-    if (asks || shown_busy || titled_busy || turn_marked(State::busy)) {
+    if (asks || shown_busy || titled_busy || firmly_said(State::busy)) {
         if (!in_turn()) {
             ++m_turns_started;
             m_hook_ending.reset();
@@ -118,7 +118,7 @@ State Tracker::follow_turn(State state, Time now) {
 
     // A failure may be retried at once, so its hook does not settle the matter.
     const bool confirmed =
-        m_hook_ending == HookEvent::Kind::turn_ended || turn_marked(State::ready) || turn_marked(State::error);
+        m_hook_ending == HookEvent::Kind::turn_ended || firmly_said(State::ready) || firmly_said(State::error);
     const bool at_prompt = state == State::ready || state == State::error;
     const bool out_of_view = state == State::unknown && !witness_for(State::blocked);
     if (!at_prompt && !(out_of_view && confirmed)) {

@@ -16,12 +16,6 @@ std::string shortened(std::string_view text) {
     return std::string(text.substr(0, cut)) + (cut < text.size() ? "…" : "");
 }
 
-template <typename Enum>
-std::optional<Enum> named(const std::vector<std::string_view>& names, std::string_view name) {
-    const auto found = std::ranges::find(names, name);
-    return found == names.end() ? std::nullopt : std::optional(static_cast<Enum>(found - names.begin()));
-}
-
 } // namespace
 
 void Message::add(Entry::Kind kind, std::string_view text) {

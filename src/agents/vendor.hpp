@@ -56,7 +56,7 @@ struct Vendor {
 
     // May throw a bad_usage Error if the user's settings cannot be read.
     virtual void add_reporting(Launcher&) const {}
-    // By default the payloads of reporter.js, which docs/agents.md describes.
+    // By default the payloads of our own plugins, which are already in no vendor's terms.
     virtual std::optional<HookEvent> parse_hook(const JsonView& payload) const;
     virtual std::string hook_reply(const JsonView&, const HookAnswer&) const { return {}; }
 

@@ -24,13 +24,14 @@ TEST_CASE("the built-in files pass the checks that a user's file gets") {
         CHECK_NOTHROW(read_agent(name, {}, JsonNode::read(test::test_file("../src/agents") / name / (name + ".json"))));
 }
 
-TEST_CASE("a few lines describe a new agent") {
-    const auto agent = from_text(R"x({"rules": [
-        {"name": "asks", "dialog": "permission", "rows": ["(?P<command>Run) (?P<subject>.*)\\? \\(y/n\\)$"]},
-        {"name": "prompt", "state": "ready", "rows": [">( (?P<draft>.*))?$"]}]})x");
-    CHECK(agent.command == "mine");
-    CHECK(classify(agent, screen_from_capture("Run ls? (y/n)\n")).dialog.value().subject.unescaped() == "ls");
-    CHECK(classify(agent, screen_from_capture("Run ls? (y/n)\n> hi\n")).draft.value().unescaped() == "hi");
+TEST_CASE("the example in the manual works") {
+    const auto manual = read_file(test::test_file("../docs/agents.md"));
+    const auto example = manual.substr(manual.find("{\n"));
+    const auto agent = from_text(example.substr(0, example.find("```")));
+    const auto reading = classify(agent, screen_from_capture("Run this?\n  $ ls\n> 1. Yes\n  2. No\n"));
+    CHECK(reading.dialog.value().subject.unescaped() == "ls");
+    CHECK(reading.dialog->options.size() == 2);
+    CHECK(classify(agent, screen_from_capture("Run this?\nrobo> hi\n")).draft.value().unescaped() == "hi");
 }
 
 TEST_CASE("a user's file changes one part or rule and keeps the rest") {

@@ -63,6 +63,15 @@ TEST_CASE("a command that imitates the dialog's heading cannot hide its own star
     CHECK(subject.ends_with("1. Yes"));
 }
 
+TEST_CASE("a draft that quotes a dialog is a draft, even in a composer with no rules around it") {
+    const auto reading =
+        read_text("codex", "› see\n  Would you like to run the following command?\n  $ ls\n"
+                           "  1. Yes, proceed (y)\n  2. No\n  Press enter to confirm or esc to cancel\n\n"
+                           "  mock-model default · ~/demo\n");
+    CHECK(reading.state == State::ready);
+    CHECK(reading.draft.value().unescaped().starts_with("see\nWould you"));
+}
+
 TEST_CASE("a subject that is cut or wrapped is not exact") {
     CHECK(read("claude", "permission--bash-long-command--80x24").dialog->cropped);
     CHECK(read("codex", "permission--command--80x10").dialog->cropped);

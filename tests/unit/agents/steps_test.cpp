@@ -80,6 +80,8 @@ TEST_CASE("boxes are ticked, then submitted") {
     CHECK(step("claude", "question--multi--80x24", {Action::choose, "Unit tests"}) == "2");
     CHECK(step("claude", "question--multi--80x24", {Action::submit}) == "Down ...");
     CHECK(step("claude", "question--multi-submit-row--120x40", {Action::submit}) == "Enter");
+    CHECK(step("gemini", "question--multi-done-selected--100x30", {Action::submit}) == "Enter");
+    CHECK(step("opencode", "question--truecolor-multi--56x15", {Action::submit}) == "Right");
     CHECK(step("claude", "question--several-review--80x24", {Action::submit}) == "1");
     CHECK(step("claude", "question--several-first--80x24", {Action::next_question}) == "Tab");
     CHECK(step("claude", "permission--bash--80x24", {Action::submit}).starts_with("no: "));

@@ -316,6 +316,12 @@ TEST_CASE("Enter follows a paste only while the composer shows it and no dialog 
     CHECK(session.tracker.why_not_submit("half typed 1 thought") == "a dialog has opened");
 }
 
+TEST_CASE("a paste that fills the screen can still be sent") {
+    Session session("codex");
+    session.show("other--draft-hides-footer--100x30");
+    CHECK_FALSE(session.tracker.why_not_submit(join(std::vector<std::string>(200, "line"), "\n")));
+}
+
 TEST_CASE("reports give the conversation, the usage and the evidence") {
     Session session;
     session.hook("statusLine");
