@@ -1,0 +1,206 @@
+#include "approval/effects.hpp"
+
+#include "approval/programs.hpp"
+#include "approval/script.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+#include <algorithm>
+
+namespace muntin::approval {
+namespace {
+
+// Each wrapper copies the words inside it, so this bounds time and memory.
+constexpr std::size_t most_words = 20'000;
+constexpr std::size_t most_bytes = 8 * longest_script;
+
+Word unknown_word(const std::string& text) {
+    return {text, text, Word::Kind::unknown};
+}
+
+// Whether the word surely names the system's program, and not a namesake in the project.
+bool is_system_program(const Word& word) {
+    const auto name = program_name(word);
+    return word.text == name || word.text == "/bin/" + name || word.text == "/usr/bin/" + name;
+}
+
+class Opener {
+public:
+    explicit Opener(Effects& effects) : m_effects(effects) {}
+
+    // What a command takes over from those round it.
+    struct Context {
+        std::vector<Word> assignments;
+        bool needs_allowing = true;
+        int depth = 0;
+    };
+
+    void add_script(std::string_view text, const Context& outer) {
+        const auto script = split_script(text);
+        m_effects.loops |= script.loops;
+        if (!script.doubt.empty())
+            doubt(script.doubt);
+        for (const auto& command : script.commands) {
+            for (const auto& file : command.writes)
+                add_write(file, true);
+            auto context = outer;
+            context.assignments.insert(context.assignments.end(), command.assignments.begin(),
+                                       command.assignments.end());
+            if (!command.words.empty() || !command.assignments.empty())
+                add_run(command.words, context);
+        }
+    }
+
+private:
+    void doubt(const std::string& cause) {
+        if (m_effects.doubt.empty())
+            m_effects.doubt = cause;
+    }
+
+    void count(Words words) {
+        m_words += words.size();
+        for (const auto& word : words)
+            m_bytes += word.source.size();
+        if (m_words > most_words || m_bytes > most_bytes ||
+            m_effects.runs.size() + m_effects.writes.size() > most_commands)
+            throw Error("it has too many parts");
+    }
+
+    void add_write(const Word& file, bool needs_allowing) {
+        count({&file, 1});
+        if (!file.literal() || !is_among(file.text, "/dev/null /dev/stdout /dev/stderr /dev/fd/1 /dev/fd/2"))
+            m_effects.writes.push_back({file, needs_allowing});
+    }
+
+    void add_run(Words words, Context context) {
+        count(words);
+        count(context.assignments);
+        if (++context.depth > deepest_nesting)
+            throw Error("it is nested too deeply");
+        const auto index = m_effects.runs.size();
+        m_effects.runs.push_back({context.assignments, {words.begin(), words.end()}, context.needs_allowing});
+        if (!words.empty() && open(words, context) && is_system_program(words.front()))
+            m_effects.runs[index].needs_allowing = false;
+    }
+
+    // Returns whether the program does nothing but run what was added.
+    bool open(Words words, const Context& context) {
+        const auto name = program_name(words.front());
+        const auto arguments = words.subspan(1);
+        if (!words.front().fixed() || words.front().text.find_first_of("{}=") != std::string::npos ||
+            is_among(name, "! - [[ case coproc for foreach function if repeat select until while")) {
+            doubt("what " + quoted_text(words.front().source) + " runs cannot be told");
+        } else if (const auto* wrapper = find_wrapper(name)) {
+            return open_wrapper(*wrapper, arguments, context);
+        } else if (is_among(name, "sh bash zsh dash ash ksh mksh")) {
+            return open_shell(arguments, context);
+        } else if (is_among(name, "source .")) {
+            check_script_file(arguments);
+        } else if (name == "eval" && arguments.size() == 1) {
+            add_script(arguments.front().text, context);
+        } else if (name == "eval" && !arguments.empty()) {
+            add_run(arguments, context);
+        } else if (name == "find") {
+            open_find(arguments, context);
+        } else if (is_among(name, "cd pushd popd chdir")) {
+            const bool plain = name != "popd" && arguments.size() == 1 && !arguments.front().option();
+            m_effects.folders.push_back(plain ? arguments.front() : unknown_word("$FOLDER"));
+        } else {
+            for (const auto& file : files_written(name, arguments))
+                add_write(file, false);
+            for (const auto& command : commands_carried(name, arguments))
+                add_run(command, {.needs_allowing = false, .depth = context.depth});
+        }
+        return false;
+    }
+
+    bool open_wrapper(const Wrapper& wrapper, Words arguments, Context context) {
+        if (wrapper.name == "command" && !arguments.empty() && is_among(arguments.front().text, "-v -V"))
+            return false;
+        auto inner = wrapper.command_in(arguments);
+        if (!inner) {
+            doubt("the options of " + quoted_text(wrapper.name) + " hide what it runs");
+            return false;
+        }
+        for (; wrapper.assigns && !inner->empty() && inner->front().fixed() &&
+               !assigned_name(inner->front().text).empty();
+             inner = inner->subspan(1))
+            context.assignments.push_back(inner->front());
+        if (inner->empty())
+            return false;
+        if (wrapper.name == "xargs")
+            add_filled(*inner, context);
+        else
+            add_run(*inner, context);
+        return true;
+    }
+
+    // For find and xargs, which put names that we cannot see in place of {} or at the end.
+    void add_filled(Words command, const Context& context) {
+        std::vector<Word> words(command.begin(), command.end());
+        for (auto& word : words) {
+            if (contains(word.text, "{}"))
+                word.kind = Word::Kind::unknown;
+        }
+        words.push_back(unknown_word("$INPUT"));
+        add_run(words, context);
+    }
+
+    bool open_shell(Words arguments, const Context& context) {
+        bool has_text = false;
+        for (; !arguments.empty() && (arguments.front().option() || arguments.front().text.starts_with('+'));
+             arguments = arguments.subspan(1)) {
+            const auto& option = arguments.front().text;
+            if (is_among(option, "--version --help"))
+                return false;
+            if (is_among(option, "--login --norc --noprofile"))
+                continue;
+            if (option.size() == 1 || option.find_first_not_of("celnuvx", 1) != std::string::npos)
+                doubt("the shell option " + quoted_text(option) + " hides what it runs");
+            has_text |= contains(option, "c");
+        }
+        if (!has_text || arguments.empty()) {
+            check_script_file(arguments);
+            return false;
+        }
+        if (!arguments.front().literal())
+            doubt("a shell is given text that is not known yet");
+        add_script(arguments.front().text, context);
+        return true;
+    }
+
+    void check_script_file(Words arguments) {
+        if (arguments.empty() || !arguments.front().fixed() || arguments.front().option() ||
+            contains(arguments.front().text, "dev/") || contains(arguments.front().text, "proc/"))
+            doubt("a shell runs whatever it is fed");
+    }
+
+    void open_find(Words arguments, const Context& context) {
+        for (auto at = arguments.begin(); at != arguments.end(); ++at) {
+            if (!is_among(at->text, "-exec -execdir -ok -okdir"))
+                continue;
+            if (at->text.ends_with("dir"))
+                m_effects.folders.push_back(unknown_word("$FOLDER"));
+            auto end = at + 1;
+            while (end != arguments.end() && end->text != ";" && (end->text != "+" || (end - 1)->text != "{}"))
+                ++end;
+            add_filled({at + 1, end}, context);
+            at = end - 1;
+        }
+    }
+
+    Effects& m_effects;
+    std::size_t m_words = 0;
+    std::size_t m_bytes = 0;
+};
+
+} // namespace
+
+Effects effects_of(std::string_view command_line) {
+    Effects effects;
+    if (const auto error = attempt([&] { Opener(effects).add_script(command_line, {}); }))
+        effects.doubt = error->what();
+    return effects;
+}
+
+} // namespace muntin::approval

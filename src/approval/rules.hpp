@@ -1,0 +1,49 @@
+#pragma once
+
+#include "base/json_file.hpp"
+
+namespace muntin::approval {
+
+// In order of precedence: a later one beats an earlier.
+enum class Action { allow, ask, deny };
+
+std::string_view to_string(Action action);
+
+// What an agent wants permission for.
+struct Request {
+    // "command", "edit", or another tool class or name.
+    std::string tool;
+    // The command line, or the file's path, perhaps relative.
+    std::string subject;
+    // Part of the subject may be missing.
+    bool cropped = false;
+    // Where the agent runs.
+    Path folder;
+    // Its repository, or that folder.
+    Path workspace;
+    // Files and folders of settings that the built-in rules cannot know by name; absolute, or from the workspace.
+    std::vector<Path> settings;
+};
+
+struct Decision {
+    Action action = Action::ask;
+    // One printable line that names the deciding rule and the part of the subject that it judged.
+    std::string reason;
+};
+
+struct Rule;
+
+// The user's rules together with the built-in ones. Copies share them.
+class Rules {
+public:
+    Rules() = default;
+    static Rules read(const JsonNode& list);
+
+    // Looks at the file system only to follow symbolic links.
+    Decision decide(const Request& request, bool yolo) const;
+
+private:
+    std::vector<std::shared_ptr<const Rule>> m_rules;
+};
+
+} // namespace muntin::approval

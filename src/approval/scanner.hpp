@@ -1,0 +1,44 @@
+#pragma once
+
+#include "approval/word.hpp"
+
+#include <functional>
+
+namespace muntin::approval {
+
+// Reads the words of shell text. Throws an Error at whatever sh, bash and zsh might not read alike.
+class Scanner {
+public:
+    // Called for the commands inside a word. It reads them from the scanner that it is given: up to and including
+    // a `)` if `parenthesised`, or else to the end.
+    using ReadCommands = std::function<void(Scanner& from, bool parenthesised)>;
+
+    Scanner(std::string_view text, ReadCommands read_commands);
+
+    Scanner scanner_of(std::string_view text) const { return {text, m_read_commands}; }
+
+    std::string_view rest() const { return m_rest; }
+    bool take(std::string_view prefix);
+    // Without its line break.
+    std::string_view take_line();
+    // Passes blanks, continued lines and a comment.
+    void skip_blanks();
+
+    bool at_word() const;
+    Word word();
+    // Reads all that is left as the body of a here-document, for the commands in it.
+    void expand_rest();
+
+private:
+    std::string_view take_count(std::size_t count);
+    std::string_view take_through(char closer);
+    void read_double_quoted(Word& word);
+    void read_c_string(Word& word);
+    bool read_expansion(Word& word);
+    void read_parameter();
+
+    std::string_view m_rest;
+    ReadCommands m_read_commands;
+};
+
+} // namespace muntin::approval
