@@ -79,10 +79,11 @@ std::vector<Turn> read_transcript(const Agent& agent, const Conversation& conver
     walk.take = [&](Message message) {
         if (message.usage.cost_usd)
             turns.back().cost_usd = turns.back().cost_usd.value_or(0) + *message.usage.cost_usd;
-        for (auto entry = message.entries.rbegin(); entry != message.entries.rend(); ++entry) {
-            const bool opens_turn = entry->kind == Entry::Kind::prompt;
-            bytes += sizeof(Entry) + entry->text.unescaped().size();
-            turns.back().entries.push_back(std::move(*entry));
+        std::ranges::reverse(message.entries);
+        for (auto& entry : message.entries) {
+            const bool opens_turn = entry.kind == Entry::Kind::prompt;
+            bytes += sizeof(Entry) + entry.text.unescaped().size();
+            turns.back().entries.push_back(std::move(entry));
             if (opens_turn)
                 turns.emplace_back();
         }

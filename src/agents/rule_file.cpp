@@ -113,8 +113,8 @@ private:
 
         // A user's rule takes the place of a built-in one with its name, or else comes before them all.
         auto& rules = m_agent.screen.rules;
-        for (auto file = m_files.rbegin(); file != m_files.rend(); ++file) {
-            const auto list = file->find("rules");
+        for (const auto& file : std::vector(m_files.rbegin(), m_files.rend())) {
+            const auto list = file.find("rules");
             std::size_t added = 0;
             for (const auto& node : list ? list->items() : std::vector<JsonNode>()) {
                 auto rule = read_rule(node);

@@ -26,7 +26,8 @@ export const Muntin = async () => {
     if (type === "session.updated" && facts.info.cost > 0) return { event: "facts", cost_usd: facts.info.cost };
     if (type === "message.updated" && facts.info.time?.completed && facts.info.tokens?.total) {
       const { modelID, tokens } = facts.info;
-      return { event: "facts", conversation, model: modelID, context_percent: 100 * tokens.total / limits.get(modelID) };
+      const percent = 100 * tokens.total / limits.get(modelID);
+      return { event: "facts", conversation, model: modelID, context_percent: percent };
     }
     return null;
   }
