@@ -78,19 +78,6 @@ std::string without_escapes(std::string_view text) {
     return plain;
 }
 
-std::string shell_line(std::vector<std::string> words) {
-    const auto is_plain = [](unsigned char byte) {
-        return std::isalnum(byte) || contains("/._-", std::string(1, byte));
-    };
-    for (auto& word : words) {
-        if (word.empty() || !std::ranges::all_of(word, is_plain)) {
-            const auto parts = split(word, '\'');
-            word = '\'' + join({parts.begin(), parts.end()}, "'\\''") + '\'';
-        }
-    }
-    return join(words, " ");
-}
-
 bool is_number(std::string_view text) {
     return parse_number<unsigned long>(text).has_value();
 }

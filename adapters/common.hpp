@@ -39,9 +39,6 @@ Error pane_gone(std::string_view target);
 // Without ESC, text cannot end a bracketed paste.
 std::string without_escapes(std::string_view text);
 
-// The words as one line of POSIX shell.
-std::string shell_line(std::vector<std::string> words);
-
 bool is_number(std::string_view text);
 
 } // namespace muntin::adapters

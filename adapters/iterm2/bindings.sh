@@ -20,7 +20,7 @@ from_current_pane() {
 
 # What a coprocess prints is typed into the pane.
 case $1 in
-new) from_current_pane new --split </dev/null >/dev/null ;;
+new) from_current_pane new --split --first-profile </dev/null >/dev/null ;;
 jump) from_current_pane jump </dev/null >/dev/null ;;
 dashboard) from_current_pane ;;
 summary) printf '\033]1337;SetUserVar=muntin=%s\007' "$(run_muntin list --summary | tr -d '\n' | base64 | tr -d '\n')" ;;

@@ -29,7 +29,7 @@ do
     table.insert(config.keys, { key = key, mods = 'CTRL|SHIFT', action = wezterm.action_callback(callback) })
   end
 
-  bind('A', function(window, pane) run(window, from(pane, 'new', '--split')) end)
+  bind('A', function(window, pane) run(window, from(pane, 'new', '--split', '--first-profile')) end)
   bind('J', function(window, pane) run(window, from(pane, 'jump')) end)
   bind('D', function(window, pane)
     local tab = { args = from(pane), domain = { DomainName = 'local' } }

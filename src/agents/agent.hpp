@@ -68,6 +68,8 @@ struct Agent {
     std::vector<std::string> resume_arguments;
     std::vector<std::string> fork_arguments;
 
+    // Where it keeps what it may do without asking: under "~/", or from the workspace.
+    std::vector<std::string> settings_files;
     // The code for its hooks and transcripts. Never null.
     const Vendor* vendor = nullptr;
 

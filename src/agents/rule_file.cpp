@@ -44,8 +44,8 @@ public:
         for (const auto& file : {user, built_in}) {
             if (!file)
                 continue;
-            file->allow_keys({"command", "programs", "vendor", "batch", "resume", "fork", "titles", "sidebar", "parts",
-                              "rules", "keys", "dialogs", "traps", "pasted", "enter_delay_ms"});
+            file->allow_keys({"command", "programs", "vendor", "settings", "batch", "resume", "fork", "titles",
+                              "sidebar", "parts", "rules", "keys", "dialogs", "traps", "pasted", "enter_delay_ms"});
             m_files.push_back(*file);
         }
     }
@@ -98,6 +98,7 @@ private:
         m_agent.programs = texts_of(find("programs"));
         if (std::ranges::count(m_agent.programs, m_agent.command) == 0)
             m_agent.programs.push_back(m_agent.command);
+        m_agent.settings_files = texts_of(find("settings"));
         m_agent.batch_arguments = texts_of(find("batch"));
         m_agent.resume_arguments = texts_of(find("resume"));
         m_agent.fork_arguments = texts_of(find("fork"));

@@ -18,14 +18,27 @@ std::optional<Path> if_executable(const Path& path) {
 
 } // namespace
 
-Environment own_environment() {
+Environment environment_from(const std::vector<std::string_view>& entries) {
     Environment environment;
-    for (char** entry = environ; *entry; ++entry) {
-        const std::string_view text = *entry;
-        if (const auto equals = text.find('='); equals != std::string_view::npos)
-            environment.emplace(text.substr(0, equals), text.substr(equals + 1));
+    for (const auto entry : entries) {
+        if (const auto equals = entry.find('='); equals != std::string_view::npos)
+            environment.emplace(entry.substr(0, equals), entry.substr(equals + 1));
     }
     return environment;
+}
+
+std::vector<std::string> entries_of(const Environment& environment) {
+    std::vector<std::string> entries;
+    for (const auto& [name, value] : environment)
+        entries.push_back(join({name, value}, "="));
+    return entries;
+}
+
+Environment own_environment() {
+    std::vector<std::string_view> entries;
+    for (char** entry = environ; *entry; ++entry)
+        entries.emplace_back(*entry);
+    return environment_from(entries);
 }
 
 std::optional<std::string> variable(const Environment& environment, std::string_view name) {

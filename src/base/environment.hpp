@@ -5,10 +5,15 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace muntin {
 
 using Environment = std::map<std::string, std::string, std::less<>>;
+
+// From "NAME=value" entries, and back.
+Environment environment_from(const std::vector<std::string_view>& entries);
+std::vector<std::string> entries_of(const Environment& environment);
 
 Environment own_environment();
 

@@ -42,6 +42,13 @@ std::string read_file(const Path& path, std::size_t limit) {
     return read_all(Descriptor::checked(::open(path.c_str(), O_RDONLY | O_CLOEXEC), action).number(), name, limit);
 }
 
+void write_file(const Path& path, std::string_view contents) {
+    const auto action = "cannot write " + quoted_path(path);
+    const auto file = Descriptor::checked(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), action);
+    if (!write_all(file.number(), contents))
+        throw_errno(action);
+}
+
 void replace_file(const Path& path, std::string_view contents) {
     const auto action = "cannot write " + quoted_path(path);
     std::string draft = path.native() + ".XXXXXX";

@@ -19,6 +19,9 @@ inline constexpr std::size_t default_read_limit = 256 << 20;
 std::string read_all(int descriptor, std::string_view name, std::size_t limit = default_read_limit);
 std::string read_file(const Path& path, std::size_t limit = default_read_limit);
 
+// An ordinary file of the user's, written in place.
+void write_file(const Path& path, std::string_view contents);
+
 // Readers see the old contents or the new, never a part. Only the owner can read the file.
 void replace_file(const Path& path, std::string_view contents);
 

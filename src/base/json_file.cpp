@@ -90,9 +90,7 @@ JsonNode::JsonNode(std::shared_ptr<const File> file, const json::value& value)
     : m_file(std::move(file)), m_value(&value) {}
 
 JsonNode JsonNode::parse(std::string text, std::string name) {
-    constexpr std::string_view byte_order_mark = "\uFEFF";
-    if (text.starts_with(byte_order_mark))
-        text.erase(0, byte_order_mark.size());
+    text.erase(0, text.size() - without_byte_order_mark(text).size());
     const auto file = std::make_shared<File>(File{std::move(name), std::move(text)});
 
     json::parse_options options;

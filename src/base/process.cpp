@@ -95,9 +95,7 @@ bp::process start(const Launch& launch) {
     const auto program = find_program(name, launch.environment, launch.folder);
     if (!program)
         throw Error("cannot run " + quoted_text(name) + ": no such program");
-    std::vector<std::string> variables;
-    for (const auto& [key, value] : launch.environment)
-        variables.push_back(join({key, value}, "="));
+    const auto variables = entries_of(launch.environment);
 
     bp::posix::default_launcher launcher;
     error_code failure;

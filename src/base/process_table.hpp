@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/files.hpp"
+#include "base/environment.hpp"
 
 #include <sys/types.h>
 
@@ -34,6 +34,8 @@ std::optional<ProcessInfo> process_info(pid_t pid);
 std::vector<ProcessInfo> all_processes();
 
 std::vector<std::string> process_arguments(pid_t pid);
+// As it was when the process started.
+Environment process_environment(pid_t pid);
 std::optional<Path> process_folder(pid_t pid);
 // Those that have a path: no pipes or sockets.
 std::vector<Path> process_open_files(pid_t pid);

@@ -93,6 +93,10 @@ std::vector<std::string> process_arguments(pid_t pid) {
     return {arguments.begin(), arguments.end()};
 }
 
+Environment process_environment(pid_t pid) {
+    return environment_from(split(read_entry(pid, "environ"), '\0'));
+}
+
 std::optional<Path> process_folder(pid_t pid) {
     return read_link(formatted("/proc/{}/cwd", pid));
 }

@@ -46,6 +46,22 @@ std::vector<ProcessInfo> processes_where(int property, int value) {
     return processes;
 }
 
+// The arguments and then the environment, and how many of them are arguments.
+std::pair<std::vector<std::string>, std::size_t> start_up_words(pid_t pid) {
+    // The count, the executable's path, padding, and then the words.
+    const auto block = ask_kernel<char>({CTL_KERN, KERN_PROCARGS2, pid});
+    unsigned count = 0;
+    if (block.size() < sizeof count)
+        return {};
+    std::memcpy(&count, block.data(), sizeof count);
+    const std::string_view text(block.data() + sizeof count, block.size() - sizeof count);
+    const auto start = text.find_first_not_of('\0', text.find('\0'));
+    if (start == std::string_view::npos)
+        return {};
+    const auto words = split(text.substr(start), '\0');
+    return {{words.begin(), words.end()}, std::min<std::size_t>(count, words.size())};
+}
+
 } // namespace
 
 std::optional<ProcessInfo> process_info(pid_t pid) {
@@ -58,19 +74,14 @@ std::vector<ProcessInfo> all_processes() {
 }
 
 std::vector<std::string> process_arguments(pid_t pid) {
-    // The count, the executable's path, padding, the arguments, and then the environment.
-    const auto block = ask_kernel<char>({CTL_KERN, KERN_PROCARGS2, pid});
-    unsigned count = 0;
-    if (block.size() < sizeof count)
-        return {};
-    std::memcpy(&count, block.data(), sizeof count);
-    const std::string_view text(block.data() + sizeof count, block.size() - sizeof count);
-    const auto start = text.find_first_not_of('\0', text.find('\0'));
-    if (start == std::string_view::npos)
-        return {};
-    auto arguments = split(text.substr(start), '\0');
-    arguments.resize(std::min<std::size_t>(count, arguments.size()));
-    return {arguments.begin(), arguments.end()};
+    auto [words, count] = start_up_words(pid);
+    words.resize(count);
+    return words;
+}
+
+Environment process_environment(pid_t pid) {
+    const auto [words, count] = start_up_words(pid);
+    return environment_from({words.begin() + static_cast<std::ptrdiff_t>(count), words.end()});
 }
 
 std::optional<Path> process_folder(pid_t pid) {

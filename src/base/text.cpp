@@ -1,8 +1,12 @@
 #include "base/text.hpp"
 
+#include "base/error.hpp"
 #include "base/format.hpp"
 
 #include <utf8proc.h>
+
+#include <algorithm>
+#include <array>
 
 namespace muntin {
 namespace {
@@ -55,6 +59,34 @@ std::string_view trimmed(std::string_view text) {
     constexpr std::string_view blanks = " \t\r\n";
     const auto first = text.find_first_not_of(blanks);
     return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
+
+std::string_view without_byte_order_mark(std::string_view text) {
+    constexpr std::string_view mark = "\uFEFF";
+    return text.substr(text.starts_with(mark) ? mark.size() : 0);
+}
+
+std::string shell_line(std::vector<std::string> words) {
+    const auto is_plain = [](unsigned char byte) {
+        return (byte < 0x80 && std::isalnum(byte)) || contains("/._-", std::string(1, byte));
+    };
+    for (auto& word : words) {
+        if (word.empty() || !std::all_of(word.begin(), word.end(), is_plain)) {
+            const auto parts = split(word, '\'');
+            word = '\'' + join({parts.begin(), parts.end()}, "'\\''") + '\'';
+        }
+    }
+    return join(words, " ");
+}
+
+std::chrono::seconds parse_duration(std::string_view text) {
+    constexpr std::string_view units = "smhd";
+    constexpr std::array<std::int64_t, 4> seconds_in{1, 60, 3600, 86400};
+    const auto unit = text.empty() ? std::string_view::npos : units.find(text.back());
+    const auto count = parse_number<std::uint32_t>(text.substr(0, text.size() - 1));
+    if (unit == std::string_view::npos || !count)
+        throw Error(ExitCode::bad_usage, quoted_text(text) + " is not a span of time; write one as 90s, 30m, 8h or 2d");
+    return std::chrono::seconds(*count * seconds_in.at(unit));
 }
 
 std::string valid_utf8(std::string_view text) {

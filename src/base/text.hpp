@@ -1,6 +1,7 @@
 #pragma once
 
 #include <charconv>
+#include <chrono>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,6 +15,7 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 std::vector<std::string_view> lines_of(std::string_view text);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 std::string_view trimmed(std::string_view text);
+std::string_view without_byte_order_mark(std::string_view text);
 
 inline bool contains(std::string_view text, std::string_view part) {
     return text.find(part) != std::string_view::npos;
@@ -27,6 +29,12 @@ std::optional<Number> parse_number(std::string_view text, int base = 10) {
     const auto result = std::from_chars(text.data(), end, number, base);
     return result.ec == std::errc() && result.ptr == end ? std::optional(number) : std::nullopt;
 }
+
+// The words as one line of POSIX shell.
+std::string shell_line(std::vector<std::string> words);
+
+// Reads "90s", "30m", "8h" or "2d".
+std::chrono::seconds parse_duration(std::string_view text);
 
 // Replaces each byte that is not part of valid UTF-8 with U+FFFD.
 std::string valid_utf8(std::string_view text);

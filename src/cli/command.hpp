@@ -13,6 +13,8 @@ struct Call {
 
     protocol::Fields arguments() const { return protocol::Fields(values); }
     json::value target() const { return context.target(arguments().required_text("target")); }
+    // Calls the operation with those of our values that it takes, and `arguments_given` over them.
+    json::value pass_on(const protocol::Operation& operation, json::object arguments_given = {}) const;
     // Prints the value with --json, and otherwise the text.
     void print(const json::value& value, std::string_view text) const;
 };
@@ -27,9 +29,16 @@ inline constexpr protocol::Parameter json_parameter{"json", protocol::Parameter:
 // What follows "--", word for word.
 inline constexpr std::string_view rest_name = "command";
 
+// The runtime's operation of that name as a command, with --json and any further parameters.
+Command command_for(std::string_view name, std::function<ExitCode(const Call&)> run,
+                    const std::vector<protocol::Parameter>& more = {});
+// The same, for one that only needs its result put into words.
+Command passed_on(std::string_view name, std::string (*describe)(const json::value&));
+
 // Each group is in the file of its name.
 std::vector<Command> session_commands();
 std::vector<Command> runtime_commands();
+std::vector<Command> agent_commands();
 std::vector<Command> setup_commands();
 
 void print_text(std::string_view text);

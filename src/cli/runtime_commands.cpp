@@ -9,44 +9,18 @@ namespace {
 using protocol::Fields;
 using protocol::Parameter;
 using protocol::session_from;
-using Describe = std::string (*)(const json::value&);
-
-// Leaves out what only the command line knows, and resolves panes.
-json::value call_operation(const Call& call, const protocol::Operation& operation, json::object arguments = {}) {
-    for (const auto& parameter : operation.parameters) {
-        if (const auto* value = call.arguments().find(parameter.name))
-            arguments[parameter.name] = parameter.type == Parameter::Type::target
-                                            ? call.context.target(call.arguments().required_text(parameter.name))
-                                            : *value;
-    }
-    return call.context.runtime().call(operation.name, std::move(arguments));
-}
-
-Command passed_on(std::string_view name, Describe describe) {
-    const auto& operation = protocol::operation_named(name);
-    Command command{operation, [&operation, describe](const Call& call) {
-                        const auto result = call_operation(call, operation);
-                        call.print(result, describe(result));
-                        return ExitCode::done;
-                    }};
-    command.operation.parameters.push_back(json_parameter);
-    return command;
-}
 
 std::string nothing(const json::value&) {
     return "";
 }
 
 ExitCode list(const Call& call) {
-    json::object arguments;
-    if (call.arguments().flag("all"))
-        arguments["servers"] = call.context.servers_in_reach();
-    const auto result = call_operation(call, protocol::operation_named("list"), std::move(arguments));
+    const auto result = call.pass_on(protocol::operation_named("list"));
     if (call.arguments().flag(json_parameter.name)) {
         call.print(result, "");
     } else {
         const auto sessions = protocol::sessions_from(result.as_array());
-        print_text(call.arguments().flag("summary") ? session_summary(sessions) : session_table(sessions));
+        print_text(call.arguments().flag("summary") ? protocol::summary_of(sessions) + '\n' : session_table(sessions));
     }
     return ExitCode::done;
 }
@@ -75,11 +49,8 @@ ExitCode control_runtime(const Call& call) {
 } // namespace
 
 std::vector<Command> runtime_commands() {
-    Command listing{protocol::operation_named("list"), list};
-    listing.operation.parameters.push_back({"summary", Parameter::Type::flag, "Print one line, for a status bar"});
-    listing.operation.parameters.push_back(json_parameter);
     return {
-        listing,
+        command_for("list", list, {{"summary", Parameter::Type::flag, "Print one line, for a status bar"}}),
         passed_on("status", [](const json::value& result) { return session_details(session_from(result)); }),
         passed_on("read", [](const json::value& result) { return Fields(result).required_text("text"); }),
         passed_on("keys", nothing),

@@ -75,6 +75,8 @@ ExitCode create(const Call& call) {
                              .folder = arguments.text("cwd"),
                              .default_folder = default_folder(call.context),
                              .pinned_size = size ? std::optional(parse_size(*size)) : std::nullopt};
+    if (arguments.flag("first_profile") && !wish.profile)
+        wish.profile = call.context.config().profiles.front().name;
     if (arguments.flag("split") && arguments.flag("attach"))
         throw Error(ExitCode::bad_usage, "choose --split or --attach, not both");
     if (arguments.flag("attach"))
@@ -95,6 +97,32 @@ ExitCode create(const Call& call) {
             throw Error(failure->code(),
                         formatted("'{}' was started, but is in no pane: {}", session.name, failure->what()));
     }
+    call.print(to_json(session), session.name + '\n');
+    return ExitCode::done;
+}
+
+ExitCode resume(const Call& call) {
+    const auto session = protocol::session_from(call.pass_on(protocol::operation_named("status")));
+    if (session.live() || session.origin != protocol::Origin::hosted)
+        throw Error(
+            formatted("'{}' {}", session.name, session.live() ? "is still running" : "was not started by muntin"));
+    call.print(to_json(client::resume_session(call.context, session)), "");
+    return ExitCode::done;
+}
+
+ExitCode jump(const Call& call) {
+    auto& context = call.context;
+    const auto neediest = context.runtime().call("neediest", {{"servers", context.servers_in_reach()}});
+    if (neediest.is_null()) {
+        call.print(neediest, "nothing needs you\n");
+        return ExitCode::done;
+    }
+    auto session = protocol::session_from(neediest);
+    const auto target = protocol::to_json(session.target());
+    context.runtime().call("seen", {{"target", target}});
+    if (!context.here() && !session.pane)
+        return attach_to(call, ui::Terminal::borrowed, [&](Size) { return session; });
+    session = client::show_in_pane(context, target, {.take_focus = true}).session;
     call.print(to_json(session), session.name + '\n');
     return ExitCode::done;
 }
@@ -157,6 +185,7 @@ std::vector<Command> session_commands() {
             "NAME"},
            {"profile", Type::text, "An agent on PATH, shell (the default), or one from the config", Use::option,
             "PROFILE"},
+           {"first_profile", Type::flag, "Use the config's first profile, or else the first agent on PATH"},
            {"agent", Type::text, "Vouch that the command is this agent, for a wrapper that hides it", Use::option,
             "AGENT"},
            {"cwd", Type::text, "The folder to start in; by default, this one", Use::option, "DIR"},
@@ -185,6 +214,18 @@ std::vector<Command> session_commands() {
            {"focus", Type::flag, "Go to the new pane"},
            json_parameter}},
          split},
+        {{"jump",
+          Access::operate,
+          "Go to the session that most needs you: blocked, then failed, then unread",
+          "muntin jump",
+          {json_parameter}},
+         jump},
+        {{"resume",
+          Access::drive,
+          "Start an ended session again, with its conversation if it has one",
+          "muntin resume api",
+          {target_parameter, json_parameter}},
+         resume},
         {{"layout",
           Access::operate,
           "Show several sessions at once, starting those that are not running",

@@ -2,6 +2,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "cli/agent_text.hpp"
 #include "vt/line_text.hpp"
 
 #include <algorithm>
@@ -14,7 +15,7 @@ using protocol::SessionInfo;
 std::string state_text(const SessionInfo& session) {
     const auto state = std::string(name_of(session.state));
     if (session.live())
-        return state;
+        return session.dialog ? formatted("{} ({})", state, session.dialog->kind) : state;
     return formatted("{}, {}{}", state, session.condition(), session.archived ? ", archived" : "");
 }
 
@@ -41,10 +42,10 @@ std::string table(const std::vector<std::vector<std::string>>& rows) {
 }
 
 std::string session_table(const std::vector<SessionInfo>& sessions) {
-    std::vector<std::vector<std::string>> rows{{"NAME", "STATE", "RUNS", "PANE", "FOLDER"}};
+    std::vector<std::vector<std::string>> rows{{"NAME", "STATE", "RUNS", "PANE", "UNREAD", "FOLDER"}};
     for (const auto& session : sessions)
-        rows.push_back(
-            {session.name, state_text(session), session.kind(), session.pane ? session.pane->id : "-", session.cwd});
+        rows.push_back({session.name, state_text(session), session.kind(), session.pane ? session.pane->id : "-",
+                        session.unread > 0 ? std::to_string(session.unread) : "-", session.cwd});
     return sessions.empty() ? "" : table(rows);
 }
 
@@ -63,15 +64,13 @@ std::string session_details(const SessionInfo& session) {
     if (session.pane)
         rows.push_back({"pane", formatted("{} {}{}", session.pane->multiplexer, session.pane->id,
                                           session.focused ? ", focused" : "")});
-    return table(rows);
-}
-
-std::string session_summary(const std::vector<SessionInfo>& sessions) {
-    const auto count = [&](auto holds) { return std::count_if(sessions.begin(), sessions.end(), holds); };
-    auto summary = formatted("{} live", count([](const auto& each) { return each.live(); }));
-    if (const auto failed = count([](const auto& each) { return each.failed(); }))
-        summary += formatted(" · {} failed", failed);
-    return summary + '\n';
+    if (const auto usage = session.usage(); !usage.empty())
+        rows.push_back({"usage", usage});
+    if (session.conversation_id)
+        rows.push_back({"conversation", *session.conversation_id});
+    if (session.held_prompts > 0)
+        rows.push_back({"held prompts", std::to_string(session.held_prompts)});
+    return table(rows) + (session.dialog ? proposal_text("", *session.dialog) : "");
 }
 
 } // namespace muntin::cli

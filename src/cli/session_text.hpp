@@ -10,7 +10,5 @@ std::string table(const std::vector<std::vector<std::string>>& rows);
 
 std::string session_table(const std::vector<protocol::SessionInfo>& sessions);
 std::string session_details(const protocol::SessionInfo& session);
-// One short line for a status bar.
-std::string session_summary(const std::vector<protocol::SessionInfo>& sessions);
 
 } // namespace muntin::cli

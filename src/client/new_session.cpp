@@ -1,5 +1,6 @@
 #include "client/new_session.hpp"
 
+#include "agents/launch.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "client/session_environment.hpp"
@@ -34,18 +35,30 @@ Environment environment_for(const config::Profile& profile, const Path& folder) 
     return environment;
 }
 
-std::vector<std::string> entries_of(const Environment& environment) {
-    std::vector<std::string> entries;
-    for (const auto& [name, value] : environment)
-        entries.push_back(join({name, value}, "="));
-    return entries;
-}
+// A host that holds its program. It goes away with this, unless the runtime has taken over by then.
+class WaitingHost {
+public:
+    WaitingHost(const protocol::Home& home, const protocol::HostId& id, const protocol::Prepare& plan,
+                const std::vector<vt::PaletteEntry>& palette)
+        : m_connection(protocol::start_daemon(home, {"serve-host", id.text}, home.host_socket(id), {}),
+                       {.on_message = [](auto&) {}, .on_drained = [this] { m_sent.notify(); }}) {
+        m_connection.send(protocol::UsePalette{palette});
+        m_connection.send(plan);
+        m_sent.wait_until([this] { return !m_connection.backed_up(); }, after(std::chrono::seconds(10)));
+    }
 
-protocol::SessionInfo launch(Context& context, const SessionWish& wish, const config::Profile& profile, bool resumes) {
+private:
+    Condition m_sent;
+    protocol::HostConnection m_connection;
+};
+
+// `conversation` is one for the agent to take up; an empty one resumes the session with a new conversation.
+protocol::SessionInfo launch(Context& context, const SessionWish& wish, const config::Profile& profile,
+                             const std::optional<std::string>& conversation) {
     const auto folder = checked_folder(wish.folder.value_or(profile.folder.value_or(wish.default_folder)));
-    const auto environment = environment_for(profile, folder);
+    agents::Launch launch{profile.command, environment_for(profile, folder), folder};
     const auto& program = profile.command.front();
-    if (!find_program(program, environment, folder))
+    if (!find_program(program, launch.environment, folder))
         throw Error(formatted("cannot run {}: {}", quoted_text(program),
                               contains(program, "/") ? "no such executable file" : "it is not on PATH"));
 
@@ -53,32 +66,33 @@ protocol::SessionInfo launch(Context& context, const SessionWish& wish, const co
     const auto& home = context.home();
     const auto id = protocol::HostId::generate();
     home.prepare();
-    // Held open until the runtime has taken over: a host that is left alone before that goes away.
-    Condition sent;
-    bool host_gone = false;
-    const auto on_end = [&] {
-        host_gone = true;
-        sent.notify();
-    };
-    protocol::HostConnection host(protocol::start_daemon(home, {"serve-host", id.text}, home.host_socket(id), {}),
-                                  {[](auto&) {}, on_end, [&] { sent.notify(); }});
-    host.send(protocol::UsePalette{wish.palette});
-    host.send(protocol::Prepare{profile.command, entries_of(environment), folder, wish.pinned_size,
-                                config.history_lines, config.report_checksums});
-    sent.wait_until([&] { return host_gone || !host.backed_up(); }, after(std::chrono::seconds(10)));
+    const auto* agent =
+        profile.agent ? &context.catalog().at(*profile.agent) : context.catalog().recognise(profile.command);
+    if (agent && conversation && !conversation->empty())
+        launch.arguments = agents::continuing(*agent, launch.arguments, agents::Continuation::resume, *conversation);
+    if (agent)
+        launch =
+            agents::with_reporting(*agent, std::move(launch), {home.launch_files(id), home.command({"hook", id.text})});
+    const WaitingHost host(home, id,
+                           {launch.arguments, entries_of(launch.environment), folder, wish.pinned_size,
+                            config.history_lines, config.report_checksums},
+                           wish.palette);
 
-    const auto* recognised = context.catalog().recognise(profile.command);
+    const auto& config_file = context.options().config_file;
     const json::object session{
         {"id", id.text},
         {"name", to_json(wish.name)},
-        {"resumes", resumes},
-        {"name_stem", to_json(profile.name.empty() ? Path(program).filename().native() : profile.name)},
-        {"agent", to_json(recognised && !profile.agent ? recognised->name : profile.agent)},
-        {"vouched", profile.agent && !recognised},
+        {"agent", agent ? to_json(agent->name) : nullptr},
+        {"vouched", agent != nullptr},
         {"profile", profile.name.empty() ? nullptr : to_json(profile.name)},
         {"command", to_json(profile.command)},
-        {"cwd", to_json(folder.native())}};
-    json::object arguments{{"session", session}};
+        {"cwd", to_json(folder.native())},
+        {"config_file", config_file ? to_json(std::filesystem::absolute(*config_file).native()) : nullptr},
+        {"grants_operator", profile.grants_operator},
+        {"conversation_id", launch.conversation_id}};
+    json::object arguments{{"session", session}, {"resumes", conversation.has_value()}};
+    if (!wish.name)
+        arguments["name_stem"] = to_json(profile.name.empty() ? Path(program).filename().native() : profile.name);
     if (wish.first_size)
         arguments["size"] = to_string(*wish.first_size);
     return protocol::session_from(context.runtime().call("start", std::move(arguments)));
@@ -98,7 +112,7 @@ Path checked_folder(const Path& folder) {
 protocol::SessionInfo new_session(Context& context, const SessionWish& wish) {
     if (wish.name)
         protocol::check_session_name(*wish.name);
-    return launch(context, wish, profile_for(context, wish), false);
+    return launch(context, wish, profile_for(context, wish), std::nullopt);
 }
 
 protocol::SessionInfo resume_session(Context& context, const protocol::SessionInfo& session) {
@@ -108,7 +122,10 @@ protocol::SessionInfo resume_session(Context& context, const protocol::SessionIn
             profile = known;
     }
     profile.command = session.command;
-    return launch(context, {.name = session.name, .folder = session.cwd}, profile, true);
+    if (session.resumable)
+        profile.agent = session.agent;
+    return launch(context, {.name = session.name, .folder = session.cwd}, profile,
+                  session.resumable ? session.conversation_id : "");
 }
 
 } // namespace muntin::client

@@ -27,7 +27,7 @@ struct SessionWish {
 // Starts a host with our own environment, and has the runtime record it and start its program.
 protocol::SessionInfo new_session(Context& context, const SessionWish& wish);
 
-// Starts an ended session's command again, in its folder and under its name.
+// Starts an ended session's command again, in its folder and under its name, with its conversation if it has one.
 protocol::SessionInfo resume_session(Context& context, const protocol::SessionInfo& session);
 
 // Absolute, and known to be a folder.

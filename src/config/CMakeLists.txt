@@ -1,1 +1,1 @@
-muntin_layer(config PUBLIC muntin_adapters muntin_agents)
+muntin_layer(config PUBLIC muntin_adapters muntin_agents muntin_approval)

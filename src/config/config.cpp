@@ -18,14 +18,24 @@ const Item* named(const std::vector<Item>& items, std::string_view name) {
     return found == items.end() ? nullptr : &*found;
 }
 
+bool flag_or(const JsonNode& node, std::string_view key, bool otherwise) {
+    const auto flag = node.find(key);
+    return flag ? flag->flag() : otherwise;
+}
+
+// A program and its arguments, or just a program. Never a line for a shell.
+std::vector<std::string> command_from(const JsonNode& node) {
+    return node.is_list() ? node.texts() : std::vector{node.text()};
+}
+
 class Reader {
 public:
     Reader(Path file, const agents::Catalog& catalog, const Environment& environment)
         : m_file(std::move(file)), m_catalog(catalog), m_environment(environment) {}
 
     Profile profile(const std::string& name, const JsonNode& node) const {
-        node.allow_keys({"agent", "command", "args", "env", "cwd"});
-        Profile profile{.name = name, .folder = folder(node)};
+        node.allow_keys({"agent", "command", "args", "env", "cwd", "operator"});
+        Profile profile{.name = name, .folder = folder(node), .grants_operator = flag_or(node, "operator", false)};
         const auto* agent = m_catalog.find(name);
         if (const auto given = node.find("agent")) {
             if (const auto failure = attempt([&] { agent = &m_catalog.at(given->text()); }))
@@ -35,7 +45,7 @@ public:
             profile.agent = agent->name;
 
         if (const auto command = node.find("command"))
-            profile.command = command->is_list() ? command->texts() : std::vector{command->text()};
+            profile.command = command_from(*command);
         else if (agent || name == "shell")
             profile.command = {agent ? agent->command : shell()};
         if (profile.command.empty())
@@ -79,7 +89,7 @@ public:
 
 private:
     LayoutLeaf leaf(const JsonNode& node, const std::vector<LayoutLeaf>& earlier) const {
-        if (const auto dashboard = node.find("dashboard"); dashboard && dashboard->flag()) {
+        if (flag_or(node, "dashboard", false)) {
             node.allow_keys({"dashboard", "percent"});
             return {};
         }
@@ -112,13 +122,20 @@ private:
 };
 
 void read_into(Config& config, const JsonNode& root, const Reader& reader) {
-    root.allow_keys({"history_lines", "terminal", "profiles", "layouts"});
+    root.allow_keys({"history_lines", "terminal", "profiles", "layouts", "rules", "notify"});
     if (const auto lines = root.find("history_lines"))
         config.history_lines = lines->integer(0, most_history_lines);
     if (const auto terminal = root.find("terminal")) {
         terminal->allow_keys({"report_checksums"});
-        if (const auto checksums = terminal->find("report_checksums"))
-            config.report_checksums = checksums->flag();
+        config.report_checksums = flag_or(*terminal, "report_checksums", false);
+    }
+    if (const auto rules = root.find("rules"))
+        config.rules = approval::Rules::read(*rules);
+    if (const auto notify = root.find("notify")) {
+        notify->allow_keys({"bell", "terminal", "command"});
+        config.notify = {flag_or(*notify, "bell", true), flag_or(*notify, "terminal", true)};
+        if (const auto command = notify->find("command"))
+            config.notify.command = command_from(*command);
     }
     if (const auto profiles = root.find("profiles")) {
         for (const auto& [name, node] : profiles->members())

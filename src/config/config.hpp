@@ -2,6 +2,7 @@
 
 #include "adapters/layout.hpp"
 #include "agents/catalog.hpp"
+#include "approval/rules.hpp"
 #include "base/environment.hpp"
 
 namespace muntin::config {
@@ -14,6 +15,16 @@ struct Profile {
     // On top of the caller's.
     Environment environment;
     std::optional<Path> folder;
+    // Its agent may answer proposals and press keys, as the user may.
+    bool grants_operator = false;
+};
+
+// How the user is called when a session needs them.
+struct Notify {
+    bool bell = true;
+    // A desktop notification, by way of the terminal.
+    bool terminal = true;
+    std::vector<std::string> command;
 };
 
 struct LayoutLeaf {
@@ -36,6 +47,8 @@ struct Config {
     // The user's own, then one for each agent on PATH, then "shell".
     std::vector<Profile> profiles;
     std::vector<SavedLayout> layouts;
+    approval::Rules rules;
+    Notify notify;
 
     // Throws if there is none.
     const Profile& profile(std::string_view name, const agents::Catalog& catalog) const;

@@ -10,6 +10,7 @@ constexpr Duration frame_interval = 16ms;
 // An echo is often several writes, and none of them should wait.
 constexpr int frames_in_a_burst = 4;
 constexpr Duration lazy_interval = 250ms;
+constexpr Duration echo_time = 1s;
 constexpr std::size_t rows_in_a_small_change = 2;
 
 // More lines than this between two frames would take the user's terminal longer to draw than the program to write.
@@ -42,6 +43,12 @@ void Feed::note_resize() {
     m_restart_scrollback = m_scrollback == Scrollback::owned;
 }
 
+void Feed::hurry() {
+    m_burst_ends = {};
+    if (m_pace == Pace::lazy)
+        m_eager_until = after(echo_time);
+}
+
 void Feed::pump() {
     if (!m_unsent || m_terminal.synchronizing() || m_client.backed_up())
         return;
@@ -55,8 +62,7 @@ void Feed::pump() {
 }
 
 Deadline Feed::due() const {
-    const bool echo = m_burst_ends == Deadline();
-    if (m_pace == Pace::lazy && !echo && m_damage.count() <= rows_in_a_small_change)
+    if (m_pace == Pace::lazy && Clock::now() > m_eager_until && m_damage.count() <= rows_in_a_small_change)
         return m_last_sent + lazy_interval;
     return m_burst_ends - frames_in_a_burst * frame_interval;
 }

@@ -21,8 +21,8 @@ public:
     // The program has written something, which changed these rows.
     void note(const vt::RowSet& damage);
     void note_resize();
-    // Somebody typed, so the next changes are an echo and may not wait.
-    void hurry() { m_burst_ends = {}; }
+    // The next changes are an echo, or what a report spoke of, and may not wait.
+    void hurry();
 
     // Sends a frame if one is due, or arranges to.
     void pump();
@@ -45,6 +45,7 @@ private:
     // Each frame moves this on by an interval; frames go at once while it is only a few intervals ahead.
     Deadline m_burst_ends;
     Deadline m_last_sent;
+    Deadline m_eager_until;
     Timer m_timer;
     // Holds the last frame, both to compare with and for its storage.
     protocol::FromHost m_message = protocol::Frame();

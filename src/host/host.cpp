@@ -41,8 +41,10 @@ void Host::accept(Descriptor socket) {
 
 void Host::drop(ClientRef client) {
     m_clients.erase(client);
-    if (!m_console && m_clients.empty())
+    if (!m_console && m_clients.empty()) {
+        m_home.delete_host_files(m_id);
         leave();
+    }
     arrange();
 }
 
@@ -110,7 +112,7 @@ void Host::handle(ClientRef client, const Input& input) {
     }
     if (m_console->type(input.events) == Typed::not_reading)
         client->connection->send(Typed::not_reading);
-    hurry_feeds();
+    client->feed->hurry();
 }
 
 void Host::handle(ClientRef, const UsePalette& palette) {
@@ -122,10 +124,15 @@ void Host::handle(ClientRef, const UsePalette& palette) {
 void Host::handle(ClientRef client, Observe observe) {
     if (!std::exchange(client->observes, true))
         client->connection->send(m_status.pid != 0 ? m_status : Status{.size = m_seat.size(m_clients)});
-    if (!observe.frames)
+    if (!observe.frames && client->feed) {
+        // The agent that made them has gone.
+        m_reports.clear();
         client->feed.reset();
-    else if (!client->feed)
+    } else if (observe.frames && !client->feed) {
+        for (const auto& report : m_reports)
+            client->connection->send(report);
         start_feed(*client);
+    }
 }
 
 void Host::handle(ClientRef client, Read read) {
@@ -206,8 +213,11 @@ void Host::publish() {
         return;
     const auto damage = terminal.take_damage();
     const auto notices = terminal.take_notices();
+    remember_reports(notices);
     for (auto& client : m_clients) {
         if (client.feed) {
+            if (!notices.empty())
+                client.feed->hurry();
             client.feed->note(damage);
             client.feed->pump();
         }
@@ -219,11 +229,26 @@ void Host::publish() {
         }
         answer_reads(client);
     }
-    if (const auto modes = terminal.input_modes(); std::exchange(m_modes, modes) != modes)
+    const std::pair setting(terminal.input_modes(), m_console->program().foreground_group());
+    if (std::exchange(m_setting, setting) != setting)
         m_modes_settled.set_no_later_than(after(20ms));
 }
 
+void Host::remember_reports(const std::vector<vt::Notice>& notices) {
+    constexpr std::size_t reports_kept = 16;
+    for (const auto& notice : notices) {
+        if (notice.kind != vt::Notice::Kind::status_report)
+            continue;
+        if (m_reports.size() == reports_kept)
+            m_reports.erase(m_reports.begin());
+        m_reports.push_back(notice);
+    }
+}
+
 void Host::answer_reads(Client& client) {
+    // An observer asks so as to judge the present screen.
+    if (!client.reads.empty() && client.feed && !client.view)
+        client.feed->flush();
     for (const auto read : std::exchange(client.reads, {}))
         client.connection->send(contents(read.history));
 }

@@ -39,6 +39,7 @@ private:
     void hurry_feeds();
     void arrange();
     void publish();
+    void remember_reports(const std::vector<vt::Notice>& notices);
     void answer_reads(Client& client);
     void tell_observers(const protocol::FromHost& message);
     protocol::Contents contents(bool history);
@@ -55,7 +56,10 @@ private:
     Seat m_seat;
     Clients m_clients;
     protocol::Status m_status;
-    vt::InputModes m_modes;
+    // The latest, for an observer that comes after them.
+    std::vector<vt::Notice> m_reports;
+    // The modes, and the foreground process group.
+    std::pair<vt::InputModes, pid_t> m_setting;
     Timer m_modes_settled;
     std::optional<Listener> m_listener;
     SignalWatch m_signals;

@@ -11,18 +11,13 @@ namespace {
 constexpr std::size_t largest_backlog = 2 * vt::largest_paste;
 
 Launch launch_of(const protocol::Prepare& plan, int terminal) {
-    Launch launch{.arguments = plan.arguments,
-                  .environment = {},
-                  .folder = plan.folder,
-                  .input = terminal,
-                  .output = terminal,
-                  .errors = terminal,
-                  .takes_terminal = true};
-    for (const auto& entry : plan.environment) {
-        const auto equals = entry.find('=');
-        launch.environment.emplace(entry.substr(0, equals), entry.substr(equals + 1));
-    }
-    return launch;
+    return {plan.arguments,
+            environment_from({plan.environment.begin(), plan.environment.end()}),
+            plan.folder,
+            terminal,
+            terminal,
+            terminal,
+            true};
 }
 
 } // namespace
@@ -37,6 +32,10 @@ Program::Program(const protocol::Prepare& plan, Pty pty, Handlers handlers)
           on_exit(status);
       }) {}
 
+pid_t Program::foreground_group() const {
+    return ::tcgetpgrp(m_terminal.descriptor());
+}
+
 bool Program::write(std::string_view bytes) {
     if (m_terminal.unwritten() + bytes.size() > largest_backlog)
         return false;
@@ -47,7 +46,7 @@ bool Program::write(std::string_view bytes) {
 void Program::signal(int signal) const {
     if (m_process.exit_status())
         return;
-    if (const pid_t foreground = ::tcgetpgrp(m_terminal.descriptor()); foreground > 0 && foreground != pid())
+    if (const pid_t foreground = foreground_group(); foreground > 0 && foreground != pid())
         ::kill(-foreground, signal);
     ::kill(-pid(), signal);
 }

@@ -18,6 +18,7 @@ public:
     Program(const protocol::Prepare& plan, Size size, Handlers handlers);
 
     pid_t pid() const { return m_process.pid(); }
+    pid_t foreground_group() const;
     void resize(Size size) { set_terminal_size(m_terminal.descriptor(), size); }
 
     // False, with nothing written, if too much is already waiting for a program that does not read.

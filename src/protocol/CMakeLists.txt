@@ -1,1 +1,1 @@
-muntin_layer(protocol PUBLIC muntin_vt muntin_adapters)
+muntin_layer(protocol PUBLIC muntin_vt muntin_adapters muntin_agents)

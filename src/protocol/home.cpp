@@ -50,6 +50,12 @@ void Home::prepare() const {
     ensure_private_folder(hosts_folder());
 }
 
+void Home::delete_host_files(const HostId& id) const {
+    std::error_code ignored;
+    for (const auto& path : {host_socket(id), saved_screen(id), launch_files(id)})
+        std::filesystem::remove_all(path, ignored);
+}
+
 std::vector<std::string> Home::command(const std::vector<std::string>& arguments) const {
     std::vector<std::string> line{own_executable(), "--config-dir", config_folder, "--state-dir", state_folder};
     line.insert(line.end(), arguments.begin(), arguments.end());

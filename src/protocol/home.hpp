@@ -39,6 +39,9 @@ struct Home {
     Path hosts_folder() const { return state_folder / "hosts"; }
     Path host_socket(const HostId& id) const { return hosts_folder() / (id.text + ".sock"); }
     Path saved_screen(const HostId& id) const { return hosts_folder() / (id.text + ".screen"); }
+    // For the files that make the host's agent report to us.
+    Path launch_files(const HostId& id) const { return hosts_folder() / (id.text + ".files"); }
+    void delete_host_files(const HostId& id) const;
 
     // This executable with `arguments`, told where these folders are, for a process that does not get our environment.
     std::vector<std::string> command(const std::vector<std::string>& arguments) const;

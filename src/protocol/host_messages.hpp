@@ -126,7 +126,7 @@ struct Frame {
     std::vector<NumberedRow> rows;
 };
 
-// A program that starts or ends changes modes, so this is when to look at the foreground process again.
+// The modes or the foreground process group have changed, as they do when a program starts or ends.
 struct ModesChanged {};
 
 struct Contents {

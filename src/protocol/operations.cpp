@@ -10,10 +10,9 @@ using Type = Parameter::Type;
 using Use = Parameter::Use;
 
 constexpr Parameter target = target_parameter;
-// The multiplexers that the client can reach.
-constexpr Parameter servers{"servers", Type::data};
+constexpr Parameter servers = servers_parameter;
 
-std::vector<Operation> make_operations() {
+std::vector<Operation> session_operations() {
     return {
         {"list",
          Access::read,
@@ -52,9 +51,14 @@ std::vector<Operation> make_operations() {
         {"release", Access::drive, "Let go of an adopted pane, leaving it running", "muntin release api", {target}},
 
         // Records a session and starts the program that its host is holding.
-        {.name = "start", .access = Access::drive, .parameters = {{"session", Type::data}, {"size", Type::text}}},
+        {.name = "start",
+         .access = Access::drive,
+         .parameters =
+             {{"session", Type::data}, {"name_stem", Type::text}, {"resumes", Type::flag}, {"size", Type::text}}},
         // Where a session is, for a client that is about to show it.
         {.name = "locate", .access = Access::operate, .parameters = {target, servers, {"await_pane", Type::data}}},
+        // As `list`, for a client that will go on to type at hosts directly.
+        {.name = "open-dashboard", .access = Access::operate},
         // A pane's screen as the last tick captured it, once it has changed more than `seen` times.
         {.name = "preview", .parameters = {target, {"seen", Type::integer}}},
         // Sends the sessions now, and again whenever they change.
@@ -73,7 +77,12 @@ std::vector<Operation> make_operations() {
 } // namespace
 
 const std::vector<Operation>& operations() {
-    static const auto table = make_operations();
+    static const auto table = [] {
+        auto all = session_operations();
+        for (auto& operation : agent_operations())
+            all.push_back(std::move(operation));
+        return all;
+    }();
     return table;
 }
 

@@ -44,6 +44,16 @@ struct Operation {
 inline constexpr Parameter target_parameter{"target", Parameter::Type::target,
                                             "A session's name, or a pane such as %19", Parameter::Use::argument, "T"};
 
+inline constexpr Parameter timeout_parameter{"timeout", Parameter::Type::seconds,
+                                             "Give up after this long, with exit code 4", Parameter::Use::option,
+                                             "SECONDS"};
+
+// The multiplexers that the client can reach.
+inline constexpr Parameter servers_parameter{"servers", Parameter::Type::data};
+
+// The part of the table that is about agents rather than terminals.
+std::vector<Operation> agent_operations();
+
 // Those that the runtime carries out.
 const std::vector<Operation>& operations();
 // Throws if there is none.

@@ -9,10 +9,7 @@
 namespace muntin::protocol {
 namespace {
 
-using namespace std::chrono_literals;
-
 constexpr std::size_t longest_reply = 1 << 30;
-constexpr Duration greeting_limit = 10s;
 // A runtime may leave just as we arrive, or turn out to be an old one.
 constexpr int connection_attempts = 4;
 
@@ -49,7 +46,7 @@ bool RuntimeClient::connect(bool may_start) {
             m_connection.emplace(socket ? std::move(socket) : start_runtime(), longest_reply,
                                  JsonLines::Handlers{[this](std::string_view line) { receive(line); }, on_end});
         }
-        if (!m_progress.wait_until([this] { return m_greeting || !m_connection; }, after(greeting_limit)))
+        if (!m_progress.wait_until([this] { return m_greeting || !m_connection; }, after(m_options.greeting_limit)))
             throw Error(ExitCode::timed_out, "the runtime does not answer; is its process stopped?");
         if (!m_greeting)
             continue;
@@ -62,7 +59,7 @@ bool RuntimeClient::connect(bool may_start) {
             return true;
         if (m_connection) {
             m_connection->send(json::object{{"id", 0}, {"operation", "runtime-stop"}});
-            wait_for_disconnection(after(greeting_limit));
+            wait_for_disconnection(after(m_options.greeting_limit));
         }
     }
     throw Error("the runtime ends as soon as it starts; see " + quoted_path(m_home.runtime_log()));
@@ -80,7 +77,7 @@ Descriptor RuntimeClient::start_runtime() const {
 json::value RuntimeClient::exchange(std::string_view operation, json::object arguments, Duration limit) {
     const auto id = ++m_last_id;
     const auto generation = m_generation;
-    json::object request{{"id", id}, {"operation", operation}};
+    json::object request{{"id", id}, {"operation", operation}, {"client", m_options.name}};
     request["arguments"] = std::move(arguments);
     m_connection->send(std::move(request));
 

@@ -15,6 +15,9 @@ public:
         bool may_start = true;
         // For a runtime that this client starts.
         std::function<Environment()> environment = own_environment;
+        // Who the record says asked.
+        std::string name = "cli";
+        Duration greeting_limit = std::chrono::seconds(10);
     };
 
     RuntimeClient(Home home, Options options) : m_home(std::move(home)), m_options(std::move(options)) {}
@@ -22,6 +25,8 @@ public:
     // Throws the operation's own error. One that is cut off by the runtime's death is never sent again.
     json::value call(std::string_view operation, json::object arguments = {},
                      Duration limit = std::chrono::seconds(30));
+
+    void set_name(std::string name) { m_options.name = std::move(name); }
 
     // Connects to a runtime that is already there.
     bool connect_if_running();

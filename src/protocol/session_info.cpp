@@ -1,8 +1,7 @@
 #include "protocol/session_info.hpp"
 
-#include "base/error.hpp"
 #include "base/format.hpp"
-#include "base/text.hpp"
+#include "protocol/names.hpp"
 
 #include <algorithm>
 #include <array>
@@ -10,22 +9,18 @@
 namespace muntin::protocol {
 namespace {
 
-constexpr std::array<std::string_view, 3> state_names{"starting", "running", "exited"};
-constexpr std::array<std::string_view, 3> origin_names{"hosted", "adopted", "found"};
-
-template <typename Enum, std::size_t count>
-Enum value_named(const std::array<std::string_view, count>& names, std::string_view name) {
-    const auto found = std::find(names.begin(), names.end(), name);
-    if (found == names.end())
-        throw Error(ExitCode::bad_usage,
-                    formatted("{} is none of: {}", quoted_text(name), join({names.begin(), names.end()}, ", ")));
-    return static_cast<Enum>(found - names.begin());
-}
+constexpr std::array<std::string_view, 8> state_names{"starting", "ready",   "busy",    "blocked",
+                                                      "error",    "unknown", "running", "exited"};
+constexpr std::array<std::string_view, 4> origin_names{"hosted", "adopted", "found", "filed"};
 
 } // namespace
 
 std::string_view name_of(State state) {
     return state_names.at(static_cast<std::size_t>(state));
+}
+
+State state_named(std::string_view name) {
+    return value_named<State>(state_names, name);
 }
 
 std::string SessionInfo::kind() const {
@@ -42,9 +37,34 @@ std::string SessionInfo::condition() const {
     return *exit_code == 0 ? "completed" : formatted("failed (exit {})", *exit_code);
 }
 
+std::string SessionInfo::usage() const {
+    std::vector<std::string> parts;
+    if (!model.empty())
+        parts.push_back(model.printable_line());
+    if (context_percent)
+        parts.push_back(formatted("{}% context", *context_percent));
+    if (cost_usd)
+        parts.push_back(formatted("${:.2f}", *cost_usd));
+    return join(parts, " · ");
+}
+
+std::string summary_of(const std::vector<SessionInfo>& sessions) {
+    const auto count = [&](auto holds) { return std::count_if(sessions.begin(), sessions.end(), holds); };
+    auto summary = formatted("{} live", count([](const auto& each) { return each.live(); }));
+    for (const auto& [number, word] :
+         {std::pair{count([](const auto& each) { return each.state == State::busy; }), "busy"},
+          {count([](const auto& each) { return each.dialog.has_value(); }), "waiting"},
+          {count([](const auto& each) { return each.failed() || each.state == State::error; }), "failed"},
+          {count([](const auto& each) { return each.unread > 0 && !each.dialog; }), "unread"}}) {
+        if (number > 0)
+            summary += formatted(" · {} {}", number, word);
+    }
+    return summary;
+}
+
 json::value to_json(const SessionInfo& session) {
     json::object object;
-    object.reserve(24);
+    object.reserve(32);
     object["name"] = to_json(session.name);
     object["state"] = name_of(session.state);
     object["agent"] = to_json(session.agent);
@@ -54,6 +74,14 @@ json::value to_json(const SessionInfo& session) {
     object["exit_code"] = to_json(session.exit_code);
     if (auto& pane = object["pane"]; session.pane)
         pane = json::object{{"multiplexer", session.pane->multiplexer}, {"id", session.pane->id}};
+    object["unread"] = session.unread;
+    object["model"] = to_json(session.model);
+    object["cost_usd"] = to_json(session.cost_usd);
+    object["context_percent"] = to_json(session.context_percent);
+    object["dialog"] = session.dialog ? to_json(*session.dialog) : nullptr;
+    object["held_prompts"] = session.held_prompts;
+    object["conversation_id"] = to_json(session.conversation_id);
+    object["resumable"] = session.resumable;
     object["focused"] = session.focused;
     object["ttys"] = to_json(session.ttys);
     object["id"] = session.id;
@@ -71,7 +99,7 @@ SessionInfo session_from(const json::value& value) {
     SessionInfo session{.name = fields.required_text("name"),
                         .id = fields.required_text("id"),
                         .origin = value_named<Origin>(origin_names, fields.required_text("origin")),
-                        .state = value_named<State>(state_names, fields.required_text("state")),
+                        .state = state_named(fields.required_text("state")),
                         .agent = fields.text("agent"),
                         .profile = fields.text("profile"),
                         .command = fields.texts("command"),
@@ -80,8 +108,17 @@ SessionInfo session_from(const json::value& value) {
                         .exit_code = fields.integer("exit_code"),
                         .stopped = fields.flag("stopped"),
                         .archived = fields.flag("archived"),
+                        .resumable = fields.flag("resumable"),
+                        .unread = static_cast<int>(fields.integer("unread").value_or(0)),
+                        .model = AgentText(fields.text("model").value_or("")),
+                        .cost_usd = fields.number("cost_usd"),
+                        .context_percent = fields.integer("context_percent"),
+                        .conversation_id = fields.text("conversation_id"),
+                        .held_prompts = static_cast<int>(fields.integer("held_prompts").value_or(0)),
                         .focused = fields.flag("focused"),
                         .ttys = fields.texts("ttys")};
+    if (const auto* dialog = fields.find("dialog"))
+        session.dialog = proposal_from(*dialog);
     if (const auto size = fields.text("size"))
         session.size = parse_size(*size);
     if (const auto* pane = fields.find("pane"))

@@ -1,13 +1,14 @@
 #pragma once
 
 #include "base/geometry.hpp"
-#include "protocol/json.hpp"
+#include "protocol/proposal.hpp"
 
 namespace muntin::protocol {
 
-enum class State { starting, running, exited };
+enum class State { starting, ready, busy, blocked, error, unknown, running, exited };
 
 std::string_view name_of(State state);
+State state_named(std::string_view name);
 
 enum class Origin {
     // muntin started it.
@@ -15,6 +16,8 @@ enum class Origin {
     adopted,
     // It is in one of the user's panes, and has not been adopted.
     found,
+    // No terminal at all, but a request filed by `muntin propose`, which lasts until it is answered.
+    filed,
 };
 
 struct PaneMark {
@@ -42,6 +45,16 @@ struct SessionInfo {
     // It ended because it was asked to.
     bool stopped = false;
     bool archived = false;
+    // It has ended, and its agent can take the conversation up again.
+    bool resumable = false;
+    // Ends of turns and proposals that nobody has looked at.
+    int unread = 0;
+    AgentText model;
+    std::optional<double> cost_usd;
+    std::optional<int> context_percent;
+    std::optional<std::string> conversation_id;
+    int held_prompts = 0;
+    std::optional<Proposal> dialog;
     std::optional<PaneMark> pane;
     // A person's keys go to that pane now.
     bool focused = false;
@@ -50,13 +63,20 @@ struct SessionInfo {
 
     bool live() const { return state != State::exited; }
     bool failed() const { return !live() && !stopped && origin == Origin::hosted && exit_code != 0; }
+    // As the "target" argument. A pane's name alone does not say which server it is on.
+    const std::string& target() const { return origin == Origin::found ? id : name; }
     // The agent, or else the profile or the program.
     std::string kind() const;
     // As a person would say it: "running", "completed", "failed (exit 3)".
     std::string condition() const;
+    // "Opus · 41% context · $0.62", as far as it is known.
+    std::string usage() const;
 
     bool operator==(const SessionInfo&) const = default;
 };
+
+// "3 live · 1 busy · 1 waiting", for a header or a status bar.
+std::string summary_of(const std::vector<SessionInfo>& sessions);
 
 json::value to_json(const SessionInfo& session);
 SessionInfo session_from(const json::value& value);

@@ -19,7 +19,8 @@ constexpr Duration patience_for_marks = 300ms;
 
 } // namespace
 
-Panes::Panes(Store& store, Sessions& sessions) : m_store(store), m_sessions(sessions) {
+Panes::Panes(Store& store, Sessions& sessions, Supervisor& supervisor)
+    : m_store(store), m_sessions(sessions), m_supervisor(supervisor) {
     m_sessions.on_viewers_changed([this](Session& session) {
         if (session.host()->viewer_ttys().empty())
             return show(session, std::nullopt, false);
@@ -77,8 +78,7 @@ SessionRef Panes::session_in(const PaneAddress& address) {
     if (auto session = occupant({server->server(), pane->id}))
         return session;
     auto session = add_found(server->server(), *pane);
-    const TerminalQuery query{pane->tty, pane->pid};
-    follow(*session, *pane, foreground_processes({&query, 1}).front());
+    follow(*session, *pane, session->link->foreground());
     return session;
 }
 
@@ -90,14 +90,13 @@ SessionRef Panes::adopt(const SessionRef& found, std::optional<std::string> name
     auto record = found->record;
     record.id = protocol::HostId::generate().text;
     record.name = name ? *std::move(name) : m_sessions.free_name(found->info().kind());
-    auto& link = *found->pane();
-    auto adopted = m_sessions.add({.record = std::move(record),
-                                   .origin = Origin::adopted,
-                                   .link = std::make_unique<PaneLink>(link),
-                                   .shown_in = found->shown_in,
-                                   .focused = found->focused,
-                                   .interest = link.watch().take_interest()});
+    auto adopted = m_sessions.add(std::move(record), Origin::adopted);
+    const auto address = found->shown_in.value();
+    adopted->link = std::make_unique<PaneLink>(watch(address.server), address.pane);
+    adopted->shown_in = address;
+    adopted->interest = adopted->pane()->watch().take_interest();
     m_sessions.forget(found);
+    adopted->link->refresh();
     return adopted;
 }
 
@@ -145,12 +144,8 @@ void Panes::follow_foregrounds(ServerWatch& watch) {
 
     for (const auto& session : linked_to(watch)) {
         const bool closed = !watch.find(session->pane()->id());
-        if (closed && !session->record.ended) {
-            session->record.ended = true;
-            m_sessions.update(*session);
-        }
-        if (session->record.ended)
-            session->interest.reset();
+        if (closed && !session->record.ended)
+            m_sessions.mark_ended(*session);
         // Held by the list of sessions and by this loop, so no request is using it.
         const bool unwanted = (!session->record.agent || session->record.ended) && session.use_count() == 2;
         if (session->origin == Origin::found && (closed || unwanted))
@@ -181,16 +176,15 @@ Panes::Outcome Panes::capture(ServerWatch& watch) {
 
 void Panes::show(Session& session, std::optional<PaneAddress> address, bool focused) {
     session.shown_in = std::move(address);
-    session.focused = focused;
-    m_sessions.changed().notify();
+    if (!std::exchange(session.focused, focused) && focused)
+        m_supervisor.mark_seen(session);
+    m_sessions.announce(session);
 }
 
 void Panes::follow(Session& session, const adapters::Pane& pane, const std::vector<ProcessInfo>& foreground) {
-    session.focused = pane.focused;
-    if (session.record.ended != !pane.alive) {
-        session.record.ended = !pane.alive;
-        m_sessions.update(session);
-    }
+    show(session, session.shown_in, pane.focused);
+    if (!pane.alive && !session.record.ended)
+        m_sessions.mark_ended(session);
     session.pane()->set_foreground(foreground.empty() ? std::nullopt : std::optional(foreground.front().pid));
     m_sessions.recognise(session, foreground);
     if (const auto pid = session.link->pid()) {
@@ -204,10 +198,10 @@ SessionRef Panes::add_found(const adapters::Server& server, const adapters::Pane
     const auto owner = watch(server);
     const PaneAddress address{server, pane.id};
     const auto name = owner->multiplexer().target_name(pane.id);
-    return m_sessions.add({.record = {.id = server.identity + '/' + name, .name = name, .pane = address},
-                           .origin = Origin::found,
-                           .link = std::make_unique<PaneLink>(owner, pane.id),
-                           .shown_in = address});
+    auto session = m_sessions.add({.id = server.identity + '/' + name, .name = name, .pane = address}, Origin::found);
+    session->link = std::make_unique<PaneLink>(owner, pane.id);
+    session->shown_in = address;
+    return session;
 }
 
 SessionRef Panes::occupant(const PaneAddress& address) const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/sessions.hpp"
+#include "runtime/supervisor.hpp"
 
 namespace muntin::runtime {
 
@@ -8,7 +8,7 @@ namespace muntin::runtime {
 // ones, and finds agents in the rest.
 class Panes {
 public:
-    Panes(Store& store, Sessions& sessions);
+    Panes(Store& store, Sessions& sessions, Supervisor& supervisor);
 
     // Takes up the stored servers and adopted sessions again.
     void restore();
@@ -37,6 +37,7 @@ private:
 
     Store& m_store;
     Sessions& m_sessions;
+    Supervisor& m_supervisor;
     std::vector<std::shared_ptr<ServerWatch>> m_watches;
 };
 

@@ -3,7 +3,8 @@
 #include "base/socket.hpp"
 #include "base/text.hpp"
 #include "protocol/json_lines.hpp"
-#include "runtime/request.hpp"
+#include "runtime/access.hpp"
+#include "runtime/handlers/request.hpp"
 
 #include <sys/resource.h>
 #include <unistd.h>
@@ -48,7 +49,8 @@ public:
         : m_failure(attempt([&] { m_runtime.emplace(home); })), m_idle([this] { m_finished = idle(); }),
           m_signals({SIGTERM, SIGINT}, [this](int) { m_finished = true; }),
           m_listener(std::move(listener), [this](Descriptor socket) { accept(std::move(socket)); }) {
-        for (const auto& bindings : {looking_handlers(), lifecycle_handlers()}) {
+        for (const auto& bindings : {looking_handlers(), lifecycle_handlers(), knowing_handlers(), prompting_handlers(),
+                                     answering_handlers()}) {
             for (const auto& [operation, handler] : bindings)
                 m_handlers.emplace(operation, handler);
         }
@@ -86,16 +88,24 @@ private:
         const auto failure = attempt([&] {
             message = parse_json(line);
             const Fields fields(message);
-            id = to_json(fields.integer("id"));
+            id = protocol::to_json(fields.integer("id"));
             if (m_failure)
                 throw Error(*m_failure);
             const auto& operation = operation_named(fields.required_text("operation"));
             json::value arguments = fields.find("arguments") ? std::move(message.at("arguments")) : json::object();
             check_arguments(operation, arguments);
+            const pid_t caller = connection.lock()->peer;
+            const auto agent = operation.access == Access::read ? nullptr : agent_behind(caller, m_runtime->sessions);
+            const auto actor = agent ? "agent " + agent->record.name : Fields(message).text("client").value_or("cli");
+            if (agent && operation.access == Access::operate) {
+                const auto reason = "this comes from the agent session '" + agent->record.name +
+                                    "', and only you may answer, press keys or attach";
+                Gate::turn_away(m_runtime->journal, *agent, {actor, std::string(operation.name)}, reason).check();
+            }
             auto& tasks = operation.access == Access::read ? connection.lock()->lookers : m_tasks;
-            tasks.start([this, connection, id, &operation, arguments = std::move(arguments),
-                         caller = connection.lock()->peer, busy = m_busy] {
-                carry_out(connection, id, {*m_runtime, operation, Fields(arguments), caller});
+            tasks.start([this, connection, id, &operation, arguments = std::move(arguments), caller, actor,
+                         from_agent = agent != nullptr, busy = m_busy] {
+                carry_out(connection, id, {*m_runtime, operation, Fields(arguments), caller, actor, from_agent});
             });
         });
         if (failure)

@@ -1,14 +1,17 @@
 #pragma once
 
-#include "runtime/host_link.hpp"
-#include "runtime/pane_link.hpp"
+#include "runtime/agent_watch.hpp"
+#include "runtime/links/host_link.hpp"
+#include "runtime/links/pane_link.hpp"
 #include "runtime/store.hpp"
 
 namespace muntin::runtime {
 
-struct Session {
+struct Session : std::enable_shared_from_this<Session> {
+    Session(SessionRecord kept, protocol::Origin from) : record(std::move(kept)), origin(from) {}
+
     SessionRecord record;
-    protocol::Origin origin = protocol::Origin::hosted;
+    protocol::Origin origin;
     std::unique_ptr<Link> link;
     // The pane that it is in, or that one of its viewers is in.
     std::optional<adapters::PaneAddress> shown_in;
@@ -16,10 +19,38 @@ struct Session {
     // Keeps an adopted session's server polled.
     ServerWatch::Interest interest;
 
+    // While an agent is its foreground program.
+    std::shared_ptr<AgentWatch> watch;
+    bool agent_was_seen = false;
+    std::optional<protocol::Proposal> proposal;
+    Deadline proposed_at;
+    // When the user was last called to it.
+    Deadline called_at;
+    // The id of the proposal that a rule is answering.
+    std::string left_to_rule;
+    // What the supervisor has already taken from the watch.
+    std::uint64_t dialog_serial = 0;
+    std::uint64_t turns_ended = 0;
+    // Prompts that are held or being typed, and whether the last one's turn is still to be seen through.
+    int held_prompts = 0;
+    bool following_turn = false;
+    // One use of the gate at a time.
+    bool gate_taken = false;
+    // It has been forgotten, and only a request that was waiting still has it.
+    bool removed = false;
+
+    // Notified whenever any of this may have changed.
+    Condition changed;
+    protocol::SessionInfo announced;
+
     // Null for the other kind.
     HostLink* host() const { return dynamic_cast<HostLink*>(link.get()); }
     PaneLink* pane() const { return dynamic_cast<PaneLink*>(link.get()); }
 
+    // What the database knows it by. A pane's name is not enough, since another server has one like it.
+    const std::string& key() const { return origin == protocol::Origin::found ? record.id : record.name; }
+    bool gone() const { return record.ended || removed; }
+    protocol::State state() const;
     protocol::SessionInfo info() const;
 };
 

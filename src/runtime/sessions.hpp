@@ -1,14 +1,15 @@
 #pragma once
 
 #include "agents/catalog.hpp"
-#include "base/process_table.hpp"
 #include "runtime/session.hpp"
 
 namespace muntin::runtime {
 
-// Every session, and the life of the hosted ones.
+// Every session, the life of the hosted ones, and which agent is in each.
 class Sessions {
 public:
+    using Handler = std::function<void(Session&)>;
+
     Sessions(protocol::Home home, Store& store, const agents::Catalog& catalog);
 
     // Finds the hosts of the stored sessions again. Adopted ones are left without a link.
@@ -24,28 +25,42 @@ public:
 
     // Records the session, has its host start the program, and waits for that.
     SessionRef start(SessionRecord record, std::optional<Size> size);
-    // Gives an ended session a new host. If its program cannot be started, the session stays as it was.
-    SessionRef resume(const std::string& name, const protocol::HostId& host, std::optional<Size> size);
+    // The same, in the place of the ended session of that name. If the program cannot start, that one stays.
+    SessionRef resume(SessionRecord record, std::optional<Size> size);
     // Records it too, unless it was only found.
-    SessionRef add(Session session);
+    SessionRef add(SessionRecord record, protocol::Origin origin);
     void forget(const SessionRef& session);
+    void mark_ended(Session& session);
+
+    // Tells those who wait that the session may have changed.
+    void announce(Session& session);
+    // The same, after saving its record.
     void update(Session& session);
 
-    // Works out which agent, if any, the foreground processes of the session's terminal are.
+    // Works out which agent, if any, is in the foreground of the session's terminal, and watches that one.
     void recognise(Session& session, const std::vector<ProcessInfo>& foreground);
-    const agents::Agent* agent_among(const std::vector<ProcessInfo>& processes) const;
+    void look_at_foreground(Session& session);
+    // The same, and waits until the screen that has been judged is the present one.
+    void look_again(Session& session);
+    // A runtime that has just started has yet to hear from its hosts. This waits for them, but not for long.
+    static void await_first_looks(const std::vector<SessionRef>& sessions);
+    std::optional<std::pair<const agents::Agent*, ProcessInfo>>
+    agent_among(const std::vector<ProcessInfo>& processes) const;
+    // The one that it runs or ran. Throws if there is none.
+    const agents::Agent& agent_of(const Session& session) const;
 
     void rest_at(Size size);
 
-    // Notified when anything that `status` prints may have changed.
+    // Notified when anything that `list` prints may have changed.
     Condition& changed() { return m_changed; }
-    void on_viewers_changed(std::function<void(Session&)> handler) { m_on_viewers_changed = std::move(handler); }
+    void on_viewers_changed(Handler handler) { m_on_viewers_changed = std::move(handler); }
+    // Called when a session's agent shows or reports anything, or comes or goes.
+    void on_evidence(Handler handler) { m_on_evidence = std::move(handler); }
 
 private:
     void launch(Session& session, std::optional<Size> size);
     void connect_host(Session& session, std::optional<Size> size);
-    void delete_host_files(const std::string& id) const;
-    void look_at_foreground(Session& session);
+    void watch_agent(Session& session, const agents::Agent* agent);
 
     protocol::Home m_home;
     Store& m_store;
@@ -53,7 +68,8 @@ private:
     std::vector<SessionRef> m_sessions;
     std::optional<Size> m_resting;
     Condition m_changed;
-    std::function<void(Session&)> m_on_viewers_changed;
+    Handler m_on_viewers_changed;
+    Handler m_on_evidence;
 };
 
 } // namespace muntin::runtime

@@ -16,29 +16,36 @@ using protocol::to_json;
 constexpr std::array migrations{R"(
     CREATE TABLE sessions (
         position INTEGER PRIMARY KEY AUTOINCREMENT,
-        id TEXT NOT NULL UNIQUE,
         name TEXT NOT NULL UNIQUE,
-        agent TEXT,
-        vouched INTEGER NOT NULL,
-        profile TEXT,
-        command TEXT NOT NULL, -- a JSON list
-        cwd TEXT NOT NULL,
-        pane TEXT, -- JSON; only for an adopted session
-        ended INTEGER NOT NULL,
-        exit_code INTEGER,
-        stopped INTEGER NOT NULL,
-        archived INTEGER NOT NULL
+        record TEXT NOT NULL -- JSON
     );
     CREATE TABLE servers (server TEXT PRIMARY KEY); -- JSON
+    CREATE TABLE journal (
+        seq INTEGER PRIMARY KEY,
+        time INTEGER NOT NULL, -- milliseconds since 1970
+        type TEXT NOT NULL,
+        session TEXT NOT NULL,
+        facts TEXT NOT NULL -- JSON
+    );
+    CREATE TABLE prompts (
+        position INTEGER PRIMARY KEY AUTOINCREMENT,
+        session TEXT NOT NULL,
+        id TEXT NOT NULL,
+        actor TEXT NOT NULL,
+        outcome TEXT NOT NULL,
+        reason TEXT NOT NULL,
+        typing INTEGER NOT NULL,
+        turn INTEGER NOT NULL, -- Prompt::Turn
+        text TEXT NOT NULL,
+        UNIQUE (session, id)
+    );
+    CREATE TABLE allowances (
+        run TEXT NOT NULL, -- the session's id, which is new each time that it is started
+        tool TEXT NOT NULL,
+        subject TEXT NOT NULL,
+        PRIMARY KEY (run, tool, subject)
+    );
 )"};
-
-std::optional<std::string> unless_empty(std::string text) {
-    return text.empty() ? std::nullopt : std::optional(std::move(text));
-}
-
-sql::Value flag(bool value) {
-    return std::int64_t{value};
-}
 
 std::int64_t schema_version(sql::Database& database) {
     auto rows = database.query("PRAGMA user_version");
@@ -63,42 +70,19 @@ Store::Store(const Path& file) : m_database(file, sql::Database::Mode::read_writ
 
 std::vector<SessionRecord> Store::sessions() {
     std::vector<SessionRecord> sessions;
-    auto rows = m_database.query("SELECT id, name, agent, vouched, profile, command, cwd, pane, ended, exit_code, "
-                                 "stopped, archived FROM sessions ORDER BY position");
-    while (rows.next()) {
-        auto& session = sessions.emplace_back(SessionRecord{.id = rows.text(0),
-                                                            .name = rows.text(1),
-                                                            .agent = unless_empty(rows.text(2)),
-                                                            .vouched = rows.integer(3) == 1,
-                                                            .profile = unless_empty(rows.text(4)),
-                                                            .cwd = rows.text(6),
-                                                            .ended = rows.integer(8) == 1,
-                                                            .exit_code = rows.integer(9),
-                                                            .stopped = rows.integer(10) == 1,
-                                                            .archived = rows.integer(11) == 1});
-        const auto command = parse_json(rows.text(5));
-        for (const auto& argument : command.as_array())
-            session.command.emplace_back(argument.as_string());
-        if (const auto pane = rows.text(7); !pane.empty())
-            session.pane = protocol::address_from(parse_json(pane));
-    }
+    for (auto rows = m_database.query("SELECT record FROM sessions ORDER BY position"); rows.next();)
+        sessions.push_back(record_from(parse_json(rows.text(0))));
     return sessions;
 }
 
 void Store::save(const SessionRecord& session) {
-    const auto command = json_text(to_json(session.command));
-    const auto pane = session.pane ? std::optional(json_text(to_json(*session.pane))) : std::nullopt;
-    m_database.run(
-        "INSERT INTO sessions (id, name, agent, vouched, profile, command, cwd, pane, ended, exit_code, "
-        "stopped, archived) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12) ON CONFLICT (name) DO "
-        "UPDATE SET id = ?1, agent = ?3, ended = ?9, exit_code = ?10, stopped = ?11, archived = ?12",
-        {session.id, session.name, sql::nullable(session.agent), flag(session.vouched), sql::nullable(session.profile),
-         command, session.cwd, sql::nullable(pane), flag(session.ended),
-         sql::nullable(std::optional<std::int64_t>(session.exit_code)), flag(session.stopped), flag(session.archived)});
+    m_database.run("INSERT INTO sessions (name, record) VALUES (?1, ?2) ON CONFLICT (name) DO UPDATE SET record = ?2",
+                   {session.name, json_text(to_json(session))});
 }
 
-void Store::forget_session(const std::string& id) {
-    m_database.run("DELETE FROM sessions WHERE id = ?", {id});
+void Store::forget_session(const std::string& key) {
+    m_database.run("DELETE FROM prompts WHERE session = ?", {key});
+    m_database.run("DELETE FROM sessions WHERE name = ?", {key});
 }
 
 std::vector<adapters::Server> Store::servers() {

@@ -1,38 +1,24 @@
 #pragma once
 
 #include "base/sqlite.hpp"
-#include "protocol/session_info.hpp"
+#include "runtime/session_record.hpp"
 
 namespace muntin::runtime {
 
-// What is kept of a session when no runtime is running. Never its environment.
-struct SessionRecord {
-    std::string id;
-    std::string name;
-    // The one that the user vouched for, or that was last recognised.
-    std::optional<std::string> agent;
-    bool vouched = false;
-    std::optional<std::string> profile;
-    std::vector<std::string> command;
-    std::string cwd;
-    // Only for a session that muntin did not start.
-    std::optional<adapters::PaneAddress> pane;
-    bool ended = false;
-    std::optional<int> exit_code;
-    bool stopped = false;
-    bool archived = false;
-};
-
-// The runtime's database.
+// The runtime's database: its schema, its sessions and its servers.
 class Store {
 public:
     // Brings an older database up to date, and refuses a newer one untouched.
     explicit Store(const Path& file);
 
+    // For the parts that have a table of their own.
+    sql::Database& database() { return m_database; }
+
     // Oldest first.
     std::vector<SessionRecord> sessions();
     void save(const SessionRecord& session);
-    void forget_session(const std::string& id);
+    // With its prompts, which a later session of the same name must not get.
+    void forget_session(const std::string& key);
 
     // The multiplexers in whose panes sessions may be showing.
     std::vector<adapters::Server> servers();

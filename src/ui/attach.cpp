@@ -3,6 +3,7 @@
 #include "base/format.hpp"
 #include "base/pty.hpp"
 #include "client/show.hpp"
+#include "ui/call_listener.hpp"
 #include "ui/full_view.hpp"
 #include "ui/keyboard.hpp"
 
@@ -54,8 +55,13 @@ std::string attach(client::Context& context, Terminal terminal,
         keyboard.ask_for_palette(display.raw_bytes());
         // Whoever opens a pane tells the runtime of its server. Here nobody has, and the row would get no mark.
         const Task announce([&] {
+            attempt([&] { context.runtime().call("seen", {{"target", session.name}}); });
             if (borrowed)
                 attempt([&] { client::locate(context, protocol::to_json(session.name), context.here()); });
+        });
+        const CallListener calls(context, display, session.id, [&](const auto&, const std::string& line) {
+            view->show_hint(line);
+            return true;
         });
         run_loop_until([&] { return done; });
         view->redraw();

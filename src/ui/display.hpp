@@ -26,6 +26,7 @@ public:
     Size size() const { return m_canvas.size(); }
 
     void present(const Scene& scene);
+    void present_again() { present(m_scene); }
 
     // These take effect with the next frame.
     void scroll_out(std::vector<vt::Line> lines);

@@ -4,8 +4,8 @@
 
 namespace muntin::ui {
 
-FullView::FullView(Display& display, const protocol::Home& home, const protocol::SessionInfo& session, Options options,
-                   Callback on_done)
+FullView::FullView(Display& display, const protocol::Home& home, const protocol::SessionInfo& session,
+                   const Options& options, Callback on_done)
     : m_display(display), m_on_done(std::move(on_done)), m_hint_timer([this] { hide_hint(); }),
       m_viewer(home, protocol::HostId::parse(session.id), {display.size(), true, options.scrollback, options.tty},
                {.on_change = [this] { draw(); },
@@ -23,7 +23,7 @@ FullView::FullView(Display& display, const protocol::Home& home, const protocol:
                 .on_input_dropped = [this] { show_hint(input_dropped_message); },
                 .on_end = m_on_done}) {
     m_viewer.viewport().place({{}, m_display.size()});
-    show_hint(std::move(options.hint));
+    show_hint(options.hint);
 }
 
 std::span<const vt::InputEvent> FullView::handle(std::span<const vt::InputEvent> events) {
@@ -52,8 +52,8 @@ void FullView::redraw() {
     draw();
 }
 
-void FullView::show_hint(std::string hint) {
-    m_hint = std::move(hint);
+void FullView::show_hint(std::string_view hint) {
+    m_hint = printable(hint);
     m_hint_timer.set(m_hint.empty() ? never : after(std::chrono::seconds(2)));
     redraw();
 }

@@ -20,7 +20,7 @@ public:
     };
 
     // `on_done` is called when the user asks to leave or the program ends. It may not destroy the view.
-    FullView(Display& display, const protocol::Home& home, const protocol::SessionInfo& session, Options options,
+    FullView(Display& display, const protocol::Home& home, const protocol::SessionInfo& session, const Options& options,
              Callback on_done);
 
     Viewer& viewer() { return m_viewer; }
@@ -29,7 +29,7 @@ public:
     std::span<const vt::InputEvent> handle(std::span<const vt::InputEvent> events);
     // After the display's canvas has been replaced.
     void redraw();
-    void show_hint(std::string hint);
+    void show_hint(std::string_view hint);
     // Removes the hint, for a screen that is to stay.
     void hide_hint();
 

@@ -15,15 +15,6 @@ namespace {
 constexpr int event_timeout = 5;
 constexpr int request_timeout = 7 * 24 * 3600;
 
-std::string shell_command(const std::vector<std::string>& arguments) {
-    std::vector<std::string> words;
-    for (const auto& argument : arguments) {
-        const auto pieces = split(argument, '\'');
-        words.push_back("'" + join({pieces.begin(), pieces.end()}, R"('\'')") + "'");
-    }
-    return join(words, " ");
-}
-
 // What --settings gave, as JSON or as a file's name.
 JsonNode given_settings(const std::optional<std::string>& option, const Path& folder) {
     if (!option || trimmed(*option).starts_with('{'))
@@ -55,7 +46,7 @@ void Claude::add_reporting(Launcher& launcher) const {
     // A second --settings would replace the first, so the user's go into ours.
     const auto given = given_settings(launcher.take_option("--settings"), launcher.launch.folder);
     const auto given_hooks = given.find("hooks");
-    const std::string command = shell_command(launcher.reporting.hook_command);
+    const std::string command = shell_line(launcher.reporting.hook_command);
 
     json::object hooks;
     for (const auto& [event, groups] : given_hooks ? given_hooks->members() : decltype(given.members())())

@@ -66,6 +66,16 @@ std::vector<Arrangement::Tile> tiles_of(const Model& model, const config::SavedL
 // Scrolled just far enough to keep the selection in sight.
 std::vector<Arrangement::ListRow> column_rows(const Model& model, Rect list) {
     std::vector<Arrangement::ListRow> rows;
+    // Pinned above the rest, and never so many that they push the sessions out of sight.
+    std::vector<Arrangement::ListRow> proposals;
+    for (const auto* session : model.proposers()) {
+        if (proposals.empty())
+            proposals.push_back({nullptr, Group::proposals});
+        proposals.push_back({session, Group::proposals});
+    }
+    const std::size_t most_proposals = std::max(0, list.size.rows / 2);
+    proposals.resize(most_proposals < 2 ? 0 : std::min(proposals.size(), most_proposals));
+
     int selected = 0;
     for (const auto& session : model.sessions()) {
         if (const auto group = group_of(session); rows.empty() || rows.back().group != group)
@@ -74,10 +84,11 @@ std::vector<Arrangement::ListRow> column_rows(const Model& model, Rect list) {
             selected = static_cast<int>(rows.size());
         rows.push_back({&session, group_of(session)});
     }
-    const int height = std::max(0, list.size.rows);
+    const int height = std::max(0, list.size.rows - static_cast<int>(proposals.size()));
     const int count = static_cast<int>(rows.size());
     rows.erase(rows.begin(), rows.begin() + std::clamp(selected - height / 2, 0, std::max(0, count - height)));
     rows.resize(std::min<std::size_t>(rows.size(), height));
+    rows.insert(rows.begin(), proposals.begin(), proposals.end());
     int row = list.origin.row;
     for (auto& each : rows)
         each.area = {{list.origin.column, row++}, {list.size.columns, 1}};

@@ -177,6 +177,22 @@ int Chrome::width(std::string_view text) {
     return ::wcswidth(wide.data(), wide.size());
 }
 
+std::vector<std::string> Chrome::wrapped(std::string_view text, int columns) {
+    std::vector<std::string> pieces(1);
+    int used = 0;
+    for (const wchar_t character : widened(text)) {
+        const int needed = ::wcwidth(character);
+        if (used + needed > columns && used > 0) {
+            pieces.emplace_back();
+            used = 0;
+        }
+        used += needed;
+        std::array<char, MB_LEN_MAX> bytes{};
+        pieces.back().append(bytes.data(), std::wctomb(bytes.data(), character));
+    }
+    return pieces;
+}
+
 const std::vector<vt::Line>& Chrome::finish() {
     m_curses->close();
     m_lines.resize(m_size.rows);

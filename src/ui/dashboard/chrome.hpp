@@ -37,6 +37,8 @@ public:
     void box(Rect frame, Look look, bool heavy = false);
     // As write would count it.
     static int width(std::string_view text);
+    // One line in pieces that write will not cut.
+    static std::vector<std::string> wrapped(std::string_view text, int columns);
 
     // The finished screen, a line for each row.
     const std::vector<vt::Line>& finish();

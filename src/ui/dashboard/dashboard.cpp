@@ -1,6 +1,7 @@
 #include "ui/dashboard/dashboard.hpp"
 
 #include "client/show.hpp"
+#include "ui/call_listener.hpp"
 #include "ui/dashboard/errands.hpp"
 #include "ui/dashboard/session_feed.hpp"
 #include "ui/dashboard/stage.hpp"
@@ -23,7 +24,8 @@ public:
         : m_context(context), m_redraw([this] { draw(); }), m_release([this] { release_input(); }),
           m_display([this] { draw(); }), m_stage(context, m_display, m_model, [this] { draw_soon(); }),
           m_errands(context, m_model, options.folder, [this] { draw_soon(); }) {
-        m_model.set_sessions(protocol::sessions_from(context.runtime().call("list").as_array()));
+        context.runtime().set_name("dashboard");
+        m_model.set_sessions(protocol::sessions_from(context.runtime().call("open-dashboard").as_array()));
         if (const auto failure = attempt([this] { note_agents(); }))
             m_model.fail(failure->what());
         if (options.focus) {
@@ -45,6 +47,8 @@ public:
                                               .on_palette = [this] { share_palette(); },
                                               .on_theme_change = [this] { ask_for_palette(); },
                                               .on_hang_up = [this] { m_quit = true; }});
+        const CallListener calls(m_context, m_display, "",
+                                 [this](const auto& id, const auto& line) { return take_call(id, line); });
         ask_for_palette();
         run_loop_until([this] { return m_quit; });
         m_keyboard->wait_for_answers();
@@ -67,6 +71,23 @@ private:
         m_plain_terminal = m_model.multiplexer.empty();
     }
 
+    bool has_keys(const std::string& id) const {
+        return (m_handoff || m_model.in<mode::InPane>()) && m_model.selected() && m_model.selected()->id == id;
+    }
+
+    bool take_call(const std::string& id, const std::string& line) {
+        if (has_keys(id) && m_terminal_focused)
+            return false;
+        if (m_handoff)
+            m_handoff->show_hint(line);
+        return true;
+    }
+
+    void mark_selected_seen() {
+        if (const auto* session = m_model.selected(); session && m_terminal_focused)
+            m_errands.mark_seen(*session);
+    }
+
     void note_agents() {
         for (const auto& agent : m_context.catalog().agents()) {
             if (find_program(agent.command, own_environment()))
@@ -87,6 +108,8 @@ private:
             m_handoff->redraw();
         else
             m_stage.draw();
+        if (m_handoff || m_model.in<mode::InPane>())
+            mark_selected_seen();
         m_feed->set_pane_size(arrange(m_model, m_display.size()).pane_size);
     }
 
@@ -109,6 +132,10 @@ private:
     }
 
     void handle(Events events) {
+        for (const auto& event : events) {
+            const auto* focus = std::get_if<vt::FocusEvent>(&event);
+            m_terminal_focused = !focus || focus->gained;
+        }
         while (!events.empty() && !m_quit) {
             if (m_release.pending())
                 return void(m_held.insert(m_held.end(), events.begin(), events.end()));
@@ -121,6 +148,7 @@ private:
             else
                 events = browse(events);
         }
+        mark_selected_seen();
         if (m_redraw.pending())
             draw();
     }
@@ -154,6 +182,9 @@ private:
                 if (const auto failure = attempt([&] { carry_out(*order); }))
                     m_model.fail(failure->what());
             }
+            draw_soon();
+        } else if (const auto* paste = std::get_if<vt::PasteEvent>(&events.front())) {
+            m_model.paste(paste->text);
             draw_soon();
         } else if (const auto* mouse = std::get_if<vt::MouseEvent>(&events.front());
                    mouse && m_model.in<mode::Browsing>()) {
@@ -228,6 +259,10 @@ private:
         case Action::hand_off: return open(order.action, *order.session);
         case Action::archive:
         case Action::remove: return m_errands.end(order.action, *order.session);
+        case Action::resume: return m_errands.resume(*order.session);
+        case Action::input: return m_errands.send(*order.session, order.choice);
+        case Action::interrupt: return m_errands.ask_gate(*order.session, "interrupt");
+        case Action::answer: return m_errands.ask_gate(*order.session, order.choice, order.arguments);
         case Action::page_up: return scroll_selected(-page);
         case Action::page_down: return scroll_selected(page);
         case Action::top: return scroll_selected(-all_lines);
@@ -280,6 +315,8 @@ private:
     Model m_model;
     // Known to be in no multiplexer.
     bool m_plain_terminal = false;
+    // As far as we know: not every terminal tells.
+    bool m_terminal_focused = true;
     bool m_quit = false;
     Timer m_redraw;
     Timer m_release;

@@ -5,7 +5,7 @@
 #include "client/layouts.hpp"
 #include "client/new_session.hpp"
 #include "client/show.hpp"
-#include "ui/dashboard/session_pane.hpp"
+#include "protocol/delivery.hpp"
 
 namespace muntin::ui {
 
@@ -71,11 +71,11 @@ void Errands::show_in_pane(const SessionInfo& session, Size terminal) {
     // Side by side for as long as each half is wide enough for an agent, or the other way would be worse.
     const bool beside = terminal.columns >= 160 || terminal.columns >= 2 * terminal.rows;
     const adapters::PaneRequest request{.placement = beside ? adapters::Placement::right : adapters::Placement::below};
-    run_alone([this, request, target = target_of(session)] {
+    run_alone([this, request, target = session.target()] {
         const auto shown = client::show_in_pane(m_context, protocol::to_json(target), request);
         if (shown.opened && shown.session.pane)
             m_model.message = {formatted("{} is in pane {}; {} again goes there", shown.session.name,
-                                         shown.session.pane->id, key_label(binding_of(Action::split).keys.front()))};
+                                         shown.session.pane->id, first_key(Action::split))};
     });
 }
 
@@ -90,6 +90,43 @@ void Errands::end(Action action, const SessionInfo& session) {
         m_context.runtime().call(operation, {{"target", name}});
         if (m_model.message && m_model.message->text == progress.text)
             m_model.message.reset();
+    });
+}
+
+void Errands::resume(const SessionInfo& session) {
+    run([this, session] { client::resume_session(m_context, session); });
+}
+
+void Errands::send(const SessionInfo& session, const std::string& text) {
+    run([this, session, text] {
+        protocol::Delivery delivery;
+        const auto failure = attempt([&] {
+            delivery = protocol::delivery_from(
+                m_context.runtime().call("send", {{"target", session.target()}, {"text", text}}, Duration::max()));
+            delivery.check();
+        });
+        if (failure && delivery.outcome != protocol::Delivery::Outcome::uncertain && m_model.input.text().empty())
+            m_model.input.insert(text);
+        if (failure)
+            throw Error(session.name + ": " + failure->what());
+        if (delivery.outcome == protocol::Delivery::Outcome::queued)
+            m_model.message = {formatted("held until {} is ready", session.name)};
+    });
+}
+
+void Errands::ask_gate(const SessionInfo& session, std::string operation, json::object arguments) {
+    arguments["target"] = session.target();
+    run([this, operation = std::move(operation), arguments = std::move(arguments)] {
+        protocol::delivery_from(m_context.runtime().call(operation, arguments)).check();
+    });
+}
+
+void Errands::mark_seen(const SessionInfo& session) {
+    if (session.unread == 0 || std::exchange(m_marking_seen, true))
+        return;
+    m_tasks.start([this, target = session.target()] {
+        attempt([&] { m_context.runtime().call("seen", {{"target", target}}); });
+        m_marking_seen = false;
     });
 }
 

@@ -23,6 +23,12 @@ public:
     void lay_out(const std::string& name);
     void show_in_pane(const protocol::SessionInfo& session, Size terminal);
     void end(Action action, const protocol::SessionInfo& session);
+    void resume(const protocol::SessionInfo& session);
+    // Text that is not delivered goes back to the input line.
+    void send(const protocol::SessionInfo& session, const std::string& text);
+    // Any other operation of the gate's.
+    void ask_gate(const protocol::SessionInfo& session, std::string operation, json::object arguments = {});
+    void mark_seen(const protocol::SessionInfo& session);
 
 private:
     void run(Callback errand, Callback then = {});
@@ -33,6 +39,7 @@ private:
     Model& m_model;
     Path m_folder;
     Callback m_on_done;
+    bool m_marking_seen = false;
     bool m_opening = false;
     Condition m_opened;
     TaskGroup m_tasks;

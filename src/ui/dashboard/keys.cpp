@@ -15,12 +15,19 @@ const std::vector<KeyBinding>& key_bindings() {
         {Action::next, {{key::down}, {'j'}, {key::tab}}, "Move", "next session"},
         {Action::previous, {{key::up}, {'k'}, {key::tab, shift}}, "Move", "previous session"},
         {Action::create, {{'n'}}, "Sessions", "new session", "new"},
-        {Action::archive, {{'x'}}, "Sessions", "stop and archive", "stop"},
+        {Action::resume, {{'r'}}, "Sessions", "resume an ended one"},
+        {Action::archive, {{'x'}}, "Sessions", "stop and archive"},
         {Action::remove, {{'X'}}, "Sessions", "stop and remove"},
         {Action::split, {{'v'}}, "Open", "in a multiplexer pane", "split"},
         {Action::use_pane, {{key::right}}, "Open", "in the built-in pane", "type"},
         {Action::hand_off, {{key::enter}}, "Open", "in the whole terminal", "full screen"},
         {Action::layout, {{'L'}}, "Open", "a layout"},
+        {Action::input, {{'e'}}, "Turn", "write a prompt", "prompt"},
+        {Action::interrupt, {{'i'}}, "Turn", "interrupt"},
+        {Action::allow, {{'a'}}, "Answer", "allow once"},
+        {Action::allow_for_session, {{'s'}}, "Answer", "allow for the session"},
+        {Action::deny, {{'d'}}, "Answer", "deny or skip"},
+        {Action::answer, {{key::space}}, "Answer", "details and questions"},
         {Action::grid, {{'g'}}, "View", "grid of live sessions"},
         {Action::narrower, {{'<'}}, "View", "narrower list"},
         {Action::wider, {{'>'}}, "View", "wider list"},
@@ -55,6 +62,10 @@ std::string key_label(vt::KeyEvent key) {
     case key::right: return "→";
     default: return vt::key_name(key);
     }
+}
+
+std::string first_key(Action action) {
+    return key_label(binding_of(action).keys.front());
 }
 
 } // namespace muntin::ui

@@ -15,8 +15,15 @@ enum class Action {
     split,
     layout,
     create,
+    resume,
     archive,
     remove,
+    input,
+    interrupt,
+    allow,
+    allow_for_session,
+    deny,
+    answer,
     grid,
     narrower,
     wider,
@@ -45,5 +52,6 @@ std::optional<Action> action_for(vt::KeyEvent key);
 
 // As the dashboard shows a key: short, with arrows for arrows.
 std::string key_label(vt::KeyEvent key);
+std::string first_key(Action action);
 
 } // namespace muntin::ui

@@ -25,6 +25,7 @@ void Model::set_sessions(std::vector<SessionInfo> sessions) {
     // Keys that were meant for one program must never reach another.
     if (in<mode::InPane>() && (!selected() || !selected()->live()))
         mode = mode::Browsing();
+    follow_proposal();
     if (selected() || m_sessions.empty())
         return;
     // A session that is resumed keeps its name, but not its id.
@@ -60,12 +61,18 @@ void Model::tile(config::SavedLayout layout) {
         select(first->id);
 }
 
-std::optional<Order> Model::press(vt::KeyEvent key) {
+std::optional<Order> Model::press(vt::KeyEvent key, Deadline now) {
     message.reset();
-    if (in<mode::Browsing>())
-        return browse(key);
+    if (in<mode::Typing>())
+        return press_in_input_line(key);
 
     std::optional<Order> order;
+    if (in<mode::Browsing>() || in<mode::Answering>()) {
+        order = in<mode::Browsing>() ? browse(key, now) : press_in_answer_mode(key, now);
+        if (auto* answering = std::get_if<mode::Answering>(&mode); answering && order)
+            answering->sent = true;
+        return order;
+    }
     if (auto* picking = std::get_if<mode::Picking>(&mode)) {
         const bool cancels = key.code == vt::key::escape || key.modifiers == vt::modifier::control;
         if (auto choice = picking->picker.press(key))
@@ -80,7 +87,7 @@ std::optional<Order> Model::press(vt::KeyEvent key) {
     return order;
 }
 
-std::optional<Order> Model::browse(vt::KeyEvent key) {
+std::optional<Order> Model::browse(vt::KeyEvent key, Deadline now) {
     if (const std::size_t position = key.code - '1'; key.modifiers == 0 && position < 9) {
         if (position < m_sessions.size())
             select(m_sessions[position].id);
@@ -97,6 +104,10 @@ std::optional<Order> Model::browse(vt::KeyEvent key) {
     case Action::narrower: list_adjustment = std::max(list_adjustment - list_step, -14); break;
     case Action::wider: list_adjustment = std::min(list_adjustment + list_step, 40); break;
     case Action::grid: tiling ? tiling.reset() : tile({"grid"}); break;
+    case Action::answer: return enter_answer_mode();
+    case Action::allow:
+    case Action::allow_for_session:
+    case Action::deny: return answer(*action, now);
     case Action::create:
     case Action::layout:
     case Action::suspend:
@@ -110,12 +121,19 @@ std::optional<Order> Model::act_on_selected(Action action) {
     const auto* session = selected();
     const bool opens = action == Action::use_pane || action == Action::hand_off || action == Action::split;
     const bool ends = action == Action::archive || action == Action::remove;
+    const bool prompts = action == Action::input || action == Action::interrupt;
     if (!session)
-        fail(formatted("there is no session yet; {} starts one", key_label(binding_of(Action::create).keys.front())));
+        fail(formatted("there is no session yet; {} starts one", first_key(Action::create)));
     else if (opens && !session->live())
         fail(formatted("{} has ended, so there is nothing to open", session->name));
     else if (ends && session->origin == Origin::found)
         fail(formatted("muntin did not start {}, and will not end it", session->name));
+    else if (action == Action::resume && (session->live() || session->origin != Origin::hosted))
+        fail(formatted("{} {}", session->name, session->live() ? "is still running" : "was not started by muntin"));
+    else if (prompts && (!session->agent || !session->live()))
+        fail(formatted("no agent is running in {}", session->name));
+    else if (action == Action::input)
+        mode = mode::Typing{*session};
     else if (ends)
         mode = mode::Confirming{action, *session};
     else

@@ -1,15 +1,19 @@
 #pragma once
 
+#include "base/loop.hpp"
 #include "config/config.hpp"
 #include "protocol/session_info.hpp"
+#include "ui/dashboard/answer_sheet.hpp"
 #include "ui/dashboard/keys.hpp"
+#include "ui/dashboard/line_editor.hpp"
 #include "ui/dashboard/picker.hpp"
 
 namespace muntin::ui {
 
 // In the order in which the list shows them.
-enum class Group { live, other_panes, persisted };
+enum class Group { proposals, live, other_panes, persisted };
 
+// Never `proposals`: a session that has one is listed there as well.
 Group group_of(const protocol::SessionInfo& session);
 
 // What the next key means.
@@ -26,17 +30,35 @@ struct Picking {
     Action action;
     Picker picker;
 };
+// The prompt goes to this session, whatever becomes of the selection.
+struct Typing {
+    protocol::SessionInfo session;
+};
+struct Answering {
+    std::string session_id;
+    protocol::Proposal proposal;
+    AnswerSheet sheet;
+    // While the user writes an answer of their own, or a reason for refusing.
+    std::optional<LineEditor> words;
+    int scroll = 0;
+    int visible_rows = 1;
+    // An answer is on its way, and may bring the next question up.
+    bool sent = false;
+};
 } // namespace mode
 
-using Mode = std::variant<mode::Browsing, mode::InPane, mode::Help, mode::Confirming, mode::Picking>;
+using Mode = std::variant<mode::Browsing, mode::InPane, mode::Help, mode::Confirming, mode::Picking, mode::Typing,
+                          mode::Answering>;
 
 // Something that a key asked for and the model cannot do itself.
 struct Order {
     Action action;
     // The session that it applies to, as it was when the user decided.
     std::optional<protocol::SessionInfo> session;
-    // What was picked; empty to ask for the choices.
+    // What was picked, or empty to ask for the choices; a prompt; or the operation that gives an answer.
     std::string choice;
+    // For that operation.
+    json::object arguments;
 };
 
 // Shown in place of the hints until the next key.
@@ -57,6 +79,7 @@ public:
     std::optional<config::SavedLayout> tiling;
     // Columns that the user has added to the list.
     int list_adjustment = 0;
+    LineEditor input;
 
     template <typename Wanted>
     bool in() const {
@@ -71,20 +94,44 @@ public:
     const protocol::SessionInfo* selected() const { return find(m_selected); }
     void select(const std::string& id);
 
+    // The sessions that have a proposal, the one that has waited longest first.
+    std::vector<const protocol::SessionInfo*> proposers() const;
+    // Tells which proposal, if any, has just been drawn, and whether the end of its subject was in sight.
+    void note_shown(const protocol::Proposal* proposal, bool whole, Deadline now = Clock::now());
+
     // Shows the layout, and selects one of its sessions.
     void tile(config::SavedLayout layout);
 
     // Not for InPane, whose keys are the program's.
-    std::optional<Order> press(vt::KeyEvent key);
+    std::optional<Order> press(vt::KeyEvent key, Deadline now = Clock::now());
+    void paste(std::string_view text);
     void fail(std::string cause) { message = {std::move(cause), true}; }
 
 private:
-    std::optional<Order> browse(vt::KeyEvent key);
+    struct Shown {
+        std::string id;
+        AgentText subject;
+        Deadline since;
+        bool whole = false;
+    };
+
+    std::optional<Order> browse(vt::KeyEvent key, Deadline now);
     std::optional<Order> act_on_selected(Action action);
     void move_selection(int step);
 
+    void follow_proposal();
+    void start_answering(const protocol::SessionInfo& session);
+    bool may_answer(Deadline now);
+    std::optional<Order> enter_answer_mode();
+    std::optional<Order> answer(Action action, Deadline now);
+    std::optional<Order> finish_if(bool complete);
+    std::optional<Order> press_in_answer_mode(vt::KeyEvent key, Deadline now);
+    std::optional<Order> press_in_words(vt::KeyEvent key);
+    std::optional<Order> press_in_input_line(vt::KeyEvent key);
+
     std::vector<protocol::SessionInfo> m_sessions;
     std::string m_selected;
+    Shown m_shown;
 };
 
 } // namespace muntin::ui

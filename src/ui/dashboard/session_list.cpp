@@ -8,6 +8,7 @@ namespace {
 
 std::string_view heading_of(Group group) {
     switch (group) {
+    case Group::proposals: return " PROPOSALS ";
     case Group::live: return " LIVE ";
     case Group::other_panes: return " OTHER PANES ";
     case Group::persisted: break;
@@ -19,15 +20,19 @@ std::string_view heading_of(Group group) {
 std::string mark_of(const protocol::SessionInfo& session) {
     if (session.failed())
         return session.exit_code ? formatted("exit {}", *session.exit_code) : "lost";
-    if (!session.pane || session.origin == protocol::Origin::found)
-        return "";
+    std::vector<std::string> marks;
     // Some multiplexers name a pane by a UUID, whose start tells it apart well enough.
-    return session.pane->id.substr(0, 8);
+    if (session.pane && session.origin != protocol::Origin::found)
+        marks.push_back(session.pane->id.substr(0, 8));
+    if (session.unread > 0)
+        marks.push_back(formatted("•{}", session.unread));
+    return join(marks, " ");
 }
 
 void draw_row(Chrome& chrome, const Model& model, const Arrangement::ListRow& row, int name_columns, bool narrow) {
     const auto& session = *row.session;
-    const bool selected = &session == model.selected();
+    const bool proposal = row.group == Group::proposals;
+    const bool selected = &session == model.selected() && !proposal;
     const bool lit = selected && !model.in<mode::InPane>();
     const auto look = [&](Look plain) { return lit ? Look{.bold = plain.bold, .inverse = true} : plain; };
     chrome.fill(row.area, L' ', look({}));
@@ -37,7 +42,7 @@ void draw_row(Chrome& chrome, const Model& model, const Arrangement::ListRow& ro
     chrome.write({left++, line}, 1, selected ? "▸" : " ", look({.bold = true}));
     chrome.write({left, line}, 2, glyph_of(session), look({.hue = hue_of(session), .bold = true}));
     left += 2;
-    if (const auto mark = narrow ? "" : mark_of(session); !mark.empty()) {
+    if (const auto mark = narrow || proposal ? "" : mark_of(session); !mark.empty()) {
         right -= Chrome::width(mark);
         chrome.write({right, line}, Chrome::width(mark), mark, look({.hue = hue_of(session)}));
         --right;
@@ -45,7 +50,11 @@ void draw_row(Chrome& chrome, const Model& model, const Arrangement::ListRow& ro
     const int used = chrome.write({left, line}, right - left, session.name, look({.bold = selected}));
     left += std::max(used, name_columns) + 1;
     constexpr int shortest_useful = 3;
-    if (!narrow && right - left >= shortest_useful && !session.name.starts_with(session.kind()))
+    if (proposal)
+        chrome.write({left, line}, right - left,
+                     session.dialog->subject.empty() ? session.dialog->kind : session.dialog->subject.unescaped(),
+                     {.hue = Hue::yellow});
+    else if (!narrow && right - left >= shortest_useful && !session.name.starts_with(session.kind()))
         chrome.write({left, line}, right - left, session.kind(), look({.dim = true}));
 }
 

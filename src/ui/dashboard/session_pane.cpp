@@ -10,7 +10,7 @@ SessionPane::SessionPane(client::Context& context, const protocol::SessionInfo& 
         m_viewer.emplace(context.home(), protocol::HostId::parse(session.id), protocol::View{clamp_screen(size)},
                          std::move(handlers));
     else
-        m_follower = Task([this, &context, target = target_of(session), on_change = std::move(handlers.on_change)] {
+        m_follower = Task([this, &context, target = session.target(), on_change = std::move(handlers.on_change)] {
             follow(context, target, on_change);
         });
 }
@@ -46,10 +46,6 @@ void SessionPane::follow(client::Context& context, const std::string& target, co
             Condition().wait(after(std::chrono::seconds(2)));
         }
     }
-}
-
-std::string target_of(const protocol::SessionInfo& session) {
-    return session.origin == protocol::Origin::found ? session.id : session.name;
 }
 
 } // namespace muntin::ui

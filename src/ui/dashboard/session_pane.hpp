@@ -27,7 +27,4 @@ private:
     Task m_follower;
 };
 
-// As the "target" argument.
-std::string target_of(const protocol::SessionInfo& session);
-
 } // namespace muntin::ui

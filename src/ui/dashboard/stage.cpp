@@ -44,7 +44,13 @@ void Stage::draw() {
             m_pane_with_keys = &pane;
     }
 
-    draw_dashboard(m_chrome, m_model, m_arrangement);
+    const auto [strip, cursor] = draw_dashboard(m_chrome, m_model, m_arrangement);
+    m_own_cursor = cursor;
+    m_model.note_shown(strip.proposal, strip.whole);
+    if (auto* answering = std::get_if<mode::Answering>(&m_model.mode)) {
+        answering->scroll = strip.first_row;
+        answering->visible_rows = strip.visible_rows;
+    }
     m_chrome_lines = &m_chrome.finish();
     for (int row = 0; row < m_arrangement.size.rows; ++row)
         m_display.canvas().draw({0, row}, m_arrangement.size.columns, (*m_chrome_lines)[row]);
@@ -52,6 +58,7 @@ void Stage::draw() {
 }
 
 void Stage::clear() {
+    m_model.note_shown(nullptr, false);
     m_panes.clear();
     m_pane_with_keys = nullptr;
 }
@@ -114,6 +121,8 @@ void Stage::present() {
     }
 
     Display::Scene scene{.mouse = vt::MouseTracking::clicks};
+    if (m_own_cursor)
+        scene.cursor = {*m_own_cursor};
     if (m_pane_with_keys && m_pane_with_keys->viewer()) {
         scene.cursor = m_pane_with_keys->viewport().cursor();
         scene.mouse = std::max(scene.mouse, m_pane_with_keys->viewer()->mouse_tracking());

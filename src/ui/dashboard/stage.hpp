@@ -40,6 +40,7 @@ private:
     Arrangement m_arrangement;
     std::map<std::string, SessionPane> m_panes;
     SessionPane* m_pane_with_keys = nullptr;
+    std::optional<Point> m_own_cursor;
     std::vector<vt::PaletteEntry> m_palette;
 };
 

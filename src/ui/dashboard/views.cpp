@@ -11,19 +11,16 @@ namespace {
 using protocol::SessionInfo;
 using protocol::State;
 
-std::string first_key(Action action) {
-    return key_label(binding_of(action).keys.front());
-}
-
 void draw_header(Chrome& chrome, const Model& model, Rect area) {
     if (area.empty())
         return;
-    const auto& sessions = model.sessions();
-    const auto count = [&](auto holds) { return std::count_if(sessions.begin(), sessions.end(), holds); };
     std::string summary = model.multiplexer.empty() ? "" : " · " + model.multiplexer;
-    summary += formatted(" · {} live", count([](const auto& each) { return group_of(each) == Group::live; }));
-    if (const auto failed = count([](const auto& each) { return each.failed(); }))
-        summary += formatted(" · {} failed", failed);
+    summary += " · " + protocol::summary_of(model.sessions());
+    double cost = 0;
+    for (const auto& session : model.sessions())
+        cost += session.cost_usd.value_or(0);
+    if (cost > 0)
+        summary += formatted(" · ${:.2f}", cost);
     const int used = chrome.write(area.origin, area.size.columns, " muntin", {.bold = true});
     chrome.write({used, area.origin.row}, area.size.columns - used, summary);
 }
@@ -74,71 +71,14 @@ void draw_tile(Chrome& chrome, const Model& model, const Arrangement::Tile& tile
     std::string details = "· " + session->condition() + ' ';
     if (const auto kind = session->kind(); !session->name.starts_with(kind))
         details = "· " + kind + ' ' + details;
+    if (session->held_prompts > 0)
+        details += formatted("· {} held ", session->held_prompts);
+    if (const auto usage = session->usage(); !usage.empty())
+        details += "· " + usage + ' ';
     if (session->size &&
         (session->size->columns > tile.inside.size.columns || session->size->rows > tile.inside.size.rows))
         details += formatted("· part of {} ", to_string(*session->size));
     chrome.write(at, room(), details, {.hue = look.hue});
-}
-
-std::string question_for(const mode::Confirming& confirming) {
-    const auto& session = confirming.session;
-    if (session.live() && session.origin == protocol::Origin::adopted)
-        return formatted("Release {}? Its pane keeps running.", session.name);
-    const auto* verb = confirming.action == Action::archive ? "archive" : "remove";
-    return formatted("{} {} {}?", session.live() ? "Stop and" : "Really", verb, session.name);
-}
-
-std::vector<std::pair<std::string, std::string_view>> hints_for(const Model& model) {
-    if (model.in<mode::InPane>())
-        return {{"Ctrl-Q", "back to the list"}};
-    if (model.in<mode::Picking>())
-        return {{"↑↓", "move"}, {"Enter", "choose"}, {"Esc", "cancel"}};
-    if (model.in<mode::Help>())
-        return {{"any key", "closes this help"}};
-    std::vector<std::pair<std::string, std::string_view>> hints;
-    for (const auto& binding : key_bindings()) {
-        const bool general =
-            binding.action == Action::create || binding.action == Action::help || binding.action == Action::quit;
-        const bool redundant = binding.action == Action::use_pane && model.multiplexer.empty();
-        if (binding.hint.empty() || redundant || (!general && !model.selected()))
-            continue;
-        const bool falls_back = binding.action == Action::split && model.multiplexer.empty();
-        hints.emplace_back(key_label(binding.keys.front()),
-                           falls_back ? binding_of(Action::use_pane).hint : binding.hint);
-    }
-    return hints;
-}
-
-void draw_hints(Chrome& chrome, const Model& model, Rect area) {
-    Point at{1, area.origin.row};
-    const auto write = [&](std::string_view text, Look look) {
-        at.column += chrome.write(at, area.right() - at.column, text, look);
-    };
-    if (const auto* confirming = std::get_if<mode::Confirming>(&model.mode)) {
-        constexpr std::string_view answers = " [y/N]";
-        at.column += chrome.write(at, area.right() - at.column - static_cast<int>(answers.size()),
-                                  question_for(*confirming), {.hue = Hue::yellow, .bold = true});
-        return write(answers, {.bold = true});
-    }
-    if (model.message)
-        return write(model.message->text,
-                     {.hue = model.message->error ? Hue::red : Hue::plain, .bold = model.message->error});
-
-    // Where not all fit, help and quit stay, since they lead to the rest.
-    auto hints = hints_for(model);
-    const auto needed = [&] {
-        int columns = -1;
-        for (const auto& [key, meaning] : hints)
-            columns += Chrome::width(key) + Chrome::width(meaning) + 5;
-        return columns;
-    };
-    while (hints.size() > 2 && needed() > area.size.columns)
-        hints.erase(hints.end() - 3);
-    for (const auto& [key, meaning] : hints) {
-        write('[' + key + ']', {.hue = Hue::cyan, .bold = true});
-        write(' ' + std::string(meaning), {});
-        at.column += 2;
-    }
 }
 
 } // namespace
@@ -146,26 +86,43 @@ void draw_hints(Chrome& chrome, const Model& model, Rect area) {
 std::string_view glyph_of(const SessionInfo& session) {
     switch (session.state) {
     case State::starting: return "◑";
+    case State::ready: return "○";
+    case State::busy: return "●";
+    case State::blocked: return "⚠";
+    case State::error: return "✕";
+    case State::unknown: return "?";
     case State::running: return "·";
     case State::exited: break;
     }
-    return "—";
+    return session.resumable ? "⇡" : "—";
 }
 
 Hue hue_of(const SessionInfo& session) {
-    if (session.live())
-        return Hue::cyan;
-    return session.failed() ? Hue::red : Hue::green;
+    if (session.failed() || session.state == State::error)
+        return Hue::red;
+    if (session.state == State::blocked)
+        return Hue::yellow;
+    if (session.state == State::busy)
+        return Hue::magenta;
+    return session.live() ? Hue::cyan : Hue::green;
 }
 
-void draw_dashboard(Chrome& chrome, const Model& model, const Arrangement& arrangement) {
+Drawn draw_dashboard(Chrome& chrome, const Model& model, const Arrangement& arrangement) {
     chrome.begin(arrangement.size);
     draw_header(chrome, model, arrangement.header);
     draw_session_list(chrome, model, arrangement);
     for (const auto& tile : arrangement.tiles)
         draw_tile(chrome, model, tile, arrangement.narrow);
-    draw_hints(chrome, model, arrangement.hints);
+    draw_hint_line(chrome, model, arrangement.hints);
+
+    Drawn drawn;
+    for (const auto& tile : arrangement.tiles) {
+        if (model.selected() && tile.session_id == model.selected()->id)
+            drawn.strip = draw_action_strip(chrome, model, tile.inside);
+    }
+    drawn.cursor = draw_input_line(chrome, model, arrangement.hints);
     draw_popup(chrome, model, arrangement.size);
+    return drawn;
 }
 
 } // namespace muntin::ui

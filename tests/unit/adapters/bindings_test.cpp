@@ -33,7 +33,7 @@ printf '[%s]' "$@" >"$HOME/$$" && mv "$HOME/$$" "$HOME/$name"
     }
 
     void check_runs_from(const std::string& pane) const {
-        CHECK(ran("new") == "[--from][" + pane + "][new][--split]");
+        CHECK(ran("new") == "[--from][" + pane + "][new][--split][--first-profile]");
         CHECK(ran("jump") == "[--from][" + pane + "][jump]");
         CHECK(ran("dashboard") == "[--from][" + pane + "]");
         CHECK(ran("list") == "[list][--summary]");

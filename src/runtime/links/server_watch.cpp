@@ -1,4 +1,4 @@
-#include "runtime/server_watch.hpp"
+#include "runtime/links/server_watch.hpp"
 
 #include <algorithm>
 
@@ -10,6 +10,8 @@ using namespace std::chrono_literals;
 constexpr Duration fastest_tick = 100ms;
 // Polling may take this share of the time, however many panes there are and however slow the multiplexer is.
 constexpr int pause_per_tick_time = 60;
+// While somebody waits for a screen, their time matters more than ours.
+constexpr int pause_per_tick_time_awaited = 8;
 // Asking a server that does not answer only piles up clients that wait for it.
 constexpr Duration tick_after_fault = 5s;
 
@@ -23,10 +25,11 @@ const adapters::Pane* ServerWatch::find(const adapters::PaneId& id) const {
     return found == m_panes.end() ? nullptr : &*found;
 }
 
-ServerWatch::Interest ServerWatch::take_interest() {
-    auto interest = m_interest.lock();
+ServerWatch::Interest ServerWatch::take_interest(Urgency urgency) {
+    auto& holders = urgency == Urgency::waiting ? m_waiters : m_watchers;
+    auto interest = holders.lock();
     if (!interest)
-        m_interest = interest = std::make_shared<char>();
+        holders = interest = std::make_shared<char>();
     poke();
     return interest;
 }
@@ -43,16 +46,21 @@ void ServerWatch::refresh(Deadline deadline) {
 
 void ServerWatch::poll() {
     Duration pause = fastest_tick;
-    for (Deadline next = never; !gone();
-         next = m_interest.expired() ? never : after(m_fault ? tick_after_fault : pause)) {
+    for (Deadline next = never; !gone(); next = wanted() ? after(m_fault ? tick_after_fault : pause) : never) {
         const bool poked = m_wanted.wait_until([this] { return m_requested > m_served; }, next);
-        if (!poked && m_interest.expired())
+        if (!poked && !wanted())
             continue;
         const auto serving = m_requested;
         const auto began = Clock::now();
         const bool changed = tick() == Outcome::changed;
-        const Duration affordable = std::max(fastest_tick, pause_per_tick_time * (Clock::now() - began));
-        pause = std::min(poked ? fastest_tick : std::max(affordable, changed ? Duration() : 2 * pause), m_slowest_tick);
+        const auto took = Clock::now() - began;
+        if (!m_waiters.expired())
+            pause = pause_per_tick_time_awaited * took;
+        else if (poked)
+            pause = fastest_tick;
+        else
+            pause = std::max({fastest_tick, pause_per_tick_time * took, changed ? Duration() : 2 * pause});
+        pause = std::min(pause, m_slowest_tick);
         m_served = serving;
         m_listed.notify();
     }

@@ -1,6 +1,6 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "runtime/request.hpp"
+#include "runtime/handlers/request.hpp"
 #include "vt/key_names.hpp"
 
 #include <unistd.h>
@@ -13,19 +13,15 @@ using protocol::to_json;
 
 json::value start(const Request& request) {
     auto& sessions = request.runtime.sessions;
-    const protocol::Fields fields(request.arguments.at("session"));
-    SessionRecord record{.id = protocol::HostId::parse(fields.required_text("id")).text,
-                         .agent = fields.text("agent"),
-                         .vouched = fields.flag("vouched"),
-                         .profile = fields.text("profile"),
-                         .command = fields.texts("command"),
-                         .cwd = fields.required_text("cwd")};
-    const auto name = fields.text("name");
-    record.name = name ? *name : sessions.free_name(fields.required_text("name_stem"));
+    auto record = record_from(request.arguments.at("session"));
+    protocol::HostId::parse(record.id);
+    record.started_by_agent = request.from_agent;
+    if (const auto stem = request.arguments.text("name_stem"))
+        record.name = sessions.free_name(*stem);
     const auto size_text = request.arguments.text("size");
     const auto size = size_text ? std::optional(parse_size(*size_text)) : std::nullopt;
-    const auto session = fields.flag("resumes") ? sessions.resume(record.name, {record.id}, size)
-                                                : sessions.start(std::move(record), size);
+    const auto session = request.arguments.flag("resumes") ? sessions.resume(std::move(record), size)
+                                                           : sessions.start(std::move(record), size);
     return to_json(session->info());
 }
 

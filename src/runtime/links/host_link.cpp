@@ -1,8 +1,9 @@
-#include "runtime/host_link.hpp"
+#include "runtime/links/host_link.hpp"
 
 #include "base/error.hpp"
 #include "base/overloaded.hpp"
 #include "base/socket.hpp"
+#include "protocol/mirror.hpp"
 #include "protocol/saved_screen.hpp"
 
 namespace muntin::runtime {
@@ -65,6 +66,21 @@ std::optional<Size> HostLink::size() const {
     return pid() ? std::optional(m_status.size) : std::nullopt;
 }
 
+std::vector<ProcessInfo> HostLink::foreground() const {
+    return pid() ? foreground_processes(*pid()) : std::vector<ProcessInfo>();
+}
+
+void HostLink::observe(std::optional<Observer> observer) {
+    m_observer = std::move(observer);
+    m_screen = {};
+    if (m_connection)
+        m_connection->send(Observe{m_observer.has_value()});
+}
+
+void HostLink::refresh() {
+    ask(Read(), m_awaited_contents);
+}
+
 Contents HostLink::read(bool history) {
     if (auto contents = ask(Read{history}, m_awaited_contents))
         return std::move(*contents);
@@ -95,12 +111,25 @@ void HostLink::receive(FromHost& message) {
                               m_handlers.on_status();
                           },
                           [this](StartFailed& failure) { m_start_failure = failure.reason; },
+                          [this](Frame& frame) { take(frame); },
+                          [this](vt::Notice& notice) {
+                              if (m_observer)
+                                  m_observer->on_report(notice.text);
+                          },
                           [this](ModesChanged&) { m_handlers.on_modes_changed(); },
                           [this](Contents& contents) { deliver(m_awaited_contents, contents); },
                           [this](Typed& typed) { deliver(m_awaited_typing, typed); },
                           [this](Ended& ended) { end(ended); }, [](auto&) {}},
                message);
     m_progress.notify();
+}
+
+void HostLink::take(Frame& frame) {
+    // A frame that was on its way when we asked to start afresh has only some of the rows.
+    if (!m_observer || (m_screen.rows.empty() && std::ssize(frame.rows) < frame.size.rows))
+        return;
+    apply_frame(frame, m_screen);
+    m_observer->on_screen(m_screen, frame.keystrokes);
 }
 
 void HostLink::end(std::optional<Ended> ended) {

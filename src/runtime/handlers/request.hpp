@@ -11,6 +11,9 @@ struct Request {
     const protocol::Operation& operation;
     protocol::Fields arguments;
     pid_t caller = 0;
+    // For the record: "cli", "dashboard", or "agent NAME".
+    std::string actor;
+    bool from_agent = false;
     // Sends the caller an event, first waiting until it has taken the last one.
     std::function<void(json::value)> send_event;
 
@@ -20,7 +23,16 @@ struct Request {
     SessionRef live_target() const;
     // The servers that the "servers" argument names.
     std::vector<std::shared_ptr<ServerWatch>> servers() const;
+    // What `list` shows this client, after asking those servers.
+    std::vector<SessionRef> listed_sessions(bool archived) const;
+    // From the "timeout" argument.
+    Deadline deadline() const;
+    Gate::Purpose purpose() const { return {actor, std::string(operation.name)}; }
 };
+
+// Panes that were only found are listed for a client that can reach their server, and only while an agent is there.
+std::vector<SessionRef> sessions_for(const Runtime& runtime, const std::vector<std::shared_ptr<ServerWatch>>& reachable,
+                                     bool archived);
 
 using Handler = json::value (*)(const Request&);
 
@@ -29,8 +41,11 @@ struct Binding {
     Handler handler;
 };
 
-// Each is in the file of its name.
+// Each group is in the file of its name.
 std::vector<Binding> looking_handlers();
 std::vector<Binding> lifecycle_handlers();
+std::vector<Binding> knowing_handlers();
+std::vector<Binding> prompting_handlers();
+std::vector<Binding> answering_handlers();
 
 } // namespace muntin::runtime

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/link.hpp"
-#include "runtime/server_watch.hpp"
+#include "runtime/links/link.hpp"
+#include "runtime/links/server_watch.hpp"
 
 namespace muntin::runtime {
 
@@ -23,17 +23,26 @@ public:
 
     std::optional<pid_t> pid() const override { return m_foreground; }
     std::optional<Size> size() const override;
+    std::vector<ProcessInfo> foreground() const override;
+    void observe(std::optional<Observer> observer) override;
+    void refresh() override;
+    std::shared_ptr<const void> attend() override { return m_watch->take_interest(ServerWatch::Urgency::waiting); }
     protocol::Contents read(bool history) override;
     protocol::Typed type(protocol::Type input) override;
 
 private:
     adapters::Pane pane() const;
+    protocol::Typed check(const protocol::Guard& guard);
 
     std::shared_ptr<ServerWatch> m_watch;
     adapters::PaneId m_id;
     std::optional<pid_t> m_foreground;
     std::string m_capture;
     std::int64_t m_changes = 0;
+    std::optional<Observer> m_observer;
+    // The capture as a screen; kept only for an observer.
+    vt::ScreenImage m_screen;
+    std::uint64_t m_keystrokes = 0;
 };
 
 } // namespace muntin::runtime

@@ -3,7 +3,7 @@
 #include "base/task.hpp"
 #include "protocol/channel.hpp"
 #include "protocol/home.hpp"
-#include "runtime/link.hpp"
+#include "runtime/links/link.hpp"
 
 #include <deque>
 
@@ -34,6 +34,9 @@ public:
 
     std::optional<pid_t> pid() const override;
     std::optional<Size> size() const override;
+    std::vector<ProcessInfo> foreground() const override;
+    void observe(std::optional<Observer> observer) override;
+    void refresh() override;
     protocol::Contents read(bool history) override;
     protocol::Typed type(protocol::Type input) override;
 
@@ -45,6 +48,7 @@ private:
     template <typename Answer>
     std::optional<Answer> ask(const protocol::ToHost& question, Awaited<Answer>& awaited);
     void receive(protocol::FromHost& message);
+    void take(protocol::Frame& frame);
     void end(std::optional<protocol::Ended> ended);
     void wait_for(const std::function<bool()>& holds, Duration limit);
 
@@ -53,6 +57,8 @@ private:
     Handlers m_handlers;
     std::optional<protocol::HostConnection> m_connection;
     protocol::Status m_status;
+    std::optional<Observer> m_observer;
+    vt::ScreenImage m_screen;
     std::optional<std::string> m_start_failure;
     Awaited<protocol::Contents> m_awaited_contents;
     Awaited<protocol::Typed> m_awaited_typing;

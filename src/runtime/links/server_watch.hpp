@@ -11,6 +11,8 @@ class ServerWatch {
 public:
     enum class Outcome { unchanged, changed };
 
+    enum class Urgency { watching, waiting };
+
     // Polling goes on for as long as a copy of this exists.
     using Interest = std::shared_ptr<const void>;
 
@@ -25,7 +27,7 @@ public:
     const std::optional<Error>& fault() const { return m_fault; }
     bool gone() const { return m_fault && m_fault->code() == ExitCode::no_such_target; }
 
-    Interest take_interest();
+    Interest take_interest(Urgency urgency = Urgency::watching);
     // Lists again at once, and polls quickly for a while.
     void poke();
     // Pokes, and waits for a listing that began after this call.
@@ -36,13 +38,15 @@ public:
 
 private:
     void poll();
+    bool wanted() const { return !m_watchers.expired() || !m_waiters.expired(); }
     Outcome tick();
 
     std::unique_ptr<adapters::Multiplexer> m_multiplexer;
     std::function<Outcome(ServerWatch&)> m_on_listed;
     std::vector<adapters::Pane> m_panes;
     std::optional<Error> m_fault;
-    std::weak_ptr<const void> m_interest;
+    std::weak_ptr<const void> m_watchers;
+    std::weak_ptr<const void> m_waiters;
     Duration m_slowest_tick{};
     std::uint64_t m_requested = 0;
     std::uint64_t m_served = 0;

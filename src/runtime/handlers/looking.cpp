@@ -1,4 +1,4 @@
-#include "runtime/request.hpp"
+#include "runtime/handlers/request.hpp"
 #include "vt/line_text.hpp"
 
 #include <algorithm>
@@ -10,39 +10,27 @@ using namespace std::chrono_literals;
 using protocol::Origin;
 using protocol::SessionInfo;
 using protocol::to_json;
-using Watches = std::vector<std::shared_ptr<ServerWatch>>;
 
-// Panes that were only found are listed for a client that can reach their server, and only while an agent is there.
-std::vector<SessionInfo> listing(const Runtime& runtime, const Watches& reachable, bool archived) {
-    std::vector<SessionInfo> sessions;
-    for (const auto& session : runtime.sessions.all()) {
-        const auto holds_it = [&](const auto& watch) { return watch.get() == &session->pane()->watch(); };
-        const bool listed = session->origin == Origin::found
-                                ? session->record.agent && std::any_of(reachable.begin(), reachable.end(), holds_it)
-                                : archived || !session->record.archived;
-        if (listed)
-            sessions.push_back(session->info());
-    }
-    return sessions;
+std::vector<SessionInfo> infos_of(const std::vector<SessionRef>& sessions) {
+    std::vector<SessionInfo> infos;
+    infos.reserve(sessions.size());
+    for (const auto& session : sessions)
+        infos.push_back(session->info());
+    return infos;
 }
 
 json::value list(const Request& request) {
-    auto& runtime = request.runtime;
-    const auto reachable = request.servers();
-    for (const auto& watch : reachable) {
-        watch->refresh();
-        if (watch->fault() && !watch->gone())
-            throw Error(*watch->fault());
-    }
-    if (reachable.empty())
-        runtime.panes.refresh_shown(std::vector(runtime.sessions.all()));
-    return to_json(listing(runtime, reachable, request.arguments.flag("all")));
+    const auto sessions = request.listed_sessions(request.arguments.flag("all"));
+    Sessions::await_first_looks(sessions);
+    return to_json(infos_of(sessions));
 }
 
 json::value status(const Request& request) {
     const auto session = request.target();
     if (session->origin != Origin::found)
         request.runtime.panes.refresh_shown({session});
+    request.runtime.sessions.look_at_foreground(*session);
+    Sessions::await_first_looks({session});
     return to_json(session->info());
 }
 
@@ -106,7 +94,9 @@ json::value watch(const Request& request) {
 
     using Snapshot = std::pair<std::vector<SessionInfo>, std::vector<std::string>>;
     for (std::optional<Snapshot> sent;;) {
-        Snapshot now{listing(request.runtime, reachable, false), request.runtime.catalog.problems()};
+        Snapshot now{infos_of(sessions_for(request.runtime, reachable, false)), request.runtime.catalog.problems()};
+        for (auto& problem : request.runtime.settings.problems())
+            now.second.push_back(std::move(problem));
         for (const auto& server : reachable) {
             if (server->fault())
                 now.second.emplace_back(server->fault()->what());
@@ -133,7 +123,7 @@ json::value examine(const Request& request) {
     else if (const auto* pane = session->pane(); pane && !obstacle)
         obstacle = pane->watch().multiplexer().why_read_only();
     report["type"] = ability(obstacle);
-    if (!obstacle && !session->record.agent)
+    if (!obstacle && !session->watch)
         obstacle = "its foreground program is no known agent";
     report["automate"] = ability(obstacle);
     return report;
@@ -142,8 +132,8 @@ json::value examine(const Request& request) {
 } // namespace
 
 std::vector<Binding> looking_handlers() {
-    return {{"list", list},       {"status", status}, {"read", read},      {"locate", locate},
-            {"preview", preview}, {"watch", watch},   {"examine", examine}};
+    return {{"list", list},           {"status", status},   {"read", read},   {"locate", locate},
+            {"open-dashboard", list}, {"preview", preview}, {"watch", watch}, {"examine", examine}};
 }
 
 } // namespace muntin::runtime

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "protocol/proposal.hpp"
+
+// What is known of agents, as text for a person. All of it is safe for a terminal.
+namespace muntin::cli {
+
+std::string proposal_text(const std::string& session, const protocol::Proposal& proposal);
+
+// Each takes the result of the operation of its name.
+std::string proposals_text(const json::value& result);
+std::string transcript_text(const json::value& result);
+std::string explanation_text(const json::value& result);
+std::string audit_text(const json::value& result);
+
+} // namespace muntin::cli

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "cli/command.hpp"
+
+namespace muntin::cli {
+
+inline constexpr protocol::Parameter source_parameter{"source", protocol::Parameter::Type::text,
+                                                      "Read the prompt from this file",
+                                                      protocol::Parameter::Use::option, "FILE"};
+inline constexpr protocol::Parameter stdin_parameter{"stdin", protocol::Parameter::Type::flag,
+                                                     "Read the prompt from standard input"};
+
+// From --text, --source or --stdin; nothing if none of them is given.
+std::optional<std::string> prompt_text(const Call& call);
+
+} // namespace muntin::cli

@@ -1,0 +1,63 @@
+#include "protocol/readings.hpp"
+
+namespace muntin::protocol {
+namespace {
+
+// Every client is sent every proposal whenever a session changes, and a new file can be of any size.
+constexpr std::size_t longest_details = 64 << 10;
+
+Question question_of(const AgentText& text, const std::vector<agents::Option>& options, bool multi_select) {
+    Question question{.text = text, .multi_select = multi_select};
+    for (const auto& option : options) {
+        // Neither a text field nor the unnumbered row that sends ticked boxes is a choice.
+        if (!option.free_text && !(multi_select && option.number == 0 && options.front().number != 0))
+            question.options.push_back({option.label, option.description, option.checked});
+    }
+    return question;
+}
+
+} // namespace
+
+State state_of(const agents::Reading& reading) {
+    return state_named(to_string(reading.state));
+}
+
+Proposal proposal_of(const agents::Agent& agent, const agents::Dialog& dialog) {
+    Proposal proposal{.kind = std::string(to_string(dialog.kind)),
+                      .subject = dialog.subject,
+                      .details = dialog.details,
+                      .cropped = dialog.cropped,
+                      .answerable = dialog.hook || (!dialog.inactive && agent.dialog_keys.contains(dialog.kind)),
+                      .page = dialog.page,
+                      .pages = dialog.pages};
+    if (const auto& details = dialog.details.unescaped(); details.size() > longest_details)
+        proposal.details =
+            AgentText(details.substr(0, longest_details) + "\n[cut here; open the session for the rest]");
+    if (dialog.kind == agents::DialogKind::permission)
+        proposal.tool = to_string(dialog.tool);
+
+    auto shown = question_of(dialog.subject, dialog.options, dialog.multi_select);
+    if (dialog.hook && !dialog.questions.empty()) {
+        for (const auto& question : dialog.questions)
+            proposal.questions.push_back(question_of(question.text, question.options, question.multi_select));
+        shown = proposal.questions.front();
+        proposal.subject = shown.text;
+        proposal.page = 1;
+        proposal.pages = static_cast<int>(dialog.questions.size());
+    } else if (dialog.kind == agents::DialogKind::question) {
+        proposal.questions.push_back(shown);
+    }
+    for (const auto& option : shown.options)
+        proposal.options.push_back(option.label);
+    return proposal;
+}
+
+std::optional<std::string> why_unseen(const Proposal& proposal) {
+    // A long diff is always cut, and the file's name is what matters.
+    const bool hidden = proposal.subject.empty() || (proposal.cropped && proposal.tool != "edit");
+    if (proposal.kind == "permission" && hidden)
+        return "the agent hides part of what it is asking; open the session to see it all";
+    return std::nullopt;
+}
+
+} // namespace muntin::protocol

@@ -1,0 +1,37 @@
+#include "runtime/access.hpp"
+
+#include <algorithm>
+
+namespace muntin::runtime {
+
+SessionRef agent_behind(pid_t process, const Sessions& sessions) {
+    const auto restricted = [](const Session& session) {
+        const auto& record = session.record;
+        return session.origin != protocol::Origin::found && !record.ended &&
+               (record.started_by_agent || (record.agent && !record.grants_operator));
+    };
+    const auto& all = sessions.all();
+    if (std::none_of(all.begin(), all.end(), [&](const SessionRef& session) { return restricted(*session); }))
+        return nullptr;
+
+    auto lineage = ancestors(process);
+    if (auto own = process_info(process))
+        lineage.push_back(*std::move(own));
+    // A child that was left in the background has lost its parents, but not this.
+    const auto named = variable(process_environment(process), "MUNTIN_SESSION");
+
+    for (const auto& session : all) {
+        if (!restricted(*session))
+            continue;
+        // In a shell only the agent's own descendants count, since the user types there too.
+        const bool whole = session->record.started_by_agent || session->record.vouched;
+        const auto* agent = session->watch && session->watch->process() ? &*session->watch->process() : nullptr;
+        const auto root = whole || !agent ? session->link->pid().value_or(0) : agent->pid;
+        if ((whole && named == session->record.name) ||
+            std::any_of(lineage.begin(), lineage.end(), [&](const ProcessInfo& each) { return each.pid == root; }))
+            return session;
+    }
+    return nullptr;
+}
+
+} // namespace muntin::runtime

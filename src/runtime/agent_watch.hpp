@@ -1,0 +1,65 @@
+#pragma once
+
+#include "agents/conversation.hpp"
+#include "agents/tracker.hpp"
+#include "base/process_table.hpp"
+#include "base/task.hpp"
+#include "protocol/host_messages.hpp"
+
+namespace muntin::runtime {
+
+// Gathers the evidence about one run of one agent: its screen, its reports, its hooks and its registry.
+class AgentWatch {
+public:
+    // `on_change` follows each piece of evidence.
+    AgentWatch(const agents::Agent& agent, Callback on_change);
+
+    const agents::Agent& agent() const { return m_agent; }
+    const agents::Tracker& tracker() const { return m_tracker; }
+    const agents::Reading& reading() const { return m_tracker.reading(); }
+    const vt::ScreenImage& screen() const { return m_screen; }
+
+    // The agent's own process, once it is known.
+    const std::optional<ProcessInfo>& process() const { return m_process; }
+    void set_process(const ProcessInfo& process);
+
+    void see(const vt::ScreenImage& screen, std::uint64_t keystrokes);
+    void hear_status(std::string_view report);
+    // Waits, if the agent does, for answer_hook or for the request to lapse, and returns what the hook should print.
+    std::string hear_hook(std::string_view payload);
+    void answer_hook(agents::RequestId request, const agents::HookAnswer& answer);
+    // For an agent that is no longer there: lets waiting hooks go, and calls on_change no more.
+    void retire();
+
+    // What must be unchanged for the reading to still hold.
+    protocol::Guard guard() const;
+    // When somebody was last seen to have typed, other than through the gate.
+    Deadline last_keystroke() const { return m_last_keystroke; }
+
+private:
+    struct WaitingHook {
+        std::string_view payload;
+        std::optional<std::string> reply;
+    };
+
+    void read_registry();
+    void changed();
+
+    const agents::Agent& m_agent;
+    Callback m_on_change;
+    agents::Tracker m_tracker;
+    vt::ScreenImage m_screen;
+    std::optional<std::uint64_t> m_keystrokes;
+    Deadline m_last_keystroke;
+    std::optional<ProcessInfo> m_process;
+    // Read only for an agent that sends no reports, which say the same and need no polling.
+    std::optional<Path> m_registry;
+    bool m_reports = false;
+    std::map<agents::RequestId, WaitingHook*> m_hooks;
+    Condition m_hooks_changed;
+    Timer m_wake;
+    Timer m_registry_catches_up;
+    bool m_retired = false;
+};
+
+} // namespace muntin::runtime

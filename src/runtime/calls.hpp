@@ -1,0 +1,34 @@
+#pragma once
+
+#include "runtime/session.hpp"
+#include "runtime/settings.hpp"
+
+#include <deque>
+
+namespace muntin::runtime {
+
+// Gets the user's attention for a session, once: by the config's command, and through one of their terminals.
+class Calls {
+public:
+    explicit Calls(Settings& settings) : m_settings(settings) {}
+
+    // `event` is "proposal", "turn_ended" or "prompt_failed"; `text` is one line for a person.
+    void call(const Session& session, std::string_view event, const std::string& text);
+
+    // Waits for a call about any session but the one with this id, which no other terminal will then get.
+    json::value take(const std::string& except);
+
+private:
+    struct Call {
+        std::string session_id;
+        json::value message;
+        Deadline stale;
+    };
+
+    Settings& m_settings;
+    std::deque<Call> m_calls;
+    Condition m_arrived;
+    TaskGroup m_commands;
+};
+
+} // namespace muntin::runtime

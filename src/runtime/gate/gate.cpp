@@ -1,0 +1,183 @@
+#include "runtime/gate/gate.hpp"
+
+#include "base/format.hpp"
+#include "base/scope_exit.hpp"
+
+#include <algorithm>
+
+namespace muntin::runtime {
+namespace {
+
+using namespace std::chrono_literals;
+using protocol::Delivery;
+using protocol::Typed;
+
+// What a person has typed takes this long to show as a draft, at worst.
+constexpr Duration echo_time = 250ms;
+// For a screen that keeps changing under the guard, or a person who keeps typing.
+constexpr Duration longest_struggle = 2s;
+constexpr Duration step_time = 3s;
+// Between the two presses that some agents want for an interrupt, when the first shows nothing.
+constexpr Duration repeat_time = 300ms;
+
+} // namespace
+
+Gate::Gate(const Services& services, SessionRef session, Purpose purpose)
+    : m_services(services), m_session(std::move(session)), m_purpose(std::move(purpose)) {}
+
+Delivery Gate::pass(const Services& services, const SessionRef& session, Purpose purpose,
+                    const std::function<void(Gate&)>& work) {
+    session->changed.wait_until([&] { return !session->gate_taken; });
+    session->gate_taken = true;
+    const ScopeExit leave([&] {
+        session->gate_taken = false;
+        session->changed.notify();
+    });
+    const auto attention = session->link->attend();
+
+    Gate gate(services, session, std::move(purpose));
+    const auto failure = attempt([&] {
+        gate.enter();
+        work(gate);
+    });
+    Delivery delivery;
+    if (failure && !gate.m_wrote && failure->code() != ExitCode::refused)
+        throw Error(*failure);
+    if (failure)
+        delivery = {gate.m_unconfirmed ? Delivery::Outcome::uncertain : Delivery::Outcome::refused, failure->what()};
+
+    attempt([&] { gate.record(); });
+    auto outcome = to_json(delivery).get_object();
+    outcome["of"] = gate.m_entry.value_or(0);
+    services.journal.note("outcome", session->record.name, outcome);
+    return delivery;
+}
+
+Delivery Gate::turn_away(Journal& journal, const Session& session, const Purpose& purpose, const std::string& reason) {
+    auto entry = purpose.entry();
+    entry["outcome"] = name_of(Delivery::Outcome::refused);
+    entry["reason"] = protocol::to_json(reason);
+    journal.note("action", session.record.name, entry);
+    return {Delivery::Outcome::refused, reason};
+}
+
+json::object Gate::Purpose::entry() const {
+    json::object object{{"actor", actor}, {"action", action}};
+    object.insert(facts.begin(), facts.end());
+    return object;
+}
+
+void Gate::enter() {
+    m_services.sessions.look_again(*m_session);
+    m_watch = m_session->watch;
+    require_agent();
+    if (const auto* pane = m_session->pane()) {
+        if (const auto reason = pane->watch().multiplexer().why_read_only())
+            refuse(*reason);
+    }
+}
+
+void Gate::require_agent() const {
+    if (!m_watch || m_session->gone() || m_session->watch != m_watch)
+        refuse(m_watch && !m_session->gone() ? "the agent is no longer in the foreground" : why_no_agent(*m_session));
+}
+
+void Gate::record() {
+    if (!m_entry)
+        m_entry = m_services.journal.record("action", m_session->record.name, m_purpose.entry());
+}
+
+void Gate::write(const Obstacle& obstacle, const std::function<std::vector<vt::InputEvent>()>& decide, Effect effect) {
+    for (const auto give_up = after(longest_struggle);;) {
+        if (const auto typed_lately = m_watch->last_keystroke() + echo_time - Clock::now(); typed_lately > 0ms) {
+            if (Clock::now() > give_up)
+                refuse("somebody is typing in the session");
+            pause(typed_lately);
+            continue;
+        }
+        m_services.sessions.look_at_foreground(*m_session);
+        require_agent();
+        if (const auto reason = obstacle())
+            refuse(*reason);
+        auto events = decide();
+        if (events.empty())
+            return;
+        record();
+
+        // If the link fails while we wait for its answer, the keys may well have been written.
+        const auto before = std::pair(m_wrote, m_unconfirmed);
+        m_wrote = true;
+        m_unconfirmed |= effect == Effect::commits;
+        const auto typed = m_session->link->type({std::move(events), m_watch->guard()});
+        if (typed == Typed::written)
+            return;
+        std::tie(m_wrote, m_unconfirmed) = before;
+        if (typed == Typed::not_reading || typed == Typed::not_running)
+            refuse(typed == Typed::not_reading ? "the agent is not reading its input" : "the session has ended");
+        if (Clock::now() > give_up)
+            refuse("the screen keeps changing");
+        // The host holds back a frame that is half drawn, so the next may be a moment coming.
+        if (typed == Typed::screen_changed)
+            m_session->changed.wait(after(5ms));
+    }
+}
+
+void Gate::pursue(const agents::Intent& intent, const Obstacle& obstacle) {
+    const bool repeats = intent.action == agents::Action::interrupt || intent.action == agents::Action::exit;
+    for (int steps = 0;; ++steps) {
+        agents::Step step;
+        agents::Reading before;
+        const auto decide = [&] {
+            before = reading();
+            step = agents::next_step(m_watch->agent(), before, intent, steps);
+            return step.events;
+        };
+        // Whether a step is the last is known only once it has been decided.
+        write(obstacle, decide, Effect::commits);
+        if (step.last || step.events.empty())
+            return;
+        m_unconfirmed = false;
+        if (!wait_until([&] { return reading() != before; }, repeats ? repeat_time : step_time) && !repeats)
+            refuse("the agent did not follow the keys; open the session");
+        if (std::holds_alternative<vt::PasteEvent>(step.events.back()))
+            pause(m_watch->agent().enter_delay);
+    }
+}
+
+void Gate::answer_hook(agents::RequestId request, const agents::HookAnswer& answer) {
+    require_agent();
+    record();
+    m_watch->answer_hook(request, answer);
+    m_wrote = m_unconfirmed = true;
+}
+
+bool Gate::wait_until(const std::function<bool()>& holds, Duration limit) {
+    const auto here = [this] { return !m_session->gone() && m_session->watch == m_watch; };
+    const bool held = m_session->changed.wait_until([&] { return holds() || !here(); }, after(limit));
+    if (held && !holds())
+        require_agent();
+    return held;
+}
+
+void Gate::pause(Duration length) {
+    wait_until([] { return false; }, length);
+}
+
+void Gate::confirm(const std::function<bool()>& shown, Duration limit, std::string_view otherwise) {
+    if (!wait_until(shown, limit))
+        throw Error(std::string(otherwise));
+    m_unconfirmed = false;
+}
+
+void Gate::refuse(const std::string& reason) {
+    throw Error(ExitCode::refused, reason);
+}
+
+std::string why_no_agent(const Session& session) {
+    if (session.gone())
+        return formatted("'{}' has ended", session.record.name);
+    return formatted("no known agent is in the foreground of '{}'; `muntin keys` types without checks",
+                     session.record.name);
+}
+
+} // namespace muntin::runtime

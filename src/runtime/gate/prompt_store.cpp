@@ -1,0 +1,58 @@
+#include "runtime/gate/prompt_store.hpp"
+
+#include "base/format.hpp"
+
+namespace muntin::runtime {
+
+// For each session. A retry of an id older than this would be taken for a new prompt.
+constexpr std::int64_t prompts_kept = 1000;
+
+PromptStore::PromptStore(sql::Database& database) : m_database(database) {
+    m_database.run("UPDATE prompts SET typing = 0, outcome = 'uncertain', reason = 'the runtime ended while typing it; "
+                   "look at the session' WHERE typing");
+    m_database.run("DELETE FROM prompts WHERE session NOT IN (SELECT name FROM sessions)");
+}
+
+void PromptStore::add(const std::string& session, const Prompt& prompt) {
+    m_database.run("INSERT OR REPLACE INTO prompts (session, id, text, actor, outcome, reason, typing, turn) "
+                   "VALUES (?, ?, ?, ?, 'queued', '', 0, 0)",
+                   {session, prompt.id, prompt.text, prompt.actor});
+    m_database.run(
+        "DELETE FROM prompts WHERE session = ?1 AND outcome != 'queued' AND position <= (SELECT position FROM "
+        "prompts WHERE session = ?1 ORDER BY position DESC LIMIT 1 OFFSET ?2)",
+        {session, prompts_kept});
+}
+
+void PromptStore::update(const std::string& session, const Prompt& prompt) {
+    m_database.run("UPDATE prompts SET outcome = ?, reason = ?, typing = ?, turn = ? WHERE session = ? AND id = ?",
+                   {name_of(prompt.delivery.outcome), prompt.delivery.reason, std::int64_t{prompt.typing},
+                    static_cast<std::int64_t>(prompt.turn), session, prompt.id});
+}
+
+std::optional<Prompt> PromptStore::find(const std::string& session, const std::string& id) {
+    return first("id = ?", {session, id});
+}
+
+std::optional<Prompt> PromptStore::next(const std::string& session) {
+    return first("(outcome = 'queued' OR turn = ?)", {session, static_cast<std::int64_t>(Prompt::Turn::running)});
+}
+
+int PromptStore::held_count(const std::string& session) {
+    auto rows = m_database.query("SELECT count(*) FROM prompts WHERE session = ? AND outcome = 'queued'", {session});
+    rows.next();
+    return static_cast<int>(rows.integer(0).value_or(0));
+}
+
+std::optional<Prompt> PromptStore::first(std::string_view condition, std::initializer_list<sql::Value> values) {
+    auto rows = m_database.query(formatted("SELECT id, text, actor, outcome, reason, typing, turn FROM prompts "
+                                           "WHERE session = ? AND {} ORDER BY position LIMIT 1",
+                                           condition),
+                                 values);
+    if (!rows.next())
+        return std::nullopt;
+    return Prompt{rows.text(0),         rows.text(1),
+                  rows.text(2),         {protocol::outcome_named(rows.text(3)), rows.text(4)},
+                  rows.integer(5) == 1, static_cast<Prompt::Turn>(rows.integer(6).value_or(0))};
+}
+
+} // namespace muntin::runtime

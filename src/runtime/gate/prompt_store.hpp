@@ -1,0 +1,43 @@
+#pragma once
+
+#include "base/sqlite.hpp"
+#include "protocol/delivery.hpp"
+
+namespace muntin::runtime {
+
+struct Prompt {
+    // How its turn went. A prompt that was never delivered has none.
+    enum class Turn { none, running, finished, failed };
+
+    std::string id;
+    std::string text;
+    std::string actor;
+    protocol::Delivery delivery{protocol::Delivery::Outcome::queued};
+    // It is being typed. Finding this after a restart means that nobody knows whether it arrived.
+    bool typing = false;
+    Turn turn = Turn::none;
+
+    bool held() const { return delivery.outcome == protocol::Delivery::Outcome::queued; }
+};
+
+// The prompts sent to each session, by the session's name.
+class PromptStore {
+public:
+    explicit PromptStore(sql::Database& database);
+
+    // Behind those already there. Replaces one with the same id.
+    void add(const std::string& session, const Prompt& prompt);
+    void update(const std::string& session, const Prompt& prompt);
+
+    std::optional<Prompt> find(const std::string& session, const std::string& id);
+    // The oldest that is held, or whose turn is running.
+    std::optional<Prompt> next(const std::string& session);
+    int held_count(const std::string& session);
+
+private:
+    std::optional<Prompt> first(std::string_view condition, std::initializer_list<sql::Value> values);
+
+    sql::Database& m_database;
+};
+
+} // namespace muntin::runtime

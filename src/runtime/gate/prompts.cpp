@@ -1,0 +1,214 @@
+#include "runtime/gate/prompts.hpp"
+
+#include "agents/prompt.hpp"
+#include "base/format.hpp"
+#include "base/scope_exit.hpp"
+
+namespace muntin::runtime {
+namespace {
+
+using namespace std::chrono_literals;
+using protocol::State;
+using Outcome = protocol::Delivery::Outcome;
+
+// For a wrapper to become the agent, or a screen between two states to become one of them.
+constexpr Duration recognition_time = 1500ms;
+// A sender waits this long for an agent that is starting, since it would rather hear "delivered" than "queued".
+constexpr Duration start_time = 20s;
+constexpr Duration paste_time = 5s;
+constexpr Duration submit_time = 10s;
+// A turn may be too short to be seen, and a slash command has none.
+constexpr Duration turn_start_time = 3s;
+constexpr int most_held = 100;
+
+Gate::Purpose purpose_of(const Prompt& prompt) {
+    return {prompt.actor, "send", {{"prompt", prompt.id}, {"subject", excerpt(prompt.text)}}};
+}
+
+bool can_take_prompt(const Session& session) {
+    return session.watch && !session.watch->tracker().why_not_prompt();
+}
+
+// Why a prompt should be refused rather than held; nothing if it can be typed, or will be once the agent is ready.
+std::optional<std::string> why_not_hold(const Session& session, bool behind_others) {
+    if (!session.watch || session.gone())
+        return why_no_agent(session);
+    const auto state = session.state();
+    if (state == State::blocked)
+        return "a dialog is open; answer it first";
+    if (state == State::starting || state == State::busy || behind_others) {
+        // Nothing would be left to watch the pane for us.
+        if (session.origin == protocol::Origin::found)
+            return "the agent is not ready, and prompts are held only for a pane that has been adopted";
+        return std::nullopt;
+    }
+    return session.watch->tracker().why_not_prompt();
+}
+
+} // namespace
+
+void Prompts::restore() {
+    for (const auto& session : m_services.sessions.all()) {
+        if (m_store.next(session->key()))
+            start_courier(session);
+    }
+}
+
+Prompt Prompts::send(const SessionRef& session, Prompt prompt, bool raw) {
+    const auto attention = session->link->attend();
+    m_services.sessions.look_again(*session);
+    const auto recognised = [&] { return session->gone() || (session->watch && session->state() != State::unknown); };
+    session->changed.wait_until(recognised, after(recognition_time));
+
+    const auto& key = session->key();
+    const auto earlier = m_store.find(key, prompt.id);
+    if (session->watch)
+        prompt.text = agents::prepare_prompt(session->watch->agent(), prompt.text, raw);
+    if (earlier && earlier->delivery.outcome != Outcome::refused) {
+        if (session->watch && earlier->text != prompt.text)
+            throw Error(ExitCode::bad_usage, "the id " + quoted_text(prompt.id) + " was used for another prompt");
+    } else if (const auto reason = why_not_hold(*session, m_served.contains(session.get()))) {
+        return refuse(*session, std::move(prompt), *reason);
+    } else if (session->held_prompts >= most_held) {
+        return refuse(*session, std::move(prompt), formatted("{} prompts are already waiting", most_held));
+    } else {
+        m_store.add(key, prompt);
+        start_courier(session);
+    }
+
+    const auto awaited = m_awaited.emplace(session.get(), prompt.id);
+    const ScopeExit leave([&] { m_awaited.erase(awaited); });
+    const bool was_at_prompt = can_take_prompt(*session) && session->held_prompts == 1 && !session->following_turn;
+    const auto settled = [&] {
+        prompt = find(*session, prompt.id);
+        const bool next_in_line = session->held_prompts == 1 && !session->following_turn;
+        return !prompt.held() ||
+               (!prompt.typing && session->state() != State::starting && !(next_in_line && can_take_prompt(*session)));
+    };
+    if (!session->changed.wait_until(settled, after(start_time)))
+        session->changed.wait_until([&] { return settled() || !prompt.typing; });
+    // A dialog or a draft got in first. The sender hears so, as they would have a moment later.
+    if (const auto reason = was_at_prompt && prompt.held() ? why_not_hold(*session, false) : std::nullopt) {
+        prompt = refuse(*session, std::move(prompt), *reason);
+        save(*session, prompt);
+    }
+    return prompt;
+}
+
+Prompt Prompts::find(const Session& session, const std::string& id) {
+    if (auto prompt = m_store.find(session.key(), id))
+        return *std::move(prompt);
+    throw Error(ExitCode::no_such_target, formatted("'{}' has no prompt {}", session.record.name, quoted_text(id)));
+}
+
+void Prompts::start_courier(const SessionRef& session) {
+    session->held_prompts = m_store.held_count(session->key());
+    m_services.sessions.announce(*session);
+    if (!m_served.insert(session.get()).second)
+        return;
+    m_couriers.start([this, session] {
+        const auto attention = session->link->attend();
+        // If the database fails, the prompts stay there for the next send or the next runtime.
+        attempt([&] {
+            while (auto prompt = session->removed ? std::nullopt : m_store.next(session->key())) {
+                if (prompt->held())
+                    deliver(session, *prompt);
+                else
+                    follow_turn(*session, *prompt, 0);
+            }
+        });
+        m_served.erase(session.get());
+        session->following_turn = false;
+        m_services.sessions.announce(*session);
+    });
+}
+
+void Prompts::deliver(const SessionRef& session, Prompt& prompt) {
+    const auto withdrawn = [&] { return session->held_prompts == 0; };
+    // An agent that has left a shell is not waited for: the next to start there would get a prompt not meant for it.
+    const auto agent_left = [&] { return !session->watch && session->link->size(); };
+    session->changed.wait_until(
+        [&] { return session->gone() || withdrawn() || agent_left() || can_take_prompt(*session); });
+    if (session->removed || !find(*session, prompt.id).held())
+        return;
+
+    prompt.typing = true;
+    save(*session, prompt);
+    std::uint64_t turn = 0;
+    bool wrote = false;
+    const auto failure = attempt([&] {
+        prompt.delivery = Gate::pass(m_services, session, purpose_of(prompt), [&](Gate& gate) {
+            const ScopeExit note([&] { wrote = gate.wrote(); });
+            type(gate, prompt, turn);
+        });
+    });
+    prompt.typing = false;
+    if (failure)
+        prompt.delivery = {Outcome::refused, failure->what()};
+    else if (!wrote && session->watch && !session->gone() && !can_take_prompt(*session))
+        prompt.delivery = {Outcome::queued};
+
+    if (prompt.delivery.outcome == Outcome::delivered)
+        return follow_turn(*session, prompt, turn);
+    save(*session, prompt);
+    if (!prompt.held() && !m_awaited.contains({session.get(), prompt.id}))
+        m_services.supervisor.call_user(*session, "prompt_failed",
+                                        "a prompt was not delivered: " + prompt.delivery.reason);
+}
+
+void Prompts::type(Gate& gate, Prompt& prompt, std::uint64_t& turn) {
+    const auto& tracker = gate.watch().tracker();
+    gate.write([&] { return tracker.why_not_prompt(); },
+               [&] { return std::vector<vt::InputEvent>{vt::PasteEvent{prompt.text}}; }, Gate::Effect::prepares);
+    gate.wait_until([&] { return !tracker.why_not_submit(prompt.text) || gate.reading().dialog; }, paste_time);
+    gate.pause(gate.watch().agent().enter_delay);
+
+    const auto obstacle = [&]() -> std::optional<std::string> {
+        const auto reason = tracker.why_not_submit(prompt.text);
+        return reason ? std::optional(*reason + ", so Enter was not pressed; the text may be left in its composer")
+                      : reason;
+    };
+    const auto enter = [&] {
+        turn = tracker.turns_started() + 1;
+        return std::vector<vt::InputEvent>{vt::KeyEvent{vt::key::enter}};
+    };
+    gate.write(obstacle, enter, Gate::Effect::commits);
+    const auto taken = [&] { return tracker.turns_started() >= turn || tracker.why_not_submit(prompt.text); };
+    gate.confirm(taken, submit_time, "Enter was pressed, but the prompt is still in the composer; look at the session");
+}
+
+// `turn` is 0 for one that an earlier runtime started: whatever the agent is doing now.
+void Prompts::follow_turn(Session& session, Prompt& prompt, std::uint64_t turn) {
+    prompt.turn = Prompt::Turn::running;
+    session.following_turn = true;
+    save(session, prompt);
+    session.changed.wait_until([&] { return session.gone() || session.state() != State::starting; });
+
+    const auto watch = session.watch;
+    const auto gone = [&] { return !watch || session.gone() || session.watch != watch; };
+    const auto began = [&] { return gone() || watch->tracker().turns_started() >= turn; };
+    if (!session.changed.wait_until(began, after(turn_start_time)))
+        turn = 0;
+    const auto ended = [&] {
+        return gone() || (turn > 0 ? watch->tracker().turns_ended() >= turn : watch->reading().at_prompt());
+    };
+    session.changed.wait_until(ended);
+    prompt.turn = gone() || session.state() == State::error ? Prompt::Turn::failed : Prompt::Turn::finished;
+    session.following_turn = false;
+    save(session, prompt);
+}
+
+void Prompts::save(Session& session, const Prompt& prompt) {
+    if (session.removed)
+        return;
+    m_store.update(session.key(), prompt);
+    session.held_prompts = m_store.held_count(session.key());
+    m_services.sessions.announce(session);
+}
+
+Prompt Prompts::refuse(Session& session, Prompt prompt, const std::string& reason) {
+    prompt.delivery = Gate::turn_away(m_services.journal, session, purpose_of(prompt), reason);
+    return prompt;
+}
+
+} // namespace muntin::runtime

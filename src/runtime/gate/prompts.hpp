@@ -1,0 +1,41 @@
+#pragma once
+
+#include "runtime/gate/gate.hpp"
+#include "runtime/gate/prompt_store.hpp"
+
+#include <set>
+
+namespace muntin::runtime {
+
+// Holds each session's prompts until its agent is ready, types them in order, and follows each one's turn.
+class Prompts {
+public:
+    Prompts(const Gate::Services& services, sql::Database& database) : m_services(services), m_store(database) {}
+
+    // Takes up what an earlier runtime was holding.
+    void restore();
+
+    // Returns once the prompt is delivered or has failed, or must wait for the agent. An id that has been used returns
+    // how that prompt stands, unless it was refused.
+    Prompt send(const SessionRef& session, Prompt prompt, bool raw);
+
+    // Throws if there is none.
+    Prompt find(const Session& session, const std::string& id);
+
+private:
+    void start_courier(const SessionRef& session);
+    void deliver(const SessionRef& session, Prompt& prompt);
+    void type(Gate& gate, Prompt& prompt, std::uint64_t& turn);
+    void follow_turn(Session& session, Prompt& prompt, std::uint64_t turn);
+    void save(Session& session, const Prompt& prompt);
+    Prompt refuse(Session& session, Prompt prompt, const std::string& reason);
+
+    Gate::Services m_services;
+    PromptStore m_store;
+    std::set<const Session*> m_served;
+    // The prompts whose senders are still waiting to hear, and so need not be called if they fail.
+    std::multiset<std::pair<const Session*, std::string>> m_awaited;
+    TaskGroup m_couriers;
+};
+
+} // namespace muntin::runtime

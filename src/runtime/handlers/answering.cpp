@@ -1,0 +1,213 @@
+#include "base/format.hpp"
+#include "runtime/handlers/request.hpp"
+
+#include <algorithm>
+
+namespace muntin::runtime {
+namespace {
+
+using namespace std::chrono_literals;
+using protocol::Delivery;
+using protocol::Proposal;
+using protocol::Question;
+using protocol::to_json;
+using Kind = Answer::Kind;
+
+// The proposal that the request names, or else the one that is open now. Nothing later can take its place.
+Proposal proposal_for(const Request& request, Session& session) {
+    request.runtime.sessions.look_again(session);
+    const auto named = request.arguments.text("proposal");
+    if (named && (!session.proposal || session.proposal->id != *named))
+        Gate::refuse(formatted("proposal {} is not open in '{}'", quoted_text(*named), session.record.name));
+    if (!session.proposal)
+        Gate::refuse(formatted("'{}' has no open proposal; it is {}", session.record.name, name_of(session.state())));
+    return *session.proposal;
+}
+
+void require_kind(const Proposal& proposal, const std::vector<std::string_view>& kinds, std::string_view otherwise) {
+    if (std::count(kinds.begin(), kinds.end(), proposal.kind) == 0)
+        Gate::refuse(formatted("proposal {} is of the kind '{}'; {}", proposal.id, proposal.kind, otherwise));
+}
+
+// A refusal that comes before the gate is reported, and recorded, like one of the gate's own.
+json::value answering(const Request& request, const std::function<Delivery(const SessionRef&, const Proposal&)>& give) {
+    const auto session = request.target();
+    Delivery delivery;
+    if (const auto failure = attempt([&] { delivery = give(session, proposal_for(request, *session)); })) {
+        if (failure->code() != ExitCode::refused)
+            throw Error(*failure);
+        auto purpose = request.purpose();
+        purpose.facts["proposal"] = to_json(request.arguments.text("proposal"));
+        delivery = Gate::turn_away(request.runtime.journal, *session, purpose, failure->what());
+    }
+    if (delivery.outcome == Delivery::Outcome::delivered && !session->proposal)
+        request.runtime.supervisor.mark_seen(*session);
+    return to_json(delivery);
+}
+
+json::value approve(const Request& request) {
+    return answering(request, [&](const SessionRef& session, const Proposal& proposal) {
+        require_kind(proposal, {"permission", "plan", "trust"},
+                     proposal.kind == "question" ? "use `muntin answer`" : "open the session to answer it");
+        const bool lasting = request.arguments.flag("for_session");
+        auto purpose = request.purpose();
+        if (lasting) {
+            Approvals::check_allowable(*session);
+            purpose.action += " for the session";
+        }
+        auto delivery = answer_proposal(request.runtime.gate, session, proposal, purpose, {Kind::allow});
+        if (lasting && delivery.outcome == Delivery::Outcome::delivered)
+            request.runtime.approvals.allow_from_now(*session, proposal);
+        return delivery;
+    });
+}
+
+json::value reject(const Request& request) {
+    return answering(request, [&](const SessionRef& session, const Proposal& proposal) {
+        return answer_proposal(request.runtime.gate, session, proposal, request.purpose(),
+                               {Kind::deny, request.arguments.text("text").value_or("")});
+    });
+}
+
+json::value dismiss_survey(const Request& request) {
+    return answering(request, [&](const SessionRef& session, const Proposal& proposal) {
+        require_kind(proposal, {"survey"}, "nothing was sent");
+        return answer_proposal(request.runtime.gate, session, proposal, request.purpose(), {Kind::allow});
+    });
+}
+
+// A choice is an option's label, in any case, or else its position.
+std::optional<std::string> label_for(const Question& question, std::string_view choice) {
+    const auto alike = [&](const Question::Option& option) {
+        const auto& label = option.label.unescaped();
+        return std::equal(
+            label.begin(), label.end(), choice.begin(), choice.end(),
+            [](unsigned char one, unsigned char other) { return std::tolower(one) == std::tolower(other); });
+    };
+    const auto& options = question.options;
+    if (const auto named = std::find_if(options.begin(), options.end(), alike); named != options.end())
+        return named->label.unescaped();
+    const auto position = parse_number<std::size_t>(choice).value_or(0);
+    return position >= 1 && position <= options.size() ? std::optional(options[position - 1].label.unescaped())
+                                                       : std::nullopt;
+}
+
+Reply reply_from(const Question& question, const std::vector<std::string>& choices) {
+    constexpr std::string_view own_words = "text:";
+    Reply reply;
+    for (const auto& choice : choices) {
+        const bool whole = label_for(question, choice) || choice.starts_with(own_words) || !question.multi_select;
+        for (const auto part : whole ? std::vector<std::string_view>{choice} : split(choice, ',')) {
+            if (auto label = label_for(question, trimmed(part)))
+                reply.labels.push_back(*std::move(label));
+            else if (part.starts_with(own_words) && !trimmed(part.substr(own_words.size())).empty())
+                reply.words = part.substr(own_words.size());
+            else
+                Gate::refuse(
+                    formatted("{} is no option of {}; `muntin proposals` lists them, and --text gives your own words",
+                              quoted_text(part), quoted_text(question.text.unescaped())));
+        }
+    }
+    if (reply.labels.size() + (reply.words.empty() ? 0 : 1) > 1 && !question.multi_select)
+        Gate::refuse(quoted_text(question.text.unescaped()) + " takes one answer");
+    return reply;
+}
+
+// The choices for each question in turn.
+std::vector<std::vector<std::string>> choices_of(const Request& request, const Proposal& proposal) {
+    std::vector<std::vector<std::string>> replies;
+    for (const auto& reply : request.arguments.items("replies"))
+        replies.push_back(protocol::Fields(reply).texts("choices"));
+    auto words = request.arguments.texts("choices");
+    if (const auto text = request.arguments.text("text"))
+        words.push_back("text:" + *text);
+    const bool several = proposal.pages > std::max(1, proposal.page);
+    for (const auto& word : words) {
+        if (several || replies.empty())
+            replies.emplace_back();
+        replies.back().push_back(word);
+    }
+    if (several && std::ssize(replies) > proposal.pages - proposal.page + 1)
+        Gate::refuse("there are more answers than questions; join the choices for one question with commas");
+    return replies;
+}
+
+json::value answer(const Request& request) {
+    return answering(request, [&](const SessionRef& session, const Proposal& proposal) {
+        require_kind(proposal, {"question"}, "use `muntin approve` or `muntin reject`");
+        const auto replies = choices_of(request, proposal);
+        Answer given{Kind::reply};
+        if (request.arguments.flag("back") || request.arguments.flag("skip_rest"))
+            given.kind = request.arguments.flag("back") ? Kind::back : Kind::skip_rest;
+        else if (replies.empty())
+            throw Error(ExitCode::bad_usage, "give a choice, or --text");
+        given.next_reply = [&replies, next = std::size_t()](const Question& question) mutable {
+            return next < replies.size() ? std::optional(reply_from(question, replies[next++])) : std::nullopt;
+        };
+        auto purpose = request.purpose();
+        purpose.facts["answers"] = excerpt(protocol::json_text(to_json(replies)));
+        return answer_proposal(request.runtime.gate, session, proposal, purpose, given);
+    });
+}
+
+json::value auto_unstick(const Request& request) {
+    constexpr std::int64_t most_steps = 100;
+    const auto limit = request.arguments.integer("max_steps").value_or(5);
+    if (limit < 1 || limit > most_steps)
+        throw Error(ExitCode::bad_usage, formatted("--max-steps must be from 1 to {}", most_steps));
+    auto& runtime = request.runtime;
+    const auto session = request.live_target();
+    const auto attention = session->link->attend();
+    runtime.sessions.look_again(*session);
+
+    json::array steps;
+    std::optional<std::string> obstacle;
+    while (session->changed.wait_until([&] { return !session->gate_taken; }) && session->proposal && !obstacle) {
+        const auto proposal = *session->proposal;
+        const auto decision = runtime.approvals.decide(*session);
+        const bool survey = proposal.kind == "survey";
+        if (std::ssize(steps) == limit) {
+            obstacle = formatted("stopped after {} steps", limit);
+        } else if (!survey && decision.action != approval::Action::allow) {
+            obstacle = formatted("proposal {} needs you: {}", proposal.id, decision.reason);
+        } else {
+            const auto delivery =
+                survey ? answer_proposal(runtime.gate, session, proposal, request.purpose(), {Kind::allow})
+                       : runtime.approvals.carry_out(session, decision, request.actor);
+            if (delivery.outcome == Delivery::Outcome::delivered)
+                steps.push_back(to_json(proposal));
+            else if (session->proposal)
+                obstacle = delivery.reason;
+            // Dialogs that are queued behind each other follow within a moment.
+            session->changed.wait_until([&] { return session->proposal.has_value(); }, after(300ms));
+        }
+    }
+    return json::object{
+        {"cleared", steps}, {"state", name_of(session->state())}, {"stopped_because", to_json(obstacle)}};
+}
+
+json::value hook(const Request& request) {
+    const auto id = request.arguments.required_text("host");
+    const auto lineage = ancestors(request.caller);
+    for (const auto& session : request.runtime.sessions.all()) {
+        const auto is_program = [&](const ProcessInfo& each) { return each.pid == session->link->pid(); };
+        if (session->record.id != id)
+            continue;
+        // After a restart, the hook may be here before the host has said which process it runs.
+        const auto held = session;
+        held->changed.wait_until([&] { return held->gone() || held->link->pid(); }, after(200ms));
+        if (const auto watch = held->watch; watch && std::any_of(lineage.begin(), lineage.end(), is_program))
+            return to_json(watch->hear_hook(request.arguments.required_text("payload")));
+        break;
+    }
+    return "";
+}
+
+} // namespace
+
+std::vector<Binding> answering_handlers() {
+    return {{"approve", approve},           {"reject", reject}, {"answer", answer}, {"dismiss-survey", dismiss_survey},
+            {"auto-unstick", auto_unstick}, {"hook", hook}};
+}
+
+} // namespace muntin::runtime

@@ -1,0 +1,146 @@
+#include "base/format.hpp"
+#include "runtime/handlers/request.hpp"
+#include "vt/line_text.hpp"
+
+#include <algorithm>
+
+namespace muntin::runtime {
+namespace {
+
+using protocol::State;
+using protocol::to_json;
+
+json::value proposals(const Request& request) {
+    auto sessions = request.listed_sessions(false);
+    std::erase_if(sessions, [](const SessionRef& session) { return !session->proposal; });
+    std::stable_sort(sessions.begin(), sessions.end(),
+                     [](const auto& one, const auto& other) { return one->proposed_at < other->proposed_at; });
+    json::array list;
+    for (const auto& session : sessions) {
+        auto& entry = list.emplace_back(to_json(*session->proposal)).get_object();
+        entry["session"] = session->record.name;
+        entry["agent"] = to_json(session->record.agent);
+    }
+    return list;
+}
+
+json::value explain(const Request& request) {
+    const auto session = request.target();
+    request.runtime.sessions.look_again(*session);
+    json::array evidence;
+    const auto add = [&](std::string_view source, const std::string& finding) {
+        evidence.push_back(json::object{{"source", source}, {"finding", to_json(finding)}});
+    };
+    const auto& watch = session->watch;
+    if (!watch)
+        add("process", why_no_agent(*session));
+    else if (session->record.vouched)
+        add("process", formatted("it was started as {}", watch->agent().name));
+    else
+        add("process",
+            formatted("{} is in the foreground, as pid {}", watch->agent().name, watch->process().value().pid));
+    for (const auto& [source, finding] : watch ? watch->tracker().evidence() : std::vector<agents::Tracker::Evidence>())
+        add(source, finding);
+    if (session->proposal) {
+        const auto decision = request.runtime.approvals.decide(*session);
+        add("approval rules", formatted("{}: {}", to_string(decision.action), decision.reason));
+    }
+    return json::object{{"name", session->record.name},
+                        {"state", name_of(session->state())},
+                        {"agent", to_json(session->record.agent)},
+                        {"rule", watch && !watch->reading().rule.empty() ? to_json(watch->reading().rule) : nullptr},
+                        {"evidence", evidence},
+                        {"dialog", to_json(session->info()).at("dialog")}};
+}
+
+json::value last_message(const Request& request) {
+    const auto session = request.target();
+    request.runtime.sessions.look_again(*session);
+    const auto& agent = request.runtime.sessions.agent_of(*session);
+    agents::Conversation conversation;
+    AgentText text;
+    if (agents::keeps_no_transcript(agent)) {
+        auto [screen, lines] = session->link->read(true);
+        lines.insert(lines.end(), screen.rows.begin(), screen.rows.end());
+        text = agents::last_message_on_screen(agent, vt::to_text(lines, vt::Markup::plain, vt::Wrapping::keep_rows));
+        attempt([&] { conversation = request.runtime.supervisor.conversation_of(*session); });
+    } else {
+        conversation = request.runtime.supervisor.conversation_of(*session);
+        text = agents::last_message(agent, conversation);
+    }
+    return json::object{{"name", session->record.name},
+                        {"conversation_id", conversation.id.empty() ? nullptr : to_json(conversation.id)},
+                        {"text", text.unescaped()}};
+}
+
+json::value transcript(const Request& request) {
+    const auto most = request.arguments.integer("turns");
+    if (most && *most < 1)
+        throw Error(ExitCode::bad_usage, "--turns must be at least 1");
+    const auto session = request.target();
+    request.runtime.sessions.look_again(*session);
+    const auto& agent = request.runtime.sessions.agent_of(*session);
+    const auto conversation = request.runtime.supervisor.conversation_of(*session);
+    json::array turns;
+    for (const auto& turn : agents::read_transcript(agent, conversation, most.value_or(INT64_MAX))) {
+        json::array entries;
+        for (const auto& [kind, text, tool] : turn.entries)
+            entries.push_back(
+                json::object{{"kind", to_string(kind)}, {"text", text.unescaped()}, {"tool", to_json(tool)}});
+        turns.push_back(json::object{{"entries", std::move(entries)}, {"cost_usd", to_json(turn.cost_usd)}});
+    }
+    return turns;
+}
+
+json::value audit(const Request& request) {
+    const auto since = request.arguments.text("since");
+    const auto span =
+        since ? std::chrono::duration_cast<std::chrono::milliseconds>(parse_duration(*since)).count() : wall_time();
+    return request.runtime.journal.audit(wall_time() - span, request.arguments.text("session"));
+}
+
+// Blocked, then failed, then unread; within each, the one that has waited longest.
+json::value neediest(const Request& request) {
+    const auto rank = [](const SessionRef& session) {
+        const auto state = session->state();
+        if (session->proposal)
+            return 0;
+        if (state == State::error)
+            return 1;
+        return session->record.unread > 0 && state != State::exited ? 2 : 3;
+    };
+    auto sessions = request.listed_sessions(false);
+    std::erase_if(sessions, [&](const SessionRef& session) { return rank(session) == 3; });
+    // The one in front of the user comes last, so that jumping again moves on.
+    const auto order = [&](const SessionRef& session) {
+        return std::tuple(session->shown_in && session->focused, rank(session), session->record.unread == 0,
+                          session->proposed_at);
+    };
+    const auto first = std::min_element(sessions.begin(), sessions.end(),
+                                        [&](const auto& one, const auto& other) { return order(one) < order(other); });
+    return first == sessions.end() ? nullptr : to_json((*first)->info());
+}
+
+json::value seen(const Request& request) {
+    request.runtime.supervisor.mark_seen(*request.target());
+    return nullptr;
+}
+
+json::value next_call(const Request& request) {
+    return request.runtime.calls.take(request.arguments.text("except").value_or(""));
+}
+
+} // namespace
+
+std::vector<Binding> knowing_handlers() {
+    return {{"proposals", proposals},
+            {"explain", explain},
+            {"last-message", last_message},
+            {"transcript", transcript},
+            {"audit", audit},
+            {"neediest", neediest},
+            {"seen", seen},
+            {"next-call", next_call}};
+}
+
+} // namespace muntin::runtime

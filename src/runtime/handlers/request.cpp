@@ -1,0 +1,72 @@
+#include "runtime/handlers/request.hpp"
+
+#include "base/format.hpp"
+#include "base/text.hpp"
+
+#include <algorithm>
+
+namespace muntin::runtime {
+
+SessionRef Request::target() const {
+    if (const auto& target = arguments.at("target"); target.is_object())
+        return runtime.panes.session_in(protocol::address_from(target));
+    const auto name = arguments.required_text("target");
+    if (auto session = runtime.sessions.find(name))
+        return session;
+    // The dashboard knows a pane that it was told about by this id alone.
+    for (const auto& session : runtime.sessions.all()) {
+        if (session->origin == protocol::Origin::found && session->record.id == name)
+            return session;
+    }
+    throw Error(ExitCode::no_such_target, "there is no session " + quoted_text(name) + "; see `muntin list --all`");
+}
+
+SessionRef Request::live_target() const {
+    auto session = target();
+    if (session->record.ended)
+        throw Error(formatted("'{0}' has ended; `muntin read {0}` shows its last screen", session->record.name));
+    return session;
+}
+
+std::vector<std::shared_ptr<ServerWatch>> Request::servers() const {
+    std::vector<std::shared_ptr<ServerWatch>> watches;
+    for (const auto& server : arguments.items("servers"))
+        watches.push_back(runtime.panes.watch(protocol::server_from(server)));
+    return watches;
+}
+
+std::vector<SessionRef> Request::listed_sessions(bool archived) const {
+    const auto reachable = servers();
+    for (const auto& watch : reachable) {
+        watch->refresh();
+        if (watch->fault() && !watch->gone())
+            throw Error(*watch->fault());
+    }
+    if (reachable.empty())
+        runtime.panes.refresh_shown(std::vector(runtime.sessions.all()));
+    return sessions_for(runtime, reachable, archived);
+}
+
+Deadline Request::deadline() const {
+    constexpr double a_year = 365 * 24 * 3600;
+    const auto seconds = arguments.number("timeout");
+    if (seconds && !(*seconds >= 0))
+        throw Error(ExitCode::bad_usage, "a timeout is a number of seconds, 0 or more");
+    if (!seconds || *seconds > a_year)
+        return never;
+    return after(std::chrono::duration_cast<Duration>(std::chrono::duration<double>(*seconds)));
+}
+
+std::vector<SessionRef> sessions_for(const Runtime& runtime, const std::vector<std::shared_ptr<ServerWatch>>& reachable,
+                                     bool archived) {
+    auto sessions = runtime.sessions.all();
+    std::erase_if(sessions, [&](const SessionRef& session) {
+        if (session->origin != protocol::Origin::found)
+            return session->record.archived && !archived;
+        const auto holds_it = [&](const auto& watch) { return watch.get() == &session->pane()->watch(); };
+        return !session->record.agent || std::none_of(reachable.begin(), reachable.end(), holds_it);
+    });
+    return sessions;
+}
+
+} // namespace muntin::runtime

@@ -1,0 +1,40 @@
+#include "runtime/settings.hpp"
+
+#include "base/error.hpp"
+
+namespace muntin::runtime {
+
+const config::Config& Settings::of(const SessionRecord& session) {
+    const auto file = file_of(session);
+    auto& loaded = m_files[file];
+    std::error_code missing;
+    const auto written = std::filesystem::last_write_time(file, missing);
+    if (std::exchange(loaded.written, written) != written) {
+        const auto failure = attempt([&] {
+            loaded.config = config::load(missing ? std::nullopt : std::optional(file), m_catalog, own_environment());
+        });
+        loaded.problem = failure ? std::optional(failure->what()) : std::nullopt;
+    }
+    return loaded.config;
+}
+
+std::vector<Path> Settings::guarded_files(const Session& session) const {
+    std::vector<Path> files{file_of(session.record), m_home.agent_rules_folder(), m_home.state_folder};
+    const Path home = variable(own_environment(), "HOME").value_or("/");
+    for (const auto& agent : m_catalog.agents()) {
+        for (const auto& file : agent.settings_files)
+            files.push_back(file.starts_with("~/") ? home / file.substr(2) : Path(file));
+    }
+    return files;
+}
+
+std::vector<std::string> Settings::problems() const {
+    std::vector<std::string> problems;
+    for (const auto& [file, loaded] : m_files) {
+        if (loaded.problem)
+            problems.push_back(*loaded.problem);
+    }
+    return problems;
+}
+
+} // namespace muntin::runtime

@@ -1,0 +1,136 @@
+#include "runtime/supervisor.hpp"
+
+#include "base/format.hpp"
+#include "protocol/readings.hpp"
+
+namespace muntin::runtime {
+namespace {
+
+using agents::DialogKind;
+
+// Those that the user opened themselves, and a survey, are listed but call nobody.
+bool calls_for_attention(DialogKind kind) {
+    return kind != DialogKind::other && kind != DialogKind::editor && kind != DialogKind::survey;
+}
+
+} // namespace
+
+Supervisor::Supervisor(Sessions& sessions, Journal& journal, Calls& calls)
+    : m_sessions(sessions), m_journal(journal), m_calls(calls) {
+    m_sessions.on_evidence([this](Session& session) { observe(session); });
+}
+
+void Supervisor::observe(Session& session) {
+    follow_dialog(session);
+    if (session.watch) {
+        const auto& tracker = session.watch->tracker();
+        learn(session, tracker.conversation(), tracker.usage());
+        if (session.watch->last_keystroke() > session.called_at)
+            mark_seen(session);
+        if (std::exchange(session.turns_ended, tracker.turns_ended()) < tracker.turns_ended())
+            end_turn(session);
+    }
+    m_sessions.announce(session);
+}
+
+void Supervisor::follow_dialog(Session& session) {
+    const auto* dialog = session.watch && session.watch->reading().dialog ? &*session.watch->reading().dialog : nullptr;
+    if (!dialog ||
+        std::exchange(session.dialog_serial, session.watch->tracker().dialog_serial()) != session.dialog_serial)
+        session.proposal.reset();
+    if (!dialog)
+        return;
+    if (!session.proposal) {
+        // A report or a placeholder can come a moment before the dialog itself.
+        if (!dialog->inactive || !dialog->subject.empty())
+            propose(session, true);
+        return;
+    }
+
+    auto proposal = protocol::proposal_of(session.watch->agent(), *dialog);
+    proposal.id = session.proposal->id;
+    proposal.since = session.proposal->since;
+    // What was cropped or inactive may now be known well enough for a rule to judge.
+    const bool clearer = proposal.subject != session.proposal->subject ||
+                         proposal.cropped != session.proposal->cropped ||
+                         proposal.answerable != session.proposal->answerable;
+    session.proposal = std::move(proposal);
+    if (clearer)
+        m_deputy(session);
+}
+
+void Supervisor::propose(Session& session, bool for_rules) {
+    const auto& dialog = *session.watch->reading().dialog;
+    auto& proposal = session.proposal.emplace(protocol::proposal_of(session.watch->agent(), dialog));
+    const auto seq = m_journal.note("proposal", session.record.name,
+                                    {{"kind", proposal.kind}, {"subject", excerpt(proposal.subject.unescaped())}});
+    proposal.id = formatted("p{}", seq);
+    proposal.since = wall_time() / 1000;
+    session.proposed_at = Clock::now();
+    // The next page of questions is no news to whoever is answering them.
+    if (!(for_rules && m_deputy(session)) && calls_for_attention(dialog.kind) && dialog.page <= 1 && !dialog.review)
+        call_user(session, "proposal", formatted("{} {}", proposal.kind, quoted_text(proposal.subject.unescaped())));
+}
+
+void Supervisor::propose_again(Session& session) {
+    propose(session, false);
+    m_sessions.announce(session);
+}
+
+void Supervisor::end_turn(Session& session) {
+    const bool failed = session.watch->reading().state == agents::State::error;
+    m_journal.note("turn_ended", session.record.name, {{"outcome", failed ? "failed" : "finished"}});
+    // Some agents report nothing, and can be tied to their conversation only while they run.
+    if (session.watch->tracker().usage().model.empty())
+        attempt([&] {
+            const auto conversation = conversation_of(session);
+            learn(session, conversation, agents::stored_usage(session.watch->agent(), conversation));
+        });
+    call_user(session, "turn_ended", failed ? "its turn failed" : "its turn has ended");
+}
+
+void Supervisor::call_user(Session& session, std::string_view event, const std::string& text) {
+    session.called_at = Clock::now();
+    ++session.record.unread;
+    m_sessions.update(session);
+    m_calls.call(session, event, text);
+}
+
+void Supervisor::mark_seen(Session& session) {
+    if (std::exchange(session.record.unread, 0) > 0)
+        m_sessions.update(session);
+}
+
+void Supervisor::learn(Session& session, const agents::Conversation& conversation, const agents::Usage& usage) {
+    auto& record = session.record;
+    const auto before = std::pair(record.conversation, record.usage);
+    if (!conversation.id.empty() && conversation.id != record.conversation.id)
+        record.conversation = conversation;
+    else if (!conversation.file.empty())
+        record.conversation.file = conversation.file;
+    record.usage.update(usage);
+    if (before != std::pair(record.conversation, record.usage))
+        m_sessions.update(session);
+}
+
+agents::Conversation Supervisor::conversation_of(Session& session) {
+    agents::Clues clues{.reported = session.record.conversation, .folder = session.record.cwd};
+    if (const auto pid = session.link->pid(); pid && session.watch) {
+        // What we worked out ourselves last time may be out of date after a /clear.
+        if (const auto& reported = session.watch->tracker().conversation(); reported != agents::Conversation())
+            clues.reported = reported;
+        else if (session.turns_ended > 0)
+            clues.reported = {};
+        for (const auto& process : foreground_processes(*pid))
+            clues.processes.push_back(process.pid);
+        const auto own = session.watch->process() ? session.watch->process()->pid : *pid;
+        clues.title = session.watch->screen().title;
+        clues.folder = process_folder(own).value_or(clues.folder);
+        clues.environment = process_environment(own);
+    }
+    if (clues.environment.empty())
+        clues.environment = own_environment();
+    return agents::locate_conversation(m_sessions.agent_of(session), clues);
+}
+
+} // namespace muntin::runtime

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "runtime/calls.hpp"
+#include "runtime/journal.hpp"
+#include "runtime/sessions.hpp"
+
+namespace muntin::runtime {
+
+// Turns what is seen of each agent into proposals, ends of turns, unread counts and calls for the user.
+class Supervisor {
+public:
+    // Tells whether a rule has taken a new proposal in hand, so that the user need not be called.
+    using Deputy = std::function<bool(Session&)>;
+
+    Supervisor(Sessions& sessions, Journal& journal, Calls& calls);
+
+    void set_deputy(Deputy deputy) { m_deputy = std::move(deputy); }
+
+    // Makes the dialog that is still open a new proposal, for which no earlier answer counts and no rule is asked.
+    void propose_again(Session& session);
+    void call_user(Session& session, std::string_view event, const std::string& text);
+    void mark_seen(Session& session);
+
+    // Throws if there is none, or it cannot be told from others.
+    agents::Conversation conversation_of(Session& session);
+
+private:
+    void observe(Session& session);
+    void follow_dialog(Session& session);
+    void propose(Session& session, bool for_rules);
+    void end_turn(Session& session);
+    void learn(Session& session, const agents::Conversation& conversation, const agents::Usage& usage);
+
+    Sessions& m_sessions;
+    Journal& m_journal;
+    Calls& m_calls;
+    Deputy m_deputy;
+};
+
+} // namespace muntin::runtime
