@@ -1,0 +1,259 @@
+#include "client/worktree.hpp"
+
+#include "base/command.hpp"
+#include "base/error.hpp"
+#include "base/format.hpp"
+#include "base/scope_exit.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace muntin::client {
+namespace {
+
+namespace fs = std::filesystem;
+using Words = std::vector<std::string>;
+
+// In git's own folder for a worktree, so it goes when the worktree does and never vouches for a later one.
+constexpr auto our_mark = "made-by-muntin";
+constexpr auto worktrees_suffix = ".worktrees";
+
+class Git {
+public:
+    Git(Path folder, Environment environment) : m_folder(std::move(folder)), m_environment(std::move(environment)) {
+        // Set inside a git hook, where they would send us to another repository.
+        for (const auto* name : {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"})
+            m_environment.erase(name);
+        m_environment["GIT_OPTIONAL_LOCKS"] = "0";
+        if (!fs::is_directory(m_folder))
+            throw Error(quoted_path(m_folder) + " is not a folder");
+        const auto found = run({"rev-parse", "--absolute-git-dir"});
+        if (found.exit_code != 0)
+            throw Error(formatted("{} is not in a usable git repository ({})", quoted_path(m_folder), cause(found)));
+        m_own_folder = line(found);
+    }
+
+    const Path& own_folder() const { return m_own_folder; }
+    void use_index(const Path& index) { m_environment["GIT_INDEX_FILE"] = index; }
+
+    // `through` is a command that is given git's command line to run.
+    CommandResult run(const Words& arguments, const std::string& input = {}, Words through = {}) const {
+        through.insert(through.end(), {"git", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false"});
+        through.insert(through.end(), arguments.begin(), arguments.end());
+        // Checking out a large repository takes minutes.
+        return run_command({std::move(through), input, m_environment, m_folder, std::chrono::minutes(10)});
+    }
+
+    std::optional<std::string> ask(const Words& arguments) const {
+        const auto result = run(arguments);
+        return result.exit_code == 0 ? std::optional(line(result)) : std::nullopt;
+    }
+
+    std::string must(const Words& arguments, const std::string& input = {}) const {
+        const auto result = run(arguments, input);
+        if (result.exit_code != 0)
+            throw Error(formatted("git {} failed: {}", arguments.front(), cause(result)));
+        return line(result);
+    }
+
+    std::optional<std::string> commit(const std::string& name) const {
+        return ask({"rev-parse", "--verify", "--quiet", "--end-of-options", name + "^{commit}"});
+    }
+
+    static std::string cause(const CommandResult& result) {
+        const auto lines = split(trimmed(result.errors), '\n');
+        const auto fatal = std::ranges::find_if(lines, [](auto text) { return text.starts_with("fatal: "); });
+        return printable(fatal == lines.end() ? lines.back() : fatal->substr(7));
+    }
+
+private:
+    static std::string line(const CommandResult& result) {
+        return result.output.substr(0, result.output.size() - (result.output.ends_with('\n') ? 1 : 0));
+    }
+
+    Path m_folder;
+    Environment m_environment;
+    Path m_own_folder;
+};
+
+struct Checkout {
+    Path path;
+    std::string ref;
+};
+
+// The main one comes first.
+std::vector<Checkout> checkouts(const Git& git) {
+    std::vector<Checkout> found;
+    const auto listing = git.must({"worktree", "list", "--porcelain"});
+    for (const auto line : lines_of(listing)) {
+        if (line.starts_with("worktree "))
+            found.push_back({.path = line.substr(9)});
+        else if (line.starts_with("branch ") && !found.empty())
+            found.back().ref = line.substr(7);
+    }
+    return found;
+}
+
+std::optional<std::string> remote_branch(const Git& git, const std::string& branch) {
+    Words found;
+    const auto remotes = git.must({"remote"});
+    for (const auto remote : lines_of(remotes)) {
+        if (auto ref = formatted("refs/remotes/{}/{}", remote, branch); git.commit(ref)) {
+            if (remote == "origin")
+                return ref;
+            found.push_back(std::move(ref));
+        }
+    }
+    if (found.size() > 1)
+        throw Error(quoted_text(branch) + " is on several remotes; make a local branch from the one that you mean");
+    return found.empty() ? std::nullopt : std::optional(found.front());
+}
+
+std::string starting_point(const Git& git, const std::string& base) {
+    if (!base.empty()) {
+        if (auto commit = git.commit(base))
+            return *commit;
+        throw Error("the branch point " + quoted_text(base) + " is no longer in the repository");
+    }
+    if (auto fork = git.ask({"merge-base", "HEAD", "@{upstream}"}))
+        return *fork;
+    if (auto head = git.commit("HEAD"))
+        return *head;
+    return git.must({"hash-object", "-t", "tree", "--stdin"});
+}
+
+// Commits that only this worktree's HEAD, its log or its private refs lead to.
+bool has_stray_commits(const Git& git) {
+    auto revisions = git.must({"rev-list", "--walk-reflogs", "HEAD"}) + "\nHEAD\n";
+    const auto logged = git.must({"rev-list", "--walk-reflogs", "--branches"});
+    for (const auto commit : lines_of(logged))
+        revisions += formatted("^{}\n", commit);
+    const Words strays{"rev-list", "-1",       "--glob=refs/worktree/*", "--stdin", "--not", "--branches",
+                       "--tags",   "--remotes"};
+    return !git.must(strays, std::string(trimmed(revisions)) + '\n').empty();
+}
+
+std::optional<std::string> what_would_be_lost(const Git& git) {
+    for (const auto* sign : {"MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "BISECT_LOG", "rebase-merge",
+                             "rebase-apply", "sequencer", "index.lock"}) {
+        if (fs::exists(git.own_folder() / sign))
+            return "a git operation is under way in it";
+    }
+    const auto status = git.must({"status", "--porcelain", "--untracked-files=normal", "--ignored"});
+    if (!status.empty())
+        return status[0] == '!'   ? "it has ignored files"
+               : status[0] == '?' ? "it has untracked files"
+                                  : "it has uncommitted changes";
+    const auto index = git.must({"ls-files", "-v", "--stage"});
+    for (const auto entry : lines_of(index)) {
+        if (entry.substr(2).starts_with("160000"))
+            return "it has submodules";
+        if (!entry.starts_with('H'))
+            return "it has files whose changes git was told to overlook";
+    }
+    if (has_stray_commits(git))
+        return "it has commits that are on no branch";
+    return std::nullopt;
+}
+
+} // namespace
+
+Worktree worktree_for(const Path& folder, const std::string& branch, const Environment& environment) {
+    const Git git(folder, environment);
+    const auto ref = "refs/heads/" + branch;
+    if (branch.starts_with('-') || branch == "HEAD" || branch == "@" || branch.find('\0') != std::string::npos ||
+        !git.ask({"check-ref-format", ref}))
+        throw Error(ExitCode::bad_usage, quoted_text(branch) + " cannot name a branch; try one like fix/login");
+    const auto head = git.commit("HEAD");
+    if (!head)
+        throw Error("the repository at " + quoted_path(folder) + " has no commit to branch from; make one first");
+    const auto branch_point = [&] {
+        return git.ask({"merge-base", *head, ref}).value_or(git.commit(ref).value_or(*head));
+    };
+
+    const auto existing = checkouts(git);
+    if (const auto found = std::ranges::find(existing, ref, &Checkout::ref); found != existing.end()) {
+        if (!fs::is_directory(found->path))
+            throw Error(formatted("the worktree of {} at {} is missing; put it back, or run `git worktree prune`",
+                                  quoted_text(branch), quoted_path(found->path)));
+        return {found->path, branch_point(), false};
+    }
+
+    const auto path = Path(existing.at(0).path.native() + worktrees_suffix) / branch;
+    // Git would make the branch first, and only then find that it has nowhere to put it.
+    if (fs::exists(path))
+        throw Error(quoted_path(path) + " is in the way of the new worktree; move it, or choose another branch");
+    if (git.commit(ref))
+        git.must({"worktree", "add", path, branch});
+    else if (const auto remote = remote_branch(git, branch))
+        git.must({"worktree", "add", "--track", "-b", branch, path, *remote});
+    else
+        git.must({"worktree", "add", "-b", branch, path, *head});
+    write_file(Git(path, environment).own_folder() / our_mark, "");
+    return {path, branch_point(), true};
+}
+
+Work work_since(const Path& folder, const std::string& base, std::size_t limit, const Environment& environment) {
+    Git git(folder, environment);
+    const auto start = starting_point(git, base);
+
+    // Untracked files show in a diff once they are in an index, so they go in a copy of it.
+    auto scratch = (fs::temp_directory_path() / "muntin-XXXXXX").native();
+    if (::mkdtemp(scratch.data()) == nullptr)
+        throw_errno("cannot make a temporary folder");
+    const ScopeExit tidy([&] {
+        std::error_code ignored;
+        fs::remove_all(scratch, ignored);
+    });
+    const auto copy = Path(scratch) / "index";
+    if (const auto index = git.own_folder() / "index"; fs::exists(index)) {
+        // By the index's own time git knows which files may have changed within the same tick.
+        const auto written = fs::last_write_time(index);
+        fs::copy_file(index, copy);
+        fs::last_write_time(copy, written);
+    }
+    git.use_index(copy);
+    const Words quietly{"-c", "core.hooksPath=/dev/null", "-c", "core.splitIndex=false"};
+    auto add = quietly;
+    add.insert(add.end(), {"add", "--all", "--intent-to-add", "--ignore-errors"});
+    git.run(add);
+
+    auto diff = quietly;
+    diff.insert(diff.end(), {"-c", "core.bigFileThreshold=16m", "-c", "diff.relative=false", "diff", "--no-ext-diff",
+                             "--no-textconv", "--no-color", "--submodule=short", "--src-prefix=a/", "--dst-prefix=b/",
+                             start, "--"});
+    auto result = git.run(diff, {}, {"sh", "-c", formatted(R"("$@" | head -c {})", limit + 1), "sh"});
+    const bool cut = result.output.size() > limit;
+    if (!cut && contains(result.errors, "fatal: "))
+        throw Error("git diff failed: " + Git::cause(result));
+    if (cut) {
+        result.output.resize(limit);
+        result.output.resize(result.output.rfind('\n') + 1);
+    }
+    return {AgentText(result.output), cut};
+}
+
+std::optional<std::string> remove_worktree(const Worktree& worktree, const Environment& environment) {
+    constexpr auto not_ours = "muntin did not make it";
+    if (!worktree.made)
+        return not_ours;
+    std::optional<std::string> reason;
+    const auto failure = attempt([&] {
+        if (!fs::exists(worktree.path))
+            return;
+        const Git git(worktree.path, environment);
+        reason = fs::exists(git.own_folder() / our_mark) ? what_would_be_lost(git) : not_ours;
+        if (reason)
+            return;
+        git.must({"worktree", "remove", worktree.path});
+        // The folders that a slash in the branch's name made, and ours, go if they are empty.
+        for (auto above = worktree.path.parent_path();
+             contains(above.native(), worktrees_suffix) && ::rmdir(above.c_str()) == 0;)
+            above = above.parent_path();
+    });
+    return failure ? failure->what() : reason;
+}
+
+} // namespace muntin::client

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "base/agent_text.hpp"
+#include "base/environment.hpp"
+
+// Git worktrees for sessions. Each function waits for git, as run_command does.
+namespace muntin::client {
+
+struct Worktree {
+    Path path;
+    // The commit from which the branch's own work starts.
+    std::string base;
+    // False for one that was there already, which is never ours to remove.
+    bool made = false;
+};
+
+// The checkout of `branch` in the repository that holds `folder`. A branch that is neither local nor on a remote is
+// made from the folder's HEAD. A new worktree of /src/app goes in /src/app.worktrees/BRANCH.
+Worktree worktree_for(const Path& folder, const std::string& branch,
+                      const Environment& environment = own_environment());
+
+struct Work {
+    AgentText diff;
+    // The diff was longer than the limit, and ends at the last whole line within it.
+    bool cut = false;
+};
+
+inline constexpr std::size_t default_diff_limit = 2 << 20;
+
+// All that differs from `base` in the checkout that holds `folder`: committed, staged, unstaged and untracked.
+// With no base, it starts where HEAD left its upstream, or else at HEAD.
+Work work_since(const Path& folder, const std::string& base = {}, std::size_t limit = default_diff_limit,
+                const Environment& environment = own_environment());
+
+// Removes a worktree that we made, if nothing would be lost with it. Its branch always stays.
+// Returns why it was kept, such as "it has ignored files", or nothing if it is gone.
+std::optional<std::string> remove_worktree(const Worktree& worktree,
+                                           const Environment& environment = own_environment());
+
+} // namespace muntin::client
