@@ -23,6 +23,7 @@ using boost::system::error_code;
 // Runs between fork and exec, and takes away all that a child would otherwise inherit by accident.
 struct CleanSlate {
     const Launch& launch;
+    bool own_session;
     std::vector<const char*> arguments;
     std::vector<const char*> environment;
 
@@ -36,7 +37,8 @@ struct CleanSlate {
 
     template <typename Launcher>
     error_code on_exec_setup(Launcher&, const bp::filesystem::path&, const char* const*&) {
-        ::setsid();
+        if (own_session)
+            ::setsid();
         const int null_device = ::open("/dev/null", O_RDWR);
         // Moved out of the way first, since one of them may itself be 0, 1 or 2.
         std::array sources{launch.input, launch.output, launch.errors};
@@ -90,7 +92,7 @@ std::vector<const char*> null_terminated(const std::vector<std::string>& strings
     return pointers;
 }
 
-bp::process start(const Launch& launch) {
+bp::process start(const Launch& launch, bool own_session = true) {
     const auto& name = launch.arguments.at(0);
     const auto program = find_program(name, launch.environment, launch.folder);
     if (!program)
@@ -99,9 +101,10 @@ bp::process start(const Launch& launch) {
 
     bp::posix::default_launcher launcher;
     error_code failure;
-    auto process = launcher(boost::asio::any_io_executor(io_context().get_executor()), failure,
-                            bp::filesystem::path(program->native()), std::vector<std::string>(),
-                            CleanSlate{launch, null_terminated(launch.arguments), null_terminated(variables)});
+    auto process =
+        launcher(boost::asio::any_io_executor(io_context().get_executor()), failure,
+                 bp::filesystem::path(program->native()), std::vector<std::string>(),
+                 CleanSlate{launch, own_session, null_terminated(launch.arguments), null_terminated(variables)});
     if (failure) {
         if (launcher.pid > 0)
             ::waitpid(launcher.pid, nullptr, 0);
@@ -113,6 +116,22 @@ bp::process start(const Launch& launch) {
 ExitStatus decode(int status) {
     return WIFSIGNALED(status) ? ExitStatus{128 + WTERMSIG(status), WTERMSIG(status)} : ExitStatus{WEXITSTATUS(status)};
 }
+
+class SignalOverride {
+public:
+    SignalOverride(int signal, void (*handler)(int)) : m_signal(signal) {
+        struct sigaction action {};
+        action.sa_handler = handler;
+        ::sigaction(signal, &action, &m_before);
+    }
+    SignalOverride(const SignalOverride&) = delete;
+    SignalOverride& operator=(const SignalOverride&) = delete;
+    ~SignalOverride() { ::sigaction(m_signal, &m_before, nullptr); }
+
+private:
+    int m_signal;
+    struct sigaction m_before {};
+};
 
 } // namespace
 
@@ -152,6 +171,22 @@ std::optional<ExitStatus> Process::exit_status() const {
 
 void Process::detach() {
     m_state->detached = true;
+}
+
+ExitStatus run_in_foreground(std::vector<std::string> arguments) {
+    // Ctrl-C is for the program alone, while Ctrl-Z must stop us both or the shell would never get its terminal back.
+    const SignalOverride interrupt(SIGINT, SIG_IGN);
+    const SignalOverride quit(SIGQUIT, SIG_IGN);
+    const SignalOverride stop(SIGTSTP, SIG_DFL);
+    const Launch launch{
+        .arguments = std::move(arguments), .input = STDIN_FILENO, .output = STDOUT_FILENO, .errors = STDERR_FILENO};
+    const pid_t pid = start(launch, false).detach().id();
+    int status = 0;
+    while (::waitpid(pid, &status, 0) < 0) {
+        if (errno != EINTR)
+            throw_errno("cannot wait for " + quoted_text(launch.arguments.front()));
+    }
+    return decode(status);
 }
 
 } // namespace muntin

@@ -48,4 +48,8 @@ private:
     std::shared_ptr<State> m_state;
 };
 
+// Runs a program as part of our own job, on our terminal. Blocks without running the loop, so that nothing of ours
+// reads the keyboard meanwhile.
+ExitStatus run_in_foreground(std::vector<std::string> arguments);
+
 } // namespace muntin

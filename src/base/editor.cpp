@@ -1,0 +1,21 @@
+#include "base/editor.hpp"
+
+#include "base/error.hpp"
+#include "base/format.hpp"
+#include "base/process.hpp"
+#include "base/text.hpp"
+
+namespace muntin {
+
+void run_editor(const Path& file) {
+    const auto environment = own_environment();
+    const auto editor = variable(environment, "VISUAL").value_or(variable(environment, "EDITOR").value_or("vi"));
+    // The variable is a piece of shell, by custom. The file's name is only ever an argument, and never an option.
+    const auto status =
+        run_in_foreground({"/bin/sh", "-c", "exec " + editor + " \"$1\"", "sh", std::filesystem::absolute(file)});
+    if (status.code != 0)
+        throw Error(formatted("the editor {} failed with exit code {}; set VISUAL or EDITOR to choose another",
+                              quoted_text(editor), status.code));
+}
+
+} // namespace muntin
