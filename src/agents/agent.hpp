@@ -40,6 +40,17 @@ struct PromptTrap {
     std::string refuse;
 };
 
+// Enough of an agent's command line to tell which words only open a conversation.
+struct OpeningArguments {
+    // Options that choose the conversation or give its first prompt.
+    std::vector<std::string> options;
+    // Whether a word that belongs to no option is a first prompt.
+    bool bare_words = false;
+    // Options that take no value, and those that take several. Any other takes one.
+    std::vector<std::string> flags;
+    std::vector<std::string> lists;
+};
+
 // What one rule file says about a coding agent. Other layers need only `name`, `command` and `enter_delay`.
 struct Agent {
     // The file's name without ".json".
@@ -67,6 +78,12 @@ struct Agent {
     // Arguments with "{id}" for the conversation.
     std::vector<std::string> resume_arguments;
     std::vector<std::string> fork_arguments;
+    OpeningArguments opening;
+
+    // The variables that make it pay by API key rather than use the subscription login.
+    std::vector<std::string> api_keys;
+    // A row that says that a usage limit is reached, perhaps with the groups hour, minute and meridiem for its end.
+    Pattern usage_limit;
 
     // Where it keeps what it may do without asking: under "~/", or from the workspace.
     std::vector<std::string> settings_files;

@@ -45,7 +45,8 @@ public:
             if (!file)
                 continue;
             file->allow_keys({"command", "programs", "vendor", "settings", "batch", "resume", "fork", "titles",
-                              "sidebar", "parts", "rules", "keys", "dialogs", "traps", "pasted", "enter_delay_ms"});
+                              "sidebar", "parts", "rules", "keys", "dialogs", "traps", "pasted", "enter_delay_ms",
+                              "opening", "api_keys", "usage_limit"});
             m_files.push_back(*file);
         }
     }
@@ -102,6 +103,12 @@ private:
         m_agent.batch_arguments = texts_of(find("batch"));
         m_agent.resume_arguments = texts_of(find("resume"));
         m_agent.fork_arguments = texts_of(find("fork"));
+        allow_keys("opening", {"options", "bare_words", "flags", "lists"});
+        const auto bare_words = find("opening", "bare_words");
+        m_agent.opening = {texts_of(find("opening", "options")), bare_words && bare_words->flag(),
+                           texts_of(find("opening", "flags")), texts_of(find("opening", "lists"))};
+        m_agent.api_keys = texts_of(find("api_keys"));
+        m_agent.usage_limit = pattern_of(find("usage_limit"));
         const auto vendor = find("vendor");
         m_agent.vendor = &vendor_at(vendor ? vendor->choice(vendor_names()) : 0);
     }

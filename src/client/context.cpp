@@ -30,13 +30,35 @@ const agents::Catalog& Context::catalog() {
 }
 
 const config::Config& Context::config() {
-    if (!m_config) {
-        const auto file = m_options.config_file.value_or(home().config_file());
-        std::error_code ignored;
-        const bool present = m_options.config_file || std::filesystem::exists(file, ignored);
-        m_config = config::load(present ? std::optional(file) : std::nullopt, catalog(), own_environment());
-    }
+    if (!m_config)
+        m_config = config_from(m_options.config_file, ".");
     return *m_config;
+}
+
+void Context::reload_config() {
+    m_config = config_from(m_options.config_file, ".");
+    // A higher cap lets the queue move, and the runtime looks at the file only when something happens.
+    m_telling_runtime = Task([this] {
+        attempt([this] {
+            if (m_runtime.connect_if_running())
+                m_runtime.call("reconsider");
+        });
+    });
+}
+
+config::Config Context::config_from(const std::optional<Path>& given_file, const Path& project_folder) {
+    const auto file = given_file.value_or(home().config_file());
+    std::error_code ignored;
+    const bool present = given_file || std::filesystem::exists(file, ignored);
+    auto project = config::ProjectFile::in(project_folder);
+    if (project && std::filesystem::equivalent(project->path, file, ignored))
+        project.reset();
+    const auto distrust = project ? project->why_not_trusted(home().trust_folder()) : std::nullopt;
+    auto config = config::load(present ? std::optional(file) : std::nullopt, catalog(), own_environment(),
+                               distrust ? std::nullopt : project);
+    if (distrust)
+        config.notices.insert(config.notices.begin(), *distrust);
+    return config;
 }
 
 const adapters::Detection& Context::detection() {

@@ -22,7 +22,16 @@ public:
     const GlobalOptions& options() const { return m_options; }
     const protocol::Home& home() const { return m_options.home; }
     const agents::Catalog& catalog();
+    // The user's, and over it ./muntin.json if that is trusted.
     const config::Config& config();
+    // Throws on a mistake, and then the last good config stays. References into the old one do not outlast a success.
+    void reload_config();
+    // The user's own, which need not exist.
+    Path config_file() const { return m_options.config_file.value_or(home().config_file()); }
+    // What the user should know about the config, such as that ./muntin.json is being ignored.
+    std::vector<std::string> notices() { return config().notices; }
+    // As another run of muntin saw it, with that --config and in that folder.
+    config::Config config_from(const std::optional<Path>& given_file, const Path& project_folder);
     protocol::RuntimeClient& runtime() { return m_runtime; }
     // For a call that goes on until it is cancelled, which only closing its connection does.
     protocol::RuntimeClient separate_connection() const;
@@ -43,6 +52,7 @@ private:
     std::optional<config::Config> m_config;
     std::optional<adapters::Detection> m_detection;
     protocol::RuntimeClient m_runtime;
+    Task m_telling_runtime;
 };
 
 } // namespace muntin::client

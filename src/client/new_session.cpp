@@ -128,4 +128,17 @@ protocol::SessionInfo resume_session(Context& context, const protocol::SessionIn
                   session.resumable ? session.conversation_id : "");
 }
 
+protocol::SessionInfo fork_session(Context& context, const protocol::SessionInfo& session,
+                                   std::optional<std::string> name) {
+    const auto& agent = context.catalog().at(session.agent.value_or(""));
+    return new_session(context, {.name = std::move(name),
+                                 .command = agents::continuing(agent, session.command, agents::Continuation::fork,
+                                                               session.conversation_id.value_or("")),
+                                 .folder = session.cwd});
+}
+
+void close_all(Context& context, bool graceful) {
+    context.runtime().call("close-all", {{"graceful", graceful}}, Duration::max());
+}
+
 } // namespace muntin::client

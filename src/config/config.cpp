@@ -11,6 +11,8 @@ namespace muntin::config {
 namespace {
 
 constexpr std::int64_t most_history_lines = 1'000'000;
+constexpr std::int64_t highest_cap = 10'000;
+constexpr std::string_view only_for_user = "a project's file cannot set this; move it to your own config";
 
 template <typename Item>
 const Item* named(const std::vector<Item>& items, std::string_view name) {
@@ -25,7 +27,52 @@ bool flag_or(const JsonNode& node, std::string_view key, bool otherwise) {
 
 // A program and its arguments, or just a program. Never a line for a shell.
 std::vector<std::string> command_from(const JsonNode& node) {
-    return node.is_list() ? node.texts() : std::vector{node.text()};
+    auto words = node.is_list() ? node.texts() : std::vector{node.text()};
+    if (words.empty() || words.front().empty())
+        node.fail(R"(name a program, as in ["make", "setup"])");
+    if (!node.is_list() && contains(words.front(), " ") && !contains(split(words.front(), ' ').front(), "/"))
+        node.fail(R"(no shell reads this; write each word on its own, as in ["make", "setup"])");
+    return words;
+}
+
+std::vector<std::string> command_at(const JsonNode& node, std::string_view key) {
+    const auto command = node.find(key);
+    return command ? command_from(*command) : std::vector<std::string>();
+}
+
+std::optional<std::string> text_at(const JsonNode& node, std::string_view key) {
+    const auto text = node.find(key);
+    return text ? std::optional(text->text()) : std::nullopt;
+}
+
+std::vector<std::pair<std::string, JsonNode>> members_at(const JsonNode& node, std::string_view key) {
+    const auto object = node.find(key);
+    return object ? object->members() : decltype(node.members())();
+}
+
+void read_duration(const JsonNode& root, std::string_view key, std::chrono::seconds& duration) {
+    constexpr std::chrono::hours longest(30 * 24);
+    const auto node = root.find(key);
+    if (node &&
+        (attempt([&] { duration = parse_duration(node->text()); }) || duration.count() <= 0 || duration > longest))
+        node->fail(R"(expected a time from "1s" to "30d", such as "90s", "10m" or "2h")");
+}
+
+Wrapping wrapping_from(const JsonNode& node) {
+    Wrapping wrapping{command_at(node, "wrap"), command_at(node, "up"), command_at(node, "down"),
+                      text_at(node, "container")};
+    for (const std::string_view key : {"up", "down", "container"}) {
+        if (const auto stray = node.find(key); stray && wrapping.wrap.empty())
+            stray->fail(R"(this needs a "wrap", such as ["docker", "exec", "-it", "{container}"])");
+    }
+    return wrapping;
+}
+
+// A project's comes first, so that it is found first, and the user's own of that name goes.
+template <typename Item>
+void put_first(std::vector<Item>& items, std::vector<Item> first) {
+    std::erase_if(items, [&](const Item& item) { return named(first, item.name) != nullptr; });
+    items.insert(items.begin(), first.begin(), first.end());
 }
 
 class Reader {
@@ -34,8 +81,17 @@ public:
         : m_file(std::move(file)), m_catalog(catalog), m_environment(environment) {}
 
     Profile profile(const std::string& name, const JsonNode& node) const {
-        node.allow_keys({"agent", "command", "args", "env", "cwd", "operator"});
-        Profile profile{.name = name, .folder = folder(node), .grants_operator = flag_or(node, "operator", false)};
+        node.allow_keys({"agent", "command", "args", "env", "cwd", "operator", "subscription_only", "files", "wrap",
+                         "container", "up", "down"});
+        Profile profile{.name = name,
+                        .folder = folder(node),
+                        .grants_operator = flag_or(node, "operator", false),
+                        .subscription_only = flag_or(node, "subscription_only", false),
+                        .wrapping = wrapping_from(node)};
+        if (const auto files = node.find("files")) {
+            for (const auto& file : files->items())
+                profile.files.push_back(path_from(file));
+        }
         const auto* agent = m_catalog.find(name);
         if (const auto given = node.find("agent")) {
             if (const auto failure = attempt([&] { agent = &m_catalog.at(given->text()); }))
@@ -43,11 +99,13 @@ public:
         }
         if (agent)
             profile.agent = agent->name;
+        if (profile.subscription_only && (!agent || agent->api_keys.empty()))
+            node.at("subscription_only").fail(R"(this needs an "agent" whose rule file lists its "api_keys")");
 
         if (const auto command = node.find("command"))
             profile.command = command_from(*command);
         else if (agent || name == "shell")
-            profile.command = {agent ? agent->command : shell()};
+            profile.command = {agent ? agent->command : profile.wrapping.wrap.empty() ? shell() : "sh"};
         if (profile.command.empty())
             node.fail("say what to run, with \"agent\" or \"command\"");
         if (const auto arguments = node.find("args")) {
@@ -93,24 +151,24 @@ private:
             node.allow_keys({"dashboard", "percent"});
             return {};
         }
-        node.allow_keys({"columns", "rows", "dashboard", "session", "profile", "cwd", "percent"});
+        node.allow_keys({"columns", "rows", "dashboard", "session", "profile", "cwd", "worktree", "percent"});
         const auto session = node.at("session");
-        LayoutLeaf leaf{.session = session.text(), .folder = folder(node)};
+        LayoutLeaf leaf{session.text(), text_at(node, "profile"), folder(node), text_at(node, "worktree")};
         if (leaf.session.empty())
             session.fail("give the session a name");
         if (std::any_of(earlier.begin(), earlier.end(), [&](const auto& each) { return each.session == leaf.session; }))
             session.fail("this session is in the layout twice");
-        if (const auto profile = node.find("profile"))
-            leaf.profile = profile->text();
         return leaf;
     }
 
-    // A relative one is taken from the config's own folder, so it means the same wherever muntin is run.
     std::optional<Path> folder(const JsonNode& node) const {
         const auto cwd = node.find("cwd");
-        if (!cwd)
-            return std::nullopt;
-        const auto text = cwd->text();
+        return cwd ? std::optional(path_from(*cwd)) : std::nullopt;
+    }
+
+    // A relative one is taken from the config's own folder, so it means the same wherever muntin is run.
+    Path path_from(const JsonNode& node) const {
+        const auto text = node.text();
         if (const auto home = variable(m_environment, "HOME"); home && (text == "~" || text.starts_with("~/")))
             return *home + text.substr(1);
         return std::filesystem::absolute(m_file).parent_path() / text;
@@ -121,10 +179,35 @@ private:
     const Environment& m_environment;
 };
 
-void read_into(Config& config, const JsonNode& root, const Reader& reader) {
-    root.allow_keys({"history_lines", "terminal", "profiles", "layouts", "rules", "notify"});
+// What a project's file may hold as well as the user's.
+void read_shared(Config& config, const JsonNode& root, const Reader& reader, bool from_project) {
     if (const auto lines = root.find("history_lines"))
         config.history_lines = lines->integer(0, most_history_lines);
+    if (root.find("worktree_setup"))
+        config.worktree_setup = command_at(root, "worktree_setup");
+    std::vector<Profile> profiles;
+    for (const auto& [name, node] : members_at(root, "profiles")) {
+        auto& profile = profiles.emplace_back(reader.profile(name, node));
+        profile.from_project = from_project;
+        if (from_project && profile.grants_operator)
+            node.at("operator").fail(only_for_user);
+        if (const auto* replaced = named(config.profiles, name))
+            profile.subscription_only |= replaced->subscription_only;
+    }
+    put_first(config.profiles, std::move(profiles));
+    std::vector<SavedLayout> layouts;
+    for (const auto& [name, node] : members_at(root, "layouts")) {
+        auto& layout = layouts.emplace_back(SavedLayout{name});
+        layout.shape = reader.layout(node, layout.leaves);
+    }
+    put_first(config.layouts, std::move(layouts));
+}
+
+void read_personal(Config& config, const JsonNode& root) {
+    if (const auto cap = root.find("max_live"))
+        config.max_live = static_cast<int>(cap->integer(1, highest_cap));
+    read_duration(root, "stalled_after", config.stalled_after);
+    read_duration(root, "limit_wait", config.limit_wait);
     if (const auto terminal = root.find("terminal")) {
         terminal->allow_keys({"report_checksums"});
         config.report_checksums = flag_or(*terminal, "report_checksums", false);
@@ -133,20 +216,32 @@ void read_into(Config& config, const JsonNode& root, const Reader& reader) {
         config.rules = approval::Rules::read(*rules);
     if (const auto notify = root.find("notify")) {
         notify->allow_keys({"bell", "terminal", "command"});
-        config.notify = {flag_or(*notify, "bell", true), flag_or(*notify, "terminal", true)};
-        if (const auto command = notify->find("command"))
-            config.notify.command = command_from(*command);
+        config.notify = {flag_or(*notify, "bell", true), flag_or(*notify, "terminal", true),
+                         command_at(*notify, "command")};
     }
-    if (const auto profiles = root.find("profiles")) {
-        for (const auto& [name, node] : profiles->members())
-            config.profiles.push_back(reader.profile(name, node));
+    config.keys = root.find("keys");
+    config.colors = root.find("colors");
+    for (const auto& [name, node] : members_at(root, "remotes")) {
+        node.allow_keys({"ssh"});
+        config.notices.push_back(formatted("the remote {} at {} is unused: this version does not connect to remotes",
+                                           quoted_text(name), quoted_text(node.at("ssh").text())));
     }
-    if (const auto layouts = root.find("layouts")) {
-        for (const auto& [name, node] : layouts->members()) {
-            auto& layout = config.layouts.emplace_back(SavedLayout{name});
-            layout.shape = reader.layout(node, layout.leaves);
-        }
+}
+
+void read_into(Config& config, const JsonNode& root, const Reader& reader, bool from_project) {
+    std::vector<std::string_view> keys{"$schema", "history_lines", "profiles", "layouts", "worktree_setup"};
+    // These decide what is approved, what a key or colour means, or what happens to other projects' sessions.
+    for (const std::string_view key :
+         {"max_live", "stalled_after", "limit_wait", "terminal", "rules", "notify", "keys", "colors", "remotes"}) {
+        if (!from_project)
+            keys.push_back(key);
+        else if (const auto node = root.find(key))
+            node->fail(only_for_user);
     }
+    root.allow_keys(keys);
+    read_shared(config, root, reader, from_project);
+    if (!from_project)
+        read_personal(config, root);
 }
 
 } // namespace
@@ -163,11 +258,15 @@ const Profile& Config::profile(std::string_view name, const agents::Catalog& cat
                 formatted("there is no profile {}; there are: {}", quoted_text(name), join(names, ", ")));
 }
 
-Config load(const std::optional<Path>& file, const agents::Catalog& catalog, const Environment& environment) {
+Config load(const std::optional<Path>& file, const agents::Catalog& catalog, const Environment& environment,
+            const std::optional<ProjectFile>& project) {
     Config config;
     const Reader reader(file.value_or(""), catalog, environment);
     if (file)
-        read_into(config, JsonNode::read(*file), reader);
+        read_into(config, JsonNode::read(*file), reader, false);
+    if (project)
+        read_into(config, JsonNode::parse(project->text, project->path), Reader(project->path, catalog, environment),
+                  true);
     for (const auto& agent : catalog.agents()) {
         if (!named(config.profiles, agent.name) && find_program(agent.command, environment))
             config.profiles.push_back({agent.name, agent.name, {agent.command}});
@@ -175,6 +274,13 @@ Config load(const std::optional<Path>& file, const agents::Catalog& catalog, con
     if (!named(config.profiles, "shell"))
         config.profiles.push_back({.name = "shell", .command = {reader.shell()}});
     return config;
+}
+
+std::string_view schema() {
+    static constexpr std::pair<std::string_view, std::string_view> files[]{
+#include "schema.inc"
+    };
+    return files[0].second;
 }
 
 } // namespace muntin::config

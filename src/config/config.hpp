@@ -4,8 +4,19 @@
 #include "agents/catalog.hpp"
 #include "approval/rules.hpp"
 #include "base/environment.hpp"
+#include "base/json_file.hpp"
+#include "config/project_file.hpp"
 
 namespace muntin::config {
+
+// How to run a program in a container. Any word may hold "{container}".
+struct Wrapping {
+    // Goes before the command. Empty for a profile that is not wrapped.
+    std::vector<std::string> wrap;
+    std::vector<std::string> up;
+    std::vector<std::string> down;
+    std::optional<std::string> container;
+};
 
 // A way to start a session.
 struct Profile {
@@ -17,6 +28,13 @@ struct Profile {
     std::optional<Path> folder;
     // Its agent may answer proposals and press keys, as the user may.
     bool grants_operator = false;
+    // It refuses to start with one of its agent's API keys in the environment.
+    bool subscription_only = false;
+    // What the dashboard offers to edit.
+    std::vector<Path> files;
+    Wrapping wrapping;
+    // It was read from a project's file.
+    bool from_project = false;
 };
 
 // How the user is called when a session needs them.
@@ -33,6 +51,7 @@ struct LayoutLeaf {
     // How to start the session if there is none of that name.
     std::optional<std::string> profile;
     std::optional<Path> folder;
+    std::optional<std::string> worktree;
 };
 
 struct SavedLayout {
@@ -42,6 +61,10 @@ struct SavedLayout {
 };
 
 struct Config {
+    std::optional<int> max_live;
+    std::chrono::seconds stalled_after = std::chrono::minutes(10);
+    // How long a usage limit is taken to last when the agent does not say.
+    std::chrono::seconds limit_wait = std::chrono::minutes(30);
     std::size_t history_lines = 10000;
     bool report_checksums = false;
     // The user's own, then one for each agent on PATH, then "shell".
@@ -49,12 +72,24 @@ struct Config {
     std::vector<SavedLayout> layouts;
     approval::Rules rules;
     Notify notify;
+    // Run in each worktree that muntin makes.
+    std::vector<std::string> worktree_setup;
+    // The dashboard reads these itself.
+    std::optional<JsonNode> keys;
+    std::optional<JsonNode> colors;
+    // What the user should know, though it is no mistake.
+    std::vector<std::string> notices;
 
     // Throws if there is none.
     const Profile& profile(std::string_view name, const agents::Catalog& catalog) const;
 };
 
 // With no file, the defaults. A mistake is an Error that names the file, the place and the cause.
-Config load(const std::optional<Path>& file, const agents::Catalog& catalog, const Environment& environment);
+// A project's profiles and layouts replace the user's of the same name.
+Config load(const std::optional<Path>& file, const agents::Catalog& catalog, const Environment& environment,
+            const std::optional<ProjectFile>& project = std::nullopt);
+
+// A JSON Schema for the file, for editors.
+std::string_view schema();
 
 } // namespace muntin::config

@@ -41,7 +41,7 @@ void Host::accept(Descriptor socket) {
 
 void Host::drop(ClientRef client) {
     m_clients.erase(client);
-    if (!m_console && m_clients.empty()) {
+    if (!m_console && !m_holding && m_clients.empty()) {
         m_home.delete_host_files(m_id);
         leave();
     }

@@ -32,6 +32,7 @@ private:
     void handle(ClientRef client, protocol::Read read);
     void handle(ClientRef client, const protocol::Type& type);
     void handle(ClientRef, protocol::Stop);
+    void handle(ClientRef, protocol::Hold) { m_holding = true; }
 
     void start_if_ready();
     void stop(Stopper::Step first);
@@ -50,6 +51,7 @@ private:
     protocol::HostId m_id;
     std::optional<protocol::Prepare> m_plan;
     std::optional<protocol::Start> m_start;
+    bool m_holding = false;
     std::vector<vt::PaletteEntry> m_palette;
     std::optional<Console> m_console;
     std::optional<Stopper> m_stopper;

@@ -36,6 +36,7 @@ struct Home {
     Path runtime_lock() const { return state_folder / "runtime.lock"; }
     // Held by a client while it starts the runtime.
     Path start_lock() const { return state_folder / "start.lock"; }
+    Path trust_folder() const { return state_folder / "trusted"; }
     Path hosts_folder() const { return state_folder / "hosts"; }
     Path host_socket(const HostId& id) const { return hosts_folder() / (id.text + ".sock"); }
     Path saved_screen(const HostId& id) const { return hosts_folder() / (id.text + ".screen"); }

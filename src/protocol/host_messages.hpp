@@ -20,7 +20,7 @@ struct Hello {
     int version = host_protocol_version;
 };
 
-// What to run. The host holds it until Start, and leaves if everybody goes away before that.
+// What to run. The host holds it until Start, and leaves if everybody goes away before that or Hold.
 struct Prepare {
     std::vector<std::string> arguments;
     std::vector<std::string> environment;
@@ -97,7 +97,10 @@ struct Type {
 
 struct Stop {};
 
-using ToHost = std::variant<Hello, Prepare, Start, RestAt, View, Input, UsePalette, Observe, Read, Type, Stop>;
+// Keep the program for a Start that may be a long time coming, even with nobody connected.
+struct Hold {};
+
+using ToHost = std::variant<Hello, Prepare, Start, RestAt, View, Input, UsePalette, Observe, Read, Type, Stop, Hold>;
 
 struct Status {
     // 0 until the program has started.

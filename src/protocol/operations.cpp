@@ -62,7 +62,7 @@ std::vector<Operation> session_operations() {
         // A pane's screen as the last tick captured it, once it has changed more than `seen` times.
         {.name = "preview", .parameters = {target, {"seen", Type::integer}}},
         // Sends the sessions now, and again whenever they change.
-        {.name = "watch", .parameters = {servers}},
+        {.name = "watch", .parameters = {servers, {"config_file", Type::text}}},
         // The size for sessions that nobody is looking at.
         {.name = "rest-at", .access = Access::drive, .parameters = {{"size", Type::text}}},
         // Whether a session can be read, typed at and automated, and if not, why.

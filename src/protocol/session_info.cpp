@@ -9,8 +9,8 @@
 namespace muntin::protocol {
 namespace {
 
-constexpr std::array<std::string_view, 8> state_names{"starting", "ready",   "busy",    "blocked",
-                                                      "error",    "unknown", "running", "exited"};
+constexpr std::array<std::string_view, 10> state_names{"queued",  "starting", "ready",   "busy",    "stalled",
+                                                       "blocked", "error",    "unknown", "running", "exited"};
 constexpr std::array<std::string_view, 4> origin_names{"hosted", "adopted", "found", "filed"};
 
 } // namespace
@@ -30,10 +30,14 @@ std::string SessionInfo::kind() const {
 std::string SessionInfo::condition() const {
     if (live())
         return std::string(name_of(state));
+    if (failure)
+        return formatted("failed ({})", printable(*failure));
     if (stopped)
         return "stopped";
     if (!exit_code)
         return origin == Origin::hosted ? "lost" : "closed";
+    if (interrupted)
+        return "interrupted";
     return *exit_code == 0 ? "completed" : formatted("failed (exit {})", *exit_code);
 }
 
@@ -48,11 +52,15 @@ std::string SessionInfo::usage() const {
     return join(parts, " · ");
 }
 
-std::string summary_of(const std::vector<SessionInfo>& sessions) {
+std::string summary_of(const std::vector<SessionInfo>& sessions, std::optional<int> max_live) {
     const auto count = [&](auto holds) { return std::count_if(sessions.begin(), sessions.end(), holds); };
-    auto summary = formatted("{} live", count([](const auto& each) { return each.live(); }));
+    auto summary =
+        max_live ? formatted("cap {}/{} live", count([](const auto& each) { return each.holds_slot(); }), *max_live)
+                 : formatted("{} live", count([](const auto& each) { return each.live() && !each.queued(); }));
     for (const auto& [number, word] :
-         {std::pair{count([](const auto& each) { return each.state == State::busy; }), "busy"},
+         {std::pair{count([](const auto& each) { return each.queued(); }), "queued"},
+          {count([](const auto& each) { return each.state == State::busy; }), "busy"},
+          {count([](const auto& each) { return each.state == State::stalled; }), "stalled"},
           {count([](const auto& each) { return each.dialog.has_value(); }), "waiting"},
           {count([](const auto& each) { return each.failed() || each.state == State::error; }), "failed"},
           {count([](const auto& each) { return each.unread > 0 && !each.dialog; }), "unread"}}) {
@@ -62,9 +70,22 @@ std::string summary_of(const std::vector<SessionInfo>& sessions) {
     return summary;
 }
 
+json::value to_json(const WorktreeInfo& worktree) {
+    return json::object{
+        {"branch", to_json(worktree.branch)}, {"path", to_json(worktree.path)}, {"base", worktree.base}};
+}
+
+std::optional<WorktreeInfo> worktree_in(const Fields& fields) {
+    const auto* value = fields.find("worktree");
+    if (!value)
+        return std::nullopt;
+    const Fields parts(*value);
+    return WorktreeInfo{parts.required_text("branch"), parts.required_text("path"), parts.required_text("base")};
+}
+
 json::value to_json(const SessionInfo& session) {
     json::object object;
-    object.reserve(32);
+    object.reserve(40);
     object["name"] = to_json(session.name);
     object["state"] = name_of(session.state);
     object["agent"] = to_json(session.agent);
@@ -90,7 +111,15 @@ json::value to_json(const SessionInfo& session) {
     if (auto& size = object["size"]; session.size)
         size = to_string(*session.size);
     object["stopped"] = session.stopped;
+    object["interrupted"] = session.interrupted;
+    object["failure"] = to_json(session.failure);
     object["archived"] = session.archived;
+    object["worktree"] = session.worktree ? to_json(*session.worktree) : nullptr;
+    object["container"] = to_json(session.container);
+    object["transport"] = session.transport;
+    object["fell_back"] = session.fell_back;
+    object["limited"] = session.limited;
+    object["ticket"] = to_json(session.ticket);
     return object;
 }
 
@@ -104,9 +133,17 @@ SessionInfo session_from(const json::value& value) {
                         .profile = fields.text("profile"),
                         .command = fields.texts("command"),
                         .cwd = fields.required_text("cwd"),
+                        .worktree = worktree_in(fields),
+                        .container = fields.text("container"),
+                        .transport = fields.text("transport").value_or("tui"),
+                        .fell_back = fields.flag("fell_back"),
+                        .limited = fields.flag("limited"),
+                        .ticket = fields.integer("ticket"),
                         .pid = fields.integer("pid"),
                         .exit_code = fields.integer("exit_code"),
                         .stopped = fields.flag("stopped"),
+                        .interrupted = fields.flag("interrupted"),
+                        .failure = fields.text("failure"),
                         .archived = fields.flag("archived"),
                         .resumable = fields.flag("resumable"),
                         .unread = static_cast<int>(fields.integer("unread").value_or(0)),

@@ -5,7 +5,7 @@
 
 namespace muntin::protocol {
 
-enum class State { starting, ready, busy, blocked, error, unknown, running, exited };
+enum class State { queued, starting, ready, busy, stalled, blocked, error, unknown, running, exited };
 
 std::string_view name_of(State state);
 State state_named(std::string_view name);
@@ -27,6 +27,15 @@ struct PaneMark {
     bool operator==(const PaneMark&) const = default;
 };
 
+struct WorktreeInfo {
+    std::string branch;
+    std::string path;
+    // The commit that the branch started from.
+    std::string base;
+
+    bool operator==(const WorktreeInfo&) const = default;
+};
+
 // What `status` says about a session.
 struct SessionInfo {
     std::string name;
@@ -38,12 +47,26 @@ struct SessionInfo {
     std::optional<std::string> profile;
     std::vector<std::string> command;
     std::string cwd;
+    std::optional<WorktreeInfo> worktree;
+    std::optional<std::string> container;
+    // "tui" or "sdk".
+    std::string transport = "tui";
+    // It was to use "sdk", but that failed.
+    bool fell_back = false;
+    // Its profile is at a usage limit.
+    bool limited = false;
+    // From 1, while it is queued. The lowest starts first; the numbers may have gaps.
+    std::optional<std::int64_t> ticket;
     std::optional<int> pid;
     std::optional<Size> size;
     // Nothing for one that has exited means that its end was not seen.
     std::optional<int> exit_code;
     // It ended because it was asked to.
     bool stopped = false;
+    // It was ended from outside, as by a reboot.
+    bool interrupted = false;
+    // Why it could not start, or did not finish its job.
+    std::optional<std::string> failure;
     bool archived = false;
     // It has ended, and its agent can take the conversation up again.
     bool resumable = false;
@@ -61,8 +84,12 @@ struct SessionInfo {
     // The terminals that are attached to it.
     std::vector<std::string> ttys;
 
+    // It has not ended; it may still be queued.
     bool live() const { return state != State::exited; }
-    bool failed() const { return !live() && !stopped && origin == Origin::hosted && exit_code != 0; }
+    bool queued() const { return state == State::queued; }
+    // It counts against the cap.
+    bool holds_slot() const { return live() && !queued() && origin == Origin::hosted; }
+    bool failed() const { return !live() && origin == Origin::hosted && (failure || (!stopped && exit_code != 0)); }
     // As the "target" argument. A pane's name alone does not say which server it is on.
     const std::string& target() const { return origin == Origin::found ? id : name; }
     // The agent, or else the profile or the program.
@@ -75,8 +102,11 @@ struct SessionInfo {
     bool operator==(const SessionInfo&) const = default;
 };
 
-// "3 live · 1 busy · 1 waiting", for a header or a status bar.
-std::string summary_of(const std::vector<SessionInfo>& sessions);
+// "3 live · 1 busy · 1 waiting" or "cap 2/2 live · 1 queued", for a header or a status bar.
+std::string summary_of(const std::vector<SessionInfo>& sessions, std::optional<int> max_live = std::nullopt);
+
+json::value to_json(const WorktreeInfo& worktree);
+std::optional<WorktreeInfo> worktree_in(const Fields& fields);
 
 json::value to_json(const SessionInfo& session);
 SessionInfo session_from(const json::value& value);

@@ -85,6 +85,14 @@ json::value preview(const Request& request) {
                         {"size", to_string(link->size().value_or(protocol::smallest_unseated))}};
 }
 
+struct Snapshot {
+    std::optional<int> max_live;
+    std::vector<SessionInfo> sessions;
+    std::vector<std::string> problems;
+
+    bool operator==(const Snapshot&) const = default;
+};
+
 // Never returns: it is cancelled when its client goes.
 json::value watch(const Request& request) {
     const auto reachable = request.servers();
@@ -92,21 +100,24 @@ json::value watch(const Request& request) {
     for (const auto& server : reachable)
         interests.push_back(server->take_interest());
 
-    using Snapshot = std::pair<std::vector<SessionInfo>, std::vector<std::string>>;
+    const SessionRecord configured{.config_file = request.arguments.text("config_file")};
     for (std::optional<Snapshot> sent;;) {
-        Snapshot now{infos_of(sessions_for(request.runtime, reachable, false)), request.runtime.catalog.problems()};
+        Snapshot now{request.runtime.settings.of(configured).max_live,
+                     infos_of(sessions_for(request.runtime, reachable, false)), request.runtime.catalog.problems()};
         for (auto& problem : request.runtime.settings.problems())
-            now.second.push_back(std::move(problem));
+            now.problems.push_back(std::move(problem));
         for (const auto& server : reachable) {
             if (server->fault())
-                now.second.emplace_back(server->fault()->what());
+                now.problems.emplace_back(server->fault()->what());
         }
         if (now == sent) {
             request.runtime.sessions.changed().wait();
             continue;
         }
         sent = std::move(now);
-        request.send_event(json::object{{"sessions", to_json(sent->first)}, {"problems", to_json(sent->second)}});
+        request.send_event(json::object{{"sessions", to_json(sent->sessions)},
+                                        {"problems", to_json(sent->problems)},
+                                        {"max_live", to_json(sent->max_live)}});
     }
 }
 

@@ -85,6 +85,8 @@ void draw_tile(Chrome& chrome, const Model& model, const Arrangement::Tile& tile
 
 std::string_view glyph_of(const SessionInfo& session) {
     switch (session.state) {
+    case State::queued: return "⏳";
+    case State::stalled: return "◐";
     case State::starting: return "◑";
     case State::ready: return "○";
     case State::busy: return "●";
