@@ -1,6 +1,7 @@
 #pragma once
 
 #include "agents/conversation.hpp"
+#include "agents/driver.hpp"
 #include "agents/json_view.hpp"
 #include "agents/launch.hpp"
 
@@ -59,6 +60,8 @@ struct Vendor {
     // By default the payloads of our own plugins, which are already in no vendor's terms.
     virtual std::optional<HookEvent> parse_hook(const JsonView& payload) const;
     virtual std::string hook_reply(const JsonView&, const HookAnswer&) const { return {}; }
+
+    virtual std::unique_ptr<Driver> drive(const Agent&, const Launch&, const Driver::Outlets&) const { return {}; }
 
     virtual std::optional<Path> registry_file(pid_t, const Environment&) const { return std::nullopt; }
     virtual std::optional<RegistryEntry> parse_registry(const JsonView&) const { return std::nullopt; }

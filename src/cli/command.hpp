@@ -40,6 +40,7 @@ std::vector<Command> session_commands();
 std::vector<Command> runtime_commands();
 std::vector<Command> agent_commands();
 std::vector<Command> setup_commands();
+std::vector<Command> bridge_commands();
 
 void print_text(std::string_view text);
 

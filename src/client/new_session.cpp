@@ -3,6 +3,7 @@
 #include "agents/launch.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "client/bridged.hpp"
 #include "client/session_environment.hpp"
 #include "protocol/channel.hpp"
 #include "protocol/daemon.hpp"
@@ -70,7 +71,9 @@ protocol::SessionInfo launch(Context& context, const SessionWish& wish, const co
         profile.agent ? &context.catalog().at(*profile.agent) : context.catalog().recognise(profile.command);
     if (agent && conversation && !conversation->empty())
         launch.arguments = agents::continuing(*agent, launch.arguments, agents::Continuation::resume, *conversation);
-    if (agent)
+    if (profile.bridged)
+        launch = bridged(agent, std::move(launch), home, id);
+    else if (agent)
         launch =
             agents::with_reporting(*agent, std::move(launch), {home.launch_files(id), home.command({"hook", id.text})});
     const WaitingHost host(home, id,
@@ -88,6 +91,7 @@ protocol::SessionInfo launch(Context& context, const SessionWish& wish, const co
         {"command", to_json(profile.command)},
         {"cwd", to_json(folder.native())},
         {"config_file", config_file ? to_json(std::filesystem::absolute(*config_file).native()) : nullptr},
+        {"bridged", profile.bridged},
         {"grants_operator", profile.grants_operator},
         {"conversation_id", launch.conversation_id}};
     json::object arguments{{"session", session}, {"resumes", conversation.has_value()}};

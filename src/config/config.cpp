@@ -82,12 +82,17 @@ public:
 
     Profile profile(const std::string& name, const JsonNode& node) const {
         node.allow_keys({"agent", "command", "args", "env", "cwd", "operator", "subscription_only", "files", "wrap",
-                         "container", "up", "down"});
+                         "container", "up", "down", "transport"});
         Profile profile{.name = name,
                         .folder = folder(node),
                         .grants_operator = flag_or(node, "operator", false),
                         .subscription_only = flag_or(node, "subscription_only", false),
                         .wrapping = wrapping_from(node)};
+        if (const auto transport = node.find("transport")) {
+            profile.bridged = transport->text() == "sdk";
+            if (!profile.bridged && transport->text() != "tui")
+                transport->fail(R"(the transport is "tui" or "sdk")");
+        }
         if (const auto files = node.find("files")) {
             for (const auto& file : files->items())
                 profile.files.push_back(path_from(file));

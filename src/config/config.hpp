@@ -28,6 +28,8 @@ struct Profile {
     std::optional<Path> folder;
     // Its agent may answer proposals and press keys, as the user may.
     bool grants_operator = false;
+    // "transport": "sdk". The agent runs without its interface, behind the bridge.
+    bool bridged = false;
     // It refuses to start with one of its agent's API keys in the environment.
     bool subscription_only = false;
     // What the dashboard offers to edit.

@@ -25,6 +25,9 @@ void Sessions::recognise(Session& session, const std::vector<ProcessInfo>& foreg
     auto& record = session.record;
     auto found = agent_among(foreground);
     const auto* agent = found ? found->first : nullptr;
+    // Behind the bridge the agent has no terminal, so it is in the foreground only once the bridge has given way.
+    if (record.bridged && found && !std::exchange(record.fell_back, true))
+        update(session);
     if (record.vouched) {
         // The user's word stands for a wrapper that hides the agent, but not once the agent was seen and has left.
         const bool hidden =

@@ -31,6 +31,8 @@ protocol::SessionInfo Session::info() const {
                                .cost_usd = record.usage.cost_usd,
                                .context_percent = record.usage.context_percent,
                                .held_prompts = held_prompts};
+    info.transport = record.bridged ? "sdk" : "tui";
+    info.fell_back = record.fell_back;
     if (!record.conversation.id.empty())
         info.conversation_id = record.conversation.id;
     if (record.ended) {

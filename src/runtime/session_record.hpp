@@ -20,6 +20,9 @@ struct SessionRecord {
     // If it was started with --config.
     std::optional<std::string> config_file;
     bool grants_operator = false;
+    bool bridged = false;
+    // The bridge has given way to the agent's own interface.
+    bool fell_back = false;
     bool started_by_agent = false;
     // Only for a session that muntin did not start.
     std::optional<adapters::PaneAddress> pane;

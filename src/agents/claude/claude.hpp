@@ -12,7 +12,14 @@ struct Claude : Vendor {
     // hooks.cpp
     std::optional<HookEvent> parse_hook(const JsonView& payload) const override;
     std::string hook_reply(const JsonView& payload, const HookAnswer& answer) const override;
+    // driver.cpp
+    std::unique_ptr<Driver> drive(const Agent& agent, const Launch& launch,
+                                  const Driver::Outlets& outlets) const override;
     // sessions.cpp
+    // Where the conversations of a folder are kept, unless its name is very long.
+    static Path project_folder(const Path& folder, const Environment& environment);
+    static Message user_message(const JsonView& row);
+    static Message assistant_message(const JsonView& row);
     std::optional<Path> registry_file(pid_t pid, const Environment& environment) const override;
     std::optional<RegistryEntry> parse_registry(const JsonView& entry) const override;
     std::vector<Conversation> find_conversations(const Agent& agent, const Clues& clues) const override;

@@ -19,7 +19,13 @@ std::string project_name(const Path& folder) {
     return name;
 }
 
-Message user_message(const JsonView& row) {
+} // namespace
+
+Path Claude::project_folder(const Path& folder, const Environment& environment) {
+    return home(environment) / "projects" / project_name(folder);
+}
+
+Message Claude::user_message(const JsonView& row) {
     Message message;
     const auto content = row["message"]["content"];
     for (const auto& block : content.items()) {
@@ -34,7 +40,7 @@ Message user_message(const JsonView& row) {
     return message;
 }
 
-Message assistant_message(const JsonView& row) {
+Message Claude::assistant_message(const JsonView& row) {
     const auto stored = row["message"];
     Message message{.id = std::string(stored["id"].text())};
     // The agent files its own notices as replies.
@@ -51,8 +57,6 @@ Message assistant_message(const JsonView& row) {
     }
     return message;
 }
-
-} // namespace
 
 const Vendor& claude_vendor() {
     static const Claude vendor;
@@ -93,8 +97,9 @@ std::vector<Conversation> Claude::find_conversations(const Agent& agent, const C
     const Path projects = home(clues.environment) / "projects";
     std::vector<Conversation> found;
     for (const auto& file :
-         id.empty() ? written_by_session(files_ending(projects / project_name(clues.folder), ".jsonl"), agent, clues)
-                    : files_ending(projects, formatted("/{}.jsonl", id), 1))
+         id.empty()
+             ? written_by_session(files_ending(project_folder(clues.folder, clues.environment), ".jsonl"), agent, clues)
+             : files_ending(projects, formatted("/{}.jsonl", id), 1))
         found.push_back({file.stem(), file});
     return found;
 }

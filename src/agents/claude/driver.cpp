@@ -1,0 +1,248 @@
+#include "agents/claude/claude.hpp"
+
+#include "base/error.hpp"
+#include "base/format.hpp"
+
+#include <boost/json/serialize.hpp>
+#include <boost/json/value.hpp>
+
+// Claude Code's stream-json protocol. Each line is an object with a "type", and unknown types are passed over.
+namespace muntin::agents {
+namespace json = boost::json;
+namespace {
+
+constexpr std::size_t most_requests = 256;
+// The whole reply follows in a message of its own.
+constexpr std::size_t longest_unfinished_reply = 64 << 10;
+
+json::value copy_of(const JsonView& view) {
+    return view.value() ? *view.value() : json::value();
+}
+
+class StreamJson : public Driver {
+public:
+    StreamJson(const Agent& agent, Launch launch, Outlets outlets)
+        : m_agent(agent), m_launch(std::move(launch)), m_outlets(std::move(outlets)) {}
+
+    // A trusted folder vouches for those below it, but not for a repository that was put there.
+    bool folder_is_trusted() const override {
+        const auto& environment = m_launch.environment;
+        const Path folder =
+            variable(environment, "CLAUDE_CONFIG_DIR").value_or(variable(environment, "HOME").value_or("/"));
+        JsonView projects;
+        attempt([&] { projects = JsonView::parse(read_file(folder / ".claude.json"))["projects"]; });
+        for (Path each = m_launch.folder;; each = each.parent_path()) {
+            if (projects[each.native()]["hasTrustDialogAccepted"].flag())
+                return true;
+            if (std::error_code ignored; !each.has_relative_path() || exists(each / ".git", ignored))
+                return false;
+        }
+    }
+
+    Launch headless_launch() const override {
+        auto launcher = this->launcher();
+        launcher.add_options({"-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose",
+                              "--include-partial-messages", "--permission-prompt-tool", "stdio"});
+        // A result alone does not say whether a subagent is still at work.
+        launcher.launch.environment["CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS"] = "1";
+        return launcher.launch;
+    }
+
+    Launch interactive_launch() const override {
+        // With nothing stored there is nothing to resume, and the agent would exit rather than start afresh.
+        bool stored = false;
+        attempt([&] { stored = !read_transcript(m_agent, conversation(), 1).empty(); });
+        if (!stored && !m_cleared)
+            return m_launch;
+        auto launcher = this->launcher();
+        for (const auto* option : {"--resume", "-r", "--session-id"})
+            launcher.take_option(option);
+        auto& arguments = launcher.launch.arguments;
+        for (const auto* flag : {"--continue", "-c", "--fork-session"})
+            std::erase(arguments, flag);
+        if (stored)
+            arguments = continuing(m_agent, arguments, Continuation::resume, m_conversation);
+        return launcher.launch;
+    }
+
+    void greet() override { request("initialize"); }
+
+    void receive(std::string_view line) override {
+        const auto message = JsonView::parse(line);
+        const auto type = message["type"].text();
+        if (type.empty())
+            throw Error("it sent " + quoted_text(line) + " in place of a message");
+        if (type == "control_request")
+            hear_request(message);
+        else if (type == "control_cancel_request")
+            std::erase_if(m_requests, [&](const Request& each) { return message["request_id"] == each.id; });
+        else if (type == "control_response")
+            hear_response(message["response"]);
+        else if (type == "system")
+            hear_system(message);
+        else if (type == "result")
+            hear_result(message);
+        else if (type == "conversation_reset")
+            m_cleared = true;
+        else if (message["parent_tool_use_id"].text().empty())
+            hear_words(type, message);
+    }
+
+    void prompt(std::string_view text) override {
+        send({{"type", "user"}, {"message", json::object{{"role", "user"}, {"content", valid_utf8(text)}}}});
+        m_outlets.show({Entry::Kind::prompt, AgentText(text)});
+        begin_turn();
+    }
+
+    void interrupt() override { request("interrupt"); }
+
+    bool answer(std::string_view hook_output) override {
+        const auto decision = JsonView::parse(hook_output)["hookSpecificOutput"]["decision"];
+        if (m_requests.empty() || decision["behavior"].text().empty())
+            return false;
+        auto response = decision.value()->get_object();
+        if (decision["behavior"] == "allow")
+            response.emplace("updatedInput", copy_of(JsonView::parse(m_requests.front().payload)["tool_input"]));
+        respond({{"subtype", "success"}, {"request_id", m_requests.front().id}, {"response", std::move(response)}});
+        m_requests.pop_front();
+        return true;
+    }
+
+    void abandon_turn() override {
+        m_outlets.report(payload("UserPromptSubmit"));
+        m_outlets.report(payload("StopFailure"));
+    }
+
+private:
+    Launcher launcher() const {
+        static const Reporting none;
+        return {m_launch, m_agent.find_in(m_launch.arguments).value_or(0), none};
+    }
+
+    void send(const json::object& message) const { m_outlets.send(json::serialize(message)); }
+    void respond(const json::object& response) const { send({{"type", "control_response"}, {"response", response}}); }
+
+    void request(std::string_view subtype) {
+        send({{"type", "control_request"},
+              {"request_id", formatted("{}-{}", subtype, ++m_requests_sent)},
+              {"request", json::object{{"subtype", subtype}}}});
+    }
+
+    // Its file may not have been written yet.
+    Conversation conversation() const {
+        Conversation expected{m_conversation, Claude::project_folder(m_launch.folder, m_launch.environment) /
+                                                  (m_conversation + ".jsonl")};
+        if (std::error_code ignored; !m_conversation.empty() && !exists(expected.file, ignored))
+            attempt([&] {
+                expected =
+                    locate_conversation(m_agent, {.reported = {m_conversation}, .environment = m_launch.environment});
+            });
+        return expected;
+    }
+
+    std::string payload(std::string_view event, json::object facts = {}) const {
+        facts["hook_event_name"] = event;
+        if (!m_conversation.empty()) {
+            facts["session_id"] = m_conversation;
+            facts["transcript_path"] = valid_utf8(conversation().file.native());
+        }
+        return json::serialize(facts);
+    }
+
+    void begin_turn() {
+        if (std::exchange(m_state, State::busy) != State::busy)
+            m_failed = false;
+    }
+
+    void end_turn() {
+        if (m_state != State::busy)
+            return;
+        m_state = m_failed ? State::error : State::ready;
+        m_outlets.report(payload(m_failed ? "StopFailure" : "Stop", m_usage));
+    }
+
+    void hear_request(const JsonView& message) {
+        const auto asked = message["request"];
+        const std::string id(message["request_id"].text());
+        if (id.empty() || m_requests.size() == most_requests)
+            throw Error("it sent a request that cannot be answered");
+        if (asked["subtype"] != "can_use_tool")
+            return respond({{"subtype", "error"}, {"request_id", id}, {"error", "This client cannot do that."}});
+        m_requests.push_back({id, payload("PermissionRequest", {{"tool_name", asked["tool_name"].text()},
+                                                                {"tool_input", copy_of(asked["input"])}})});
+    }
+
+    void hear_response(const JsonView& response) {
+        if (m_state != State::starting || !response["request_id"].text().starts_with("initialize"))
+            return;
+        if (response["subtype"] != "success")
+            throw Error("it refused to start: " + quoted_text(response["error"].text()));
+        m_state = State::ready;
+    }
+
+    void hear_system(const JsonView& message) {
+        if (message["subtype"] == "session_state_changed") {
+            m_tells_state = true;
+            message["state"] == "idle" ? end_turn() : begin_turn();
+        } else if (message["subtype"] == "api_retry") {
+            m_outlets.show({Entry::Kind::error,
+                            AgentText(formatted("API error {}: {}; retrying", message["error_status"].serialized(),
+                                                message["error"].text()))});
+        } else if (message["subtype"] == "init") {
+            m_usage["model"] = json::object{{"display_name", message["model"].text()}};
+            if (std::exchange(m_conversation, message["session_id"].text()) != message["session_id"].text())
+                m_outlets.report(payload("SessionStart", m_usage));
+        }
+    }
+
+    void hear_result(const JsonView& result) {
+        const bool interrupted = result["terminal_reason"].text().starts_with("aborted");
+        m_failed = result["is_error"].flag() && !interrupted;
+        m_unfinished_reply.clear();
+        m_usage["cost"] = json::object{{"total_cost_usd", copy_of(result["total_cost_usd"])}};
+        for (const auto& error : m_failed ? result["errors"].items() : std::vector<JsonView>())
+            m_outlets.show({Entry::Kind::error, AgentText(error.text())});
+        if (!m_tells_state)
+            end_turn();
+    }
+
+    void hear_words(std::string_view type, const JsonView& message) {
+        if (type == "stream_event") {
+            m_unfinished_reply += message["event"]["delta"]["text"].text();
+            if (m_unfinished_reply.size() > longest_unfinished_reply)
+                m_unfinished_reply.erase(0, m_unfinished_reply.size() - longest_unfinished_reply / 2);
+            return;
+        }
+        if (type != "assistant" && type != "user")
+            return;
+        m_unfinished_reply.clear();
+        Message said = type == "user" ? Claude::user_message(message) : Claude::assistant_message(message);
+        // The agent's own notices, such as what a slash command printed.
+        if (type == "assistant" && said.entries.empty())
+            said.add(message["error"] ? Entry::Kind::error : Entry::Kind::reply,
+                     text_of_content(message["message"]["content"]));
+        for (const auto& entry : said.entries) {
+            if (entry.kind != Entry::Kind::prompt)
+                m_outlets.show(entry);
+        }
+    }
+
+    const Agent& m_agent;
+    Launch m_launch;
+    Outlets m_outlets;
+    std::string m_conversation;
+    // In the form of a status line's input.
+    json::object m_usage;
+    std::uint64_t m_requests_sent = 0;
+    bool m_tells_state = false;
+    bool m_failed = false;
+    bool m_cleared = false;
+};
+
+} // namespace
+
+std::unique_ptr<Driver> Claude::drive(const Agent& agent, const Launch& launch, const Driver::Outlets& outlets) const {
+    return std::make_unique<StreamJson>(agent, launch, outlets);
+}
+
+} // namespace muntin::agents

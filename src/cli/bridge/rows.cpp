@@ -1,0 +1,44 @@
+#include "cli/bridge/rows.hpp"
+
+#include "vt/line_text.hpp"
+
+#include <algorithm>
+
+namespace muntin::cli::bridge {
+
+vt::Line own_row(std::string_view text, const vt::Style& style) {
+    vt::Line line;
+    vt::append_text(line, text, style);
+    return line;
+}
+
+vt::Line rule_row(int columns) {
+    vt::Line line;
+    for (int column = 0; column < columns; ++column)
+        vt::append_text(line, "─", faint);
+    return line;
+}
+
+Rows quoted_rows(std::string_view gutter, const AgentText& text, int columns, const vt::Style& style) {
+    // The last column is for a cursor, and the widest character takes two.
+    const int width = std::max(columns - vt::columns_of(gutter) - 1, 2);
+    auto block = text.printable_block();
+    std::ranges::replace(block, '\t', ' ');
+    Rows rows;
+    for (auto rest : split(block, '\n')) {
+        do {
+            auto part = vt::fitting_prefix(rest, width);
+            if (const auto blank = part.rfind(' '); part.size() < rest.size() && blank != std::string_view::npos)
+                part = part.substr(0, blank + 1);
+            vt::append_text(rows.emplace_back(own_row(gutter, faint)), part, style);
+            rest.remove_prefix(part.empty() ? rest.size() : part.size());
+        } while (!rest.empty());
+    }
+    return rows;
+}
+
+void append(Rows& rows, const Rows& more) {
+    rows.insert(rows.end(), more.begin(), more.end());
+}
+
+} // namespace muntin::cli::bridge
