@@ -31,3 +31,4 @@ endif()
 
 add_subdirectory(bench)
 add_subdirectory(e2e)
+add_subdirectory(agents)

@@ -1,0 +1,106 @@
+#include "agents/real_agent.hpp"
+
+#include "base/format.hpp"
+#include "support/locations.hpp"
+
+#include <ifaddrs.h>
+#include <net/if.h>
+#include <netinet/in.h>
+#include <sys/socket.h>
+
+#include <algorithm>
+
+namespace muntin::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool only_loopback() {
+    ifaddrs* all = nullptr;
+    ::getifaddrs(&all);
+    const std::unique_ptr<ifaddrs, void (*)(ifaddrs*)> owner(all, ::freeifaddrs);
+    for (; all; all = all->ifa_next) {
+        if ((all->ifa_flags & IFF_UP) && !(all->ifa_flags & IFF_LOOPBACK))
+            return false;
+    }
+    return true;
+}
+
+bool listening(int port) {
+    const Descriptor socket(::socket(AF_INET, SOCK_STREAM, 0));
+    sockaddr_in address{};
+    address.sin_family = AF_INET;
+    address.sin_port = htons(port);
+    address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+    return ::connect(socket.number(), reinterpret_cast<sockaddr*>(&address), sizeof address) == 0;
+}
+
+} // namespace
+
+RealAgent::RealAgent(const std::string& agent) : m_agent(agent) {
+    const auto installed = variable(own_environment(), "MUNTIN_TEST_AGENTS");
+    if (!installed || !only_loopback())
+        throw Error("run these with `scripts/test --agents`, which installs the agents and takes the network away");
+    fs::create_symlink(Path(*installed) / agent, path("bin") / agent);
+    fs::create_symlink(find_program("node", own_environment()).value(), path("bin/node"));
+
+    // A port of its own, since the last test's may not be free yet.
+    static int port = 20000;
+    const auto address = formatted("http://127.0.0.1:{}", ++port);
+    const auto settings = test_file("agents/homes") / agent;
+    for (const auto& entry : fs::recursive_directory_iterator(settings)) {
+        if (!entry.is_regular_file())
+            continue;
+        auto text = read_file(entry);
+        for (std::size_t at = 0; (at = text.find("@API@")) != std::string::npos;)
+            text.replace(at, std::string_view("@API@").size(), address);
+        scratch.write(fs::relative(entry, settings), text);
+    }
+    const auto variables = file("environment");
+    environment.merge(environment_from(lines_of(variables)));
+    environment["TMPDIR"] = scratch.write("tmp/keep", "").parent_path();
+    scratch.write("demo/hello.py", "print(\"hello\")\n");
+    scratch.write("demo/notes.txt", "hello\n");
+
+    const auto api = test_file(agent == "claude" ? "mocks/mock_anthropic.py" : "mocks/mock_openai.py");
+    m_api.emplace(Launch{{"python3", api, "--port", std::to_string(port), "--log", path("api.log")}, environment});
+    REQUIRE(eventually([] { return listening(port); }));
+}
+
+void RealAgent::start_agent(const std::string& name, const Words& arguments) const {
+    Words command{"new", name, "--profile", m_agent, "--cwd", "demo", "--"};
+    command.insert(command.end(), arguments.begin(), arguments.end());
+    if (m_agent == "claude")
+        command.insert(command.end(), {"--permission-mode", "manual"});
+    run(command);
+    if (expect({"wait", name, "--timeout", "90"}, name, {0, 6}).exit_code == 0)
+        return;
+    REQUIRE(status(name).dialog.value().kind == "trust");
+    expect({"approve", name}, name, {0});
+    expect({"wait", name, "--state", "ready", "--timeout", "90"}, name, {0});
+}
+
+std::string RealAgent::converse(const std::string& prompt, const std::string& name) const {
+    expect({"send", name, "--text", prompt, "--wait", "--timeout", "60"}, name, {0});
+    return expect({"last-message", name, "--out", "-"}, name, {0}).output;
+}
+
+protocol::Proposal RealAgent::provoke(const std::string& prompt, const std::string& name) const {
+    const auto result = expect({"send", name, "--text", prompt, "--wait", "--timeout", "60", "--json"}, name, {6});
+    return protocol::session_from(protocol::parse_json(result.output)).dialog.value();
+}
+
+void RealAgent::finish_turn(const std::string& name) const {
+    expect({"wait", name, "--timeout", "60"}, name, {0});
+}
+
+CommandResult RealAgent::expect(const Words& arguments, const std::string& name,
+                                std::initializer_list<int> codes) const {
+    auto result = run_command({muntin(arguments), "", environment, scratch.path(), std::chrono::minutes(2)});
+    if (std::count(codes.begin(), codes.end(), result.exit_code) == 0)
+        FAIL(formatted("muntin {} gave {}: {}\n{}{}", join(arguments, " "), result.exit_code, result.errors,
+                       attempt({"explain", name}).output, attempt({"read", name}).output));
+    return result;
+}
+
+} // namespace muntin::test

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "e2e/harness/world.hpp"
+
+namespace muntin::test {
+
+// A home in which one real agent is on PATH, set up with a dummy key to talk to a scripted API on loopback.
+// The prompts that the APIs understand are listed at the top of tests/mocks/mock_anthropic.py and mock_openai.py.
+class RealAgent : public World {
+public:
+    // "claude", "codex", "opencode", "pi" or "gemini"
+    explicit RealAgent(const std::string& agent);
+
+    // Starts it in the folder demo/, trusts that if it asks, and returns once it is ready.
+    void start_agent(const std::string& name = "api", const Words& arguments = {}) const;
+    // Sends the prompt, and returns the reply.
+    std::string converse(const std::string& prompt, const std::string& name = "api") const;
+    // Sends the prompt, and returns the proposal that it leads to.
+    protocol::Proposal provoke(const std::string& prompt, const std::string& name = "api") const;
+    // Waits for the end of the turn, and shows the screen if it does not come.
+    void finish_turn(const std::string& name = "api") const;
+
+private:
+    CommandResult expect(const Words& arguments, const std::string& name, std::initializer_list<int> codes) const;
+
+    std::string m_agent;
+    std::optional<Process> m_api;
+};
+
+} // namespace muntin::test

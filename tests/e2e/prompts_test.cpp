@@ -1,0 +1,157 @@
+#include "base/process_table.hpp"
+#include "base/task.hpp"
+#include "e2e/harness/mock_agents.hpp"
+
+#include <csignal>
+
+using namespace muntin;
+using namespace muntin::test;
+using protocol::State;
+
+TEST_CASE_FIXTURE(MockAgents, "a prompt arrives once, as text, from an argument, a file or a pipe") {
+    start_agent("api");
+    CHECK(run({"send", "api", "--text", "one \x1b[201~\x03two", "--id", "first"}) == "delivered first\n");
+    scratch.write("prompt.md", "\uFEFFline 1\r\nline 2\r\n");
+    run({"send", "api", "--source", "prompt.md", "--wait"});
+    CHECK(attempt({"send", "api", "--stdin", "--wait"}, "!ls\n").output == "ready\n");
+    CHECK(logged("api", "prompt") == Words{"one [201~two", "line 1\nline 2", " !ls"});
+
+    expect_error({"send", "api", "--text", "/quit"}, ExitCode::refused, "--raw");
+    expect_error({"send", "api", "--text", " \n"}, ExitCode::bad_usage, "empty");
+    expect_error({"send", "api"}, ExitCode::bad_usage, "--text");
+    scratch.write("utf16.md", std::string("\xff\xfeh\0i\0", 6));
+    expect_error({"send", "api", "--source", "utf16.md"}, ExitCode::bad_usage, "not UTF-8");
+    scratch.write("huge.md", std::string(2 << 20, 'x'));
+    expect_error({"send", "api", "--source", "huge.md"}, ExitCode::bad_usage, "limit");
+    run({"send", "api", "--text", "/quit", "--raw", "--wait"});
+    CHECK(logged("api", "prompt").size() == 4);
+}
+
+TEST_CASE_FIXTURE(MockAgents, "only an agent in the foreground is sent a prompt") {
+    run({"new", "shell"});
+    expect_error({"send", "shell", "--text", "echo oops"}, ExitCode::refused, "no known agent");
+    run({"keys", "shell", "--literal", "mock\n"});
+    REQUIRE(eventually([&] { return list().at(0).state == State::ready; }));
+    CHECK(status("shell").agent == "mock");
+    run({"send", "shell", "--text", "hello", "--wait"});
+
+    // Its composer is still on the screen, above the shell's prompt.
+    ::kill(foreground_processes(status("shell").pid.value()).at(0).pid, SIGKILL);
+    REQUIRE(eventually([&] { return list().at(0).state == State::running; }));
+    expect_error({"send", "shell", "--text", "echo oops"}, ExitCode::refused, "no known agent");
+    CHECK_FALSE(contains(run({"read", "shell"}), "oops"));
+}
+
+TEST_CASE_FIXTURE(MockAgents, "prose that asks a question, and a dim suggestion, are no bar to a prompt") {
+    start_agent("api", {{"said", "Would you like to go on? Say yes or no."}, {"suggestion", "run the tests"}});
+    run({"send", "api", "--text", "yes", "--wait"});
+    CHECK(logged("api", "prompt") == Words{"yes"});
+}
+
+TEST_CASE_FIXTURE(MockAgents, "a half-typed draft survives a send, even one that comes at once") {
+    start_agent("api");
+    run({"keys", "api", "--literal", "half a sen"});
+    expect_error({"send", "api", "--text", "scripted"}, ExitCode::refused, "draft");
+    CHECK(shows("api", "mock> half a sen\n"));
+    CHECK(file("api.keys") == "half a sen");
+}
+
+TEST_CASE_FIXTURE(MockAgents, "a prompt never presses Enter at a dialog, whenever that opens") {
+    start_agent("before");
+    ask("before", {"rm -rf build"});
+    expect_error({"send", "before", "--text", "hello"}, ExitCode::refused, "dialog");
+    CHECK(file("before.keys").empty());
+
+    start_agent("between", {{"dialog_on_paste", "rm -rf build"}});
+    expect_error({"send", "between", "--text", "hello"}, ExitCode::refused, "Enter was not pressed");
+    CHECK(file("between.keys") == "\x1b[200~hello\x1b[201~");
+}
+
+TEST_CASE_FIXTURE(MockAgents, "an agent that is slow to show a prompt gets it once, however often its id is sent") {
+    start_agent("api", {{"silent_for", 5}});
+    const Words send{"send", "api", "--text", "hello", "--id", "once"};
+    std::optional<int> retry;
+    const Task impatient([&] {
+        eventually([&] { return !logged("api", "prompt").empty(); });
+        retry = attempt(send).exit_code;
+    });
+    run(send);
+    run_loop_until([&] { return retry.has_value(); });
+    CHECK(retry == 0);
+    run({"runtime", "stop"});
+    CHECK(run(send) == "delivered once\n");
+    CHECK(file("api.keys") == "\x1b[200~hello\x1b[201~\r");
+    expect_error({"send", "api", "--text", "another", "--id", "once"}, ExitCode::bad_usage, "used for another prompt");
+}
+
+TEST_CASE_FIXTURE(MockAgents, "prompts to agents that have only just started arrive whole") {
+    int finished = 0;
+    TaskGroup tasks;
+    for (const int kilobytes : {2, 3, 7})
+        tasks.start([&, kilobytes] {
+            const auto name = std::to_string(kilobytes);
+            const std::string text(kilobytes << 10, 'x');
+            launch(name, {{"deaf_for", 3}});
+            CHECK(run({"send", name, "--text", text}).starts_with("delivered"));
+            CHECK(logged(name, "prompt") == Words{text});
+            ++finished;
+        });
+    run_loop_until([&] { return finished == 3; });
+}
+
+TEST_CASE_FIXTURE(MockAgents, "prompts for a busy agent are held in order, through a dialog and a killed runtime") {
+    start_agent("api");
+    run({"send", "api", "--text", "hang", "--id", "a"});
+    CHECK(run({"send", "api", "--text", "fail", "--id", "b"}) == "queued b\n");
+    CHECK(run({"send", "api", "--text", "last", "--id", "c"}) == "queued c\n");
+    expect_error({"wait", "api", "--id", "c", "--timeout", "0.05"}, ExitCode::timed_out, "busy");
+    ::kill(runtime_pid(), SIGKILL);
+    REQUIRE(eventually([&] { return attempt({"list"}).exit_code == 0; }));
+    CHECK(status("api").held_prompts == 2);
+
+    ask("api", {"ls"});
+    expect_error({"wait", "api", "--id", "c"}, ExitCode::needs_operator, "is waiting");
+    run({"approve", "api"});
+    CHECK(run({"wait", "api", "--id", "c"}) == "ready\n");
+    CHECK(logged("api", "prompt") == Words{"hang", "fail", "last"});
+    expect_error({"wait", "api", "--id", "b"}, ExitCode::failed, "its turn failed");
+    CHECK(attempt({"wait", "api", "--id", "a"}).exit_code == 0);
+    expect_error({"wait", "api", "--id", "z"}, ExitCode::no_such_target, "no prompt 'z'");
+}
+
+TEST_CASE_FIXTURE(MockAgents, "a held prompt whose agent ends is reported, and goes to no later session of that name") {
+    start_agent("api");
+    run({"send", "api", "--text", "hang"});
+    run({"send", "api", "--text", "never", "--id", "lost"});
+    run({"stop", "api"});
+    expect_error({"wait", "api", "--id", "lost"}, ExitCode::refused, "has ended");
+    CHECK(status("api").unread > 0);
+    run({"remove", "api"});
+    start_agent("api");
+    run({"send", "api", "--text", "fresh", "--wait"});
+    CHECK(logged("api", "prompt") == Words{"hang", "fresh"});
+}
+
+TEST_CASE_FIXTURE(MockAgents, "interrupt acts only on a turn, and continue only on a paused agent") {
+    start_agent("api");
+    expect_error({"interrupt", "api"}, ExitCode::refused, "ready");
+    expect_error({"continue", "api"}, ExitCode::refused, "not paused");
+    run({"send", "api", "--text", "hang"});
+    expect_error({"continue", "api"}, ExitCode::refused, "busy");
+    run({"interrupt", "api"});
+    CHECK(logged("api", "interrupt").size() == 1);
+
+    CHECK(attempt({"send", "api", "--text", "fail", "--wait"}).exit_code == 1);
+    CHECK(status("api").state == State::error);
+    run({"continue", "api"});
+    CHECK(logged("api", "prompt").back() == "continue");
+}
+
+TEST_CASE_FIXTURE(MockAgents, "wait on a plain program ends with it") {
+    run({"new", "ok", "--", "sleep", "0.2"});
+    CHECK(run({"wait", "ok"}) == "exited\n");
+    run({"new", "bad", "--", "false"});
+    expect_error({"wait", "bad"}, ExitCode::failed, "exit 1");
+    expect_error({"wait", "bad", "--state", "ready"}, ExitCode::failed, "will never be ready");
+    expect_error({"wait", "bad", "--state", "sleepy"}, ExitCode::bad_usage, "is none of");
+}
