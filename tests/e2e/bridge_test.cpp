@@ -34,12 +34,10 @@ struct Bridged : World {
         return status("a").dialog.value();
     }
 
-    // A form drops keys for its first moment, so this one is pressed until it shows.
-    void press_until(const std::string& key, std::string_view shown) const {
-        REQUIRE(eventually([&] {
-            run({"keys", "a", key});
-            return eventually([&] { return contains(run({"read", "a"}), shown); }, std::chrono::milliseconds(500));
-        }));
+    void press_in_form(Words keys) const {
+        REQUIRE(shows("a", "Esc declines"));
+        keys.insert(keys.begin(), {"keys", "a"});
+        run(keys);
     }
 
     std::string last_heard() const {
@@ -92,7 +90,8 @@ TEST_CASE_FIXTURE(Bridged, "a request is known whole, whatever fits on the bridg
     CHECK(eventually([&] { return status("a").dialog.value().subject.unescaped().ends_with("\ntouch 59"); }));
     CHECK(status("a").dialog.value().subject.unescaped().starts_with("echo \x1b[8m\n"));
     // Yes shows the rest first.
-    press_until("1", "touch 30");
+    press_in_form({"1"});
+    CHECK(shows("a", "touch 59\n ⋯"));
     CHECK(status("a").state == State::blocked);
     run({"reject", "a"});
     CHECK(contains(last_heard(), R"("behavior": "deny")"));
@@ -101,12 +100,11 @@ TEST_CASE_FIXTURE(Bridged, "a request is known whole, whatever fits on the bridg
 TEST_CASE_FIXTURE(Bridged, "a person can fill in the bridge's forms") {
     open();
     provoke(two_questions);
-    press_until("2", "Question 2 of 2");
-    run({"keys", "a", "1", "3", "o", "k", "Enter", "Enter"});
+    press_in_form({"2", "1", "3", "o", "k", "Enter", "Enter"});
     CHECK(contains(last_heard(), R"({"Which one?": "[x] Blue", "Which ones?": "Lint, ok"})"));
 
     provoke(R"(use Bash {"command": "ls"})");
-    press_until("Enter", "bridge: ready");
+    press_in_form({"Enter"});
     CHECK(contains(last_heard(), R"("behavior": "deny")"));
 }
 

@@ -15,7 +15,8 @@ constexpr Duration longest_start = 60s;
 constexpr Duration longest_report = 5s;
 // A request waits for the operator, however long that takes.
 constexpr Duration longest_request = 24h * 365;
-// Keys that come this soon after a form has opened were meant for what was there before. The gate waits longer.
+// Keys that come this soon after a form has opened were meant for what was there before.
+// Until then the screen says so, which also lets the hook's exact request make the proposal.
 constexpr Duration form_settle_time = 200ms;
 
 constexpr vt::KeyEvent control(char32_t code) {
@@ -121,11 +122,12 @@ void Bridge::follow_requests() {
 
 void Bridge::open_form(agents::Dialog dialog) {
     m_form.emplace(std::move(dialog));
-    m_form_takes_keys = after(form_settle_time);
+    m_form_takes_keys = false;
+    m_form_settles.set(after(form_settle_time));
 }
 
 std::optional<agents::HookAnswer> Bridge::fill_form(const vt::InputEvent& event) {
-    return Clock::now() < m_form_takes_keys ? std::nullopt : m_form->take(event);
+    return m_form_takes_keys ? m_form->take(event) : std::nullopt;
 }
 
 void Bridge::take(const vt::InputEvent& event) {
@@ -163,7 +165,7 @@ void Bridge::press(vt::KeyEvent key) {
 
 void Bridge::draw() {
     if (m_form)
-        m_page.show_form(*m_form);
+        m_page.show_form(*m_form, m_form_takes_keys);
     else if (m_driver->state() == State::starting)
         m_page.show_starting(printable(m_agent.name));
     else

@@ -46,7 +46,11 @@ private:
     std::vector<vt::InputEvent> m_events;
     ui::LineEditor m_draft;
     std::optional<Form> m_form;
-    Deadline m_form_takes_keys;
+    bool m_form_takes_keys = false;
+    Timer m_form_settles{[this] {
+        m_form_takes_keys = true;
+        wake();
+    }};
     // The one that the form and the waiting hook are for.
     std::optional<agents::Driver::Request> m_request;
     std::unique_ptr<agents::Driver> m_driver;

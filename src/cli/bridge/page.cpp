@@ -83,12 +83,12 @@ void Page::show_composer(State state, bool paused, const ui::LineEditor& draft, 
          unfinished_reply, Point{.column = vt::columns_of(before_cursor.back()), .row = 1 + cursor_row - first});
 }
 
-void Page::show_form(Form& form) {
+void Page::show_form(Form& form, bool takes_keys) {
     auto room = m_display.size();
     --room.rows;
     auto rows = form.draw(room);
     const auto kind = to_string(form.kind());
-    rows.push_back(own_row(formatted("bridge: {} · ↑ ↓ Enter · Esc declines", kind), faint));
+    rows.push_back(own_row(takes_keys ? formatted("bridge: {} · ↑ ↓ Enter · Esc declines", kind) : "bridge: asking", faint));
     show(std::move(rows), formatted("blocked:kind={}", kind));
 }
 

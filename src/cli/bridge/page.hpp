@@ -20,7 +20,7 @@ public:
     void show_starting(std::string_view what);
     void show_composer(agents::State state, bool paused, const ui::LineEditor& draft,
                        std::string_view unfinished_reply);
-    void show_form(Form& form);
+    void show_form(Form& form, bool takes_keys);
 
 private:
     Rows conversation(int height, std::string_view unfinished_reply);
