@@ -142,10 +142,10 @@ std::optional<std::string> what_would_be_lost(const Git& git) {
             return "a git operation is under way in it";
     }
     const auto status = git.must({"status", "--porcelain", "--untracked-files=normal", "--ignored"});
+    if (status.starts_with("!!"))
+        return "it has ignored files";
     if (!status.empty())
-        return status[0] == '!'   ? "it has ignored files"
-               : status[0] == '?' ? "it has untracked files"
-                                  : "it has uncommitted changes";
+        return status.starts_with("??") ? "it has untracked files" : "it has uncommitted changes";
     const auto index = git.must({"ls-files", "-v", "--stage"});
     for (const auto entry : lines_of(index)) {
         if (entry.substr(2).starts_with("160000"))

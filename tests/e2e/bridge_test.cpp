@@ -81,6 +81,16 @@ TEST_CASE_FIXTURE(Bridged, "a reply cannot pass for the bridge's dialog or repor
     CHECK(shows("a", "\n    Allow this command?\n"));
 }
 
+TEST_CASE_FIXTURE(Bridged, "text that no screen can show passes through the bridge unchanged") {
+    open();
+    const std::string prompt = "zero\u200bwidth";
+    run({"send", "a", "--text", prompt, "--wait"});
+    CHECK(last_heard() == prompt);
+    provoke(R"(use Bash {"command": "l\u200bs"})");
+    REQUIRE(shows("a", "Esc declines"));
+    CHECK(eventually([&] { return status("a").dialog.value().subject.unescaped() == "l\u200bs"; }));
+}
+
 TEST_CASE_FIXTURE(Bridged, "a request is known whole, whatever fits on the bridge's screen") {
     open();
     std::string command = "echo \\u001b[8m";

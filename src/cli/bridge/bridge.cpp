@@ -2,6 +2,7 @@
 
 #include "base/command.hpp"
 #include "base/error.hpp"
+#include "base/format.hpp"
 
 #include <csignal>
 
@@ -18,6 +19,8 @@ constexpr Duration longest_request = 24h * 365;
 // Keys that come this soon after a form has opened were meant for what was there before.
 // Until then the screen says so, which also lets the hook's exact request make the proposal.
 constexpr Duration form_settle_time = 200ms;
+
+constexpr int most_shown_breaks = 3;
 
 constexpr vt::KeyEvent control(char32_t code) {
     return {code, vt::modifier::control};
@@ -134,15 +137,24 @@ void Bridge::take(const vt::InputEvent& event) {
     if (m_form) {
         if (const auto answer = fill_form(event))
             m_driver->answer(agents::hook_reply(m_agent, m_request->payload, *answer));
-    } else if (const auto* paste = std::get_if<vt::PasteEvent>(&event)) {
-        if (m_draft.text().size() < vt::largest_paste)
-            m_draft.insert(paste->text);
+    } else if (const auto* pasted = std::get_if<vt::PasteEvent>(&event)) {
+        paste(pasted->text);
     } else if (const auto* key = std::get_if<vt::KeyEvent>(&event)) {
         press(*key);
     }
 }
 
+void Bridge::paste(const std::string& text) {
+    m_paste_label.reset();
+    const auto breaks = std::ranges::count(text, '\n');
+    if (m_draft.text().empty() && (breaks > most_shown_breaks || !shows_faithfully(AgentText(text))))
+        m_paste_label.emplace().insert(formatted("[Pasted text #1 +{} lines]", breaks));
+    if (m_draft.text().size() < vt::largest_paste)
+        m_draft.insert(text);
+}
+
 void Bridge::press(vt::KeyEvent key) {
+    m_paste_label.reset();
     const auto state = m_driver->state();
     const bool empty = m_draft.text().empty();
     if (state == State::busy && (key == vt::KeyEvent{vt::key::escape} || key == control('c'))) {
@@ -169,7 +181,8 @@ void Bridge::draw() {
     else if (m_driver->state() == State::starting)
         m_page.show_starting(printable(m_agent.name));
     else
-        m_page.show_composer(m_driver->state(), m_paused, m_draft, m_driver->unfinished_reply());
+        m_page.show_composer(m_driver->state(), m_paused, m_paste_label ? *m_paste_label : m_draft,
+                             m_driver->unfinished_reply());
 }
 
 // As with an agent's own hooks, one that fails has said nothing.

@@ -28,6 +28,7 @@ private:
     void converse();
     void follow_requests();
     void take(const vt::InputEvent& event);
+    void paste(const std::string& text);
     void press(vt::KeyEvent key);
     void draw();
     void open_form(agents::Dialog dialog);
@@ -45,6 +46,8 @@ private:
     Deadline m_second_ctrl_c_due;
     std::vector<vt::InputEvent> m_events;
     ui::LineEditor m_draft;
+    // Shown in place of a draft that is one paste and cannot be shown whole, until a key is pressed.
+    std::optional<ui::LineEditor> m_paste_label;
     std::optional<Form> m_form;
     bool m_form_takes_keys = false;
     Timer m_form_settles{[this] {

@@ -152,8 +152,8 @@ Rows Form::choice_rows(int columns, bool described) const {
 
 Rows Form::body_rows(Size size) {
     const auto& subject = asks() ? m_dialog.questions[m_answers.size()].text : m_dialog.subject;
-    // What had to be escaped is no longer the text itself, so no rule may judge by it.
-    const bool faithful = subject.printable_block() == subject.unescaped();
+    // No rule may judge by what is not the text itself.
+    const bool faithful = shows_faithfully(subject);
     Rows body = quoted_rows(faithful ? " │ " : " ┆ ", subject, size.columns, strong);
     const auto subject_height = static_cast<int>(body.size());
     if (!m_dialog.details.empty())

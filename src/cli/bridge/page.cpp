@@ -76,11 +76,9 @@ void Page::show_composer(State state, bool paused, const ui::LineEditor& draft, 
     rows.push_back(own_row(formatted("bridge: {} · {}", paused && state == State::ready ? "paused" : to_string(state),
                                      busy ? "Esc interrupts" : "Enter sends · Ctrl-D quits"),
                            faint));
-    show(std::move(rows),
-         busy                    ? "working"
-         : state == State::error ? "error"
-                                 : "idle",
-         unfinished_reply, Point{.column = vt::columns_of(before_cursor.back()), .row = 1 + cursor_row - first});
+    const auto* at_rest = state == State::error ? "error" : "idle";
+    show(std::move(rows), busy ? "working" : at_rest, unfinished_reply,
+         Point{.column = vt::columns_of(before_cursor.back()), .row = 1 + cursor_row - first});
 }
 
 void Page::show_form(Form& form, bool takes_keys) {
@@ -88,7 +86,8 @@ void Page::show_form(Form& form, bool takes_keys) {
     --room.rows;
     auto rows = form.draw(room);
     const auto kind = to_string(form.kind());
-    rows.push_back(own_row(takes_keys ? formatted("bridge: {} · ↑ ↓ Enter · Esc declines", kind) : "bridge: asking", faint));
+    rows.push_back(
+        own_row(takes_keys ? formatted("bridge: {} · ↑ ↓ Enter · Esc declines", kind) : "bridge: asking", faint));
     show(std::move(rows), formatted("blocked:kind={}", kind));
 }
 

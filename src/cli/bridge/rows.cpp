@@ -1,5 +1,6 @@
 #include "cli/bridge/rows.hpp"
 
+#include "agents/dialog.hpp"
 #include "vt/line_text.hpp"
 
 #include <algorithm>
@@ -35,6 +36,11 @@ Rows quoted_rows(std::string_view gutter, const AgentText& text, int columns, co
         } while (!rest.empty());
     }
     return rows;
+}
+
+bool shows_faithfully(const AgentText& text) {
+    const auto visible = agents::squeezed(text.unescaped());
+    return text.printable_block() == text.unescaped() && own_row(visible).text == visible;
 }
 
 void append(Rows& rows, const Rows& more) {

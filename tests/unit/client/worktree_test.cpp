@@ -141,7 +141,7 @@ TEST_CASE_FIXTURE(Repository, "the main checkout and other people's worktrees ar
 
 TEST_CASE_FIXTURE(Repository, "a worktree that holds anything of its own is kept") {
     shell(main, "git config status.showUntrackedFiles no");
-    const std::pair<const char*, const char*> cases[] = {
+    const std::vector<std::pair<std::string, std::string>> cases{
         {"echo x >> src/a.txt", "uncommitted"},
         {"touch new", "untracked"},
         {"touch a.log", "ignored"},
