@@ -92,6 +92,8 @@ public:
             profile.bridged = transport->text() == "sdk";
             if (!profile.bridged && transport->text() != "tui")
                 transport->fail(R"(the transport is "tui" or "sdk")");
+            if (profile.bridged && !profile.wrapping.wrap.empty())
+                transport->fail(R"("sdk" does not work through "wrap"; take one of them out)");
         }
         if (const auto files = node.find("files")) {
             for (const auto& file : files->items())
