@@ -8,6 +8,8 @@
 #include <boost/json/value.hpp>
 
 #include <algorithm>
+#include <numeric>
+#include <utility>
 
 namespace muntin {
 namespace json = boost::json;
@@ -82,6 +84,30 @@ std::size_t offset_of_token(std::string_view text, std::size_t tokens_before) {
 
 std::string listed(const std::vector<std::string_view>& names) {
     return join({names.begin(), names.end()}, ", ");
+}
+
+// The fewest letters to add, drop or change, whatever their case.
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+    std::vector<std::size_t> costs(to.size() + 1);
+    std::iota(costs.begin(), costs.end(), 0);
+    for (const unsigned char letter : from) {
+        auto diagonal = costs[0]++;
+        for (std::size_t at = 1; at < costs.size(); ++at) {
+            const auto changed =
+                diagonal + (std::tolower(letter) != std::tolower(static_cast<unsigned char>(to[at - 1])));
+            diagonal = std::exchange(costs[at], std::min({changed, costs[at] + 1, costs[at - 1] + 1}));
+        }
+    }
+    return costs.back();
+}
+
+// Ends a message about a word that is none of the names. Empty if it is not near any.
+std::string suggestion(std::string_view word, const std::vector<std::string_view>& names) {
+    const auto distance = [&](std::string_view name) { return edit_distance(word, name); };
+    const auto nearest = std::ranges::min_element(names, {}, distance);
+    const bool near = nearest != names.end() && distance(*nearest) <= std::max<std::size_t>(2, word.size() / 3) &&
+                      distance(*nearest) < word.size();
+    return near ? formatted("; did you mean \"{}\"?", *nearest) : "";
 }
 
 } // namespace
@@ -161,7 +187,7 @@ std::int64_t JsonNode::integer(std::int64_t least, std::int64_t most) const {
 std::size_t JsonNode::choice(const std::vector<std::string_view>& choices) const {
     const auto found = std::ranges::find(choices, text());
     if (found == choices.end())
-        fail(formatted("{} is not one of: {}", quoted_text(text()), listed(choices)));
+        fail(formatted("{} is not one of: {}{}", quoted_text(text()), listed(choices), suggestion(text(), choices)));
     return found - choices.begin();
 }
 
@@ -202,7 +228,8 @@ JsonNode JsonNode::at(std::string_view key) const {
 void JsonNode::allow_keys(const std::vector<std::string_view>& keys) const {
     for (const auto& member : object()) {
         if (std::ranges::find(keys, std::string_view(member.key())) == keys.end())
-            JsonNode(m_file, member.value()).fail("unknown key; the keys here are: " + listed(keys));
+            JsonNode(m_file, member.value())
+                .fail("unknown key; the keys here are: " + listed(keys) + suggestion(member.key(), keys));
     }
 }
 

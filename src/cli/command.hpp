@@ -38,6 +38,7 @@ Command passed_on(std::string_view name, std::string (*describe)(const json::val
 // Each group is in the file of its name.
 std::vector<Command> session_commands();
 std::vector<Command> runtime_commands();
+std::vector<Command> fleet_commands();
 std::vector<Command> agent_commands();
 std::vector<Command> setup_commands();
 std::vector<Command> bridge_commands();

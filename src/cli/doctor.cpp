@@ -3,6 +3,7 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "cli/session_text.hpp"
+#include "client/wrapping.hpp"
 
 namespace muntin::cli {
 namespace {
@@ -11,8 +12,19 @@ using protocol::Fields;
 using protocol::to_json;
 using Rows = std::vector<std::vector<std::string>>;
 
+// Each needs the agent's files or processes, or a way from the agent back to us.
+std::vector<std::string> lacked_when_wrapped() {
+    return {"hooks, so dialogs are read and answered from the screen alone", "transcript, last-message, model and cost",
+            "its conversation on resume, and fork", "the muntin command and MUNTIN_SESSION inside"};
+}
+
+std::string terminal_warning(std::string_view whose) {
+    return formatted(R"(the "wrap" of {} has -i without -t, so its program gets no terminal; write -it)",
+                     quoted_text(whose));
+}
+
 void examine_target(const Call& call) {
-    const auto report = call.context.runtime().call("examine", {{"target", call.target()}});
+    auto report = call.context.runtime().call("examine", {{"target", call.target()}});
     const Fields fields(report);
     Rows rows{{"session", fields.required_text("name")}};
     for (const auto& [key, label] :
@@ -20,6 +32,16 @@ void examine_target(const Call& call) {
         const Fields ability(fields.at(key));
         rows.push_back({label, ability.flag("possible") ? "yes" : "no: " + ability.required_text("reason")});
     }
+    const auto wrap = fields.texts("wrap");
+    const auto lacks = wrap.empty() ? wrap : lacked_when_wrapped();
+    for (const auto& lack : lacks)
+        rows.push_back({"lacks", lack});
+    const auto warning =
+        client::lacks_terminal(wrap) ? std::optional(terminal_warning(fields.required_text("name"))) : std::nullopt;
+    if (warning)
+        rows.push_back({"problem", *warning});
+    report.get_object()["lacks"] = to_json(lacks);
+    report.get_object()["problem"] = to_json(warning);
     call.print(report, table(rows));
 }
 
@@ -40,13 +62,29 @@ void examine_setup(const Call& call) {
             agents.push_back(agent.name);
     }
     auto problems = context.catalog().problems();
-    if (const auto failure = attempt([&] { context.config(); }))
+    std::vector<std::string> wrapped;
+    const auto failure = attempt([&] {
+        for (const auto& notice : context.notices())
+            problems.push_back(notice);
+        for (const auto& profile : context.config().profiles) {
+            if (!profile.wrapping.wrap.empty())
+                wrapped.push_back(profile.name);
+            if (client::lacks_terminal(profile.wrapping.wrap))
+                problems.push_back(terminal_warning(profile.name));
+        }
+    });
+    if (failure)
         problems.emplace_back(failure->what());
-    const auto config_file = context.options().config_file.value_or(context.home().config_file());
+    const auto config_file = context.config_file();
     rows.push_back({"agents", agents.empty() ? "none on PATH" : join(agents, ", ")});
     rows.push_back(
         {"config", config_file.native() + (std::filesystem::exists(config_file) ? "" : " (none; using the defaults)")});
     rows.push_back({"state", context.home().state_folder});
+    if (!wrapped.empty()) {
+        rows.push_back({"wrapped", join(wrapped, ", ")});
+        for (const auto& lack : lacked_when_wrapped())
+            rows.push_back({"  lacks", lack});
+    }
     for (const auto& problem : problems)
         rows.push_back({"problem", problem});
 
@@ -56,6 +94,7 @@ void examine_setup(const Call& call) {
                               {"agents", to_json(agents)},
                               {"config", to_json(config_file.native())},
                               {"state", to_json(context.home().state_folder.native())},
+                              {"wrapped", to_json(wrapped)},
                               {"problems", to_json(problems)}};
     call.print(report, table(rows));
 }

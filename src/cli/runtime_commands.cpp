@@ -14,13 +14,35 @@ std::string nothing(const json::value&) {
     return "";
 }
 
+std::string kept_worktree(const json::value& result) {
+    const auto worktree = session_from(result).worktree;
+    const auto reason = Fields(result).text("worktree_kept");
+    return worktree && reason
+               ? formatted("kept the worktree {}, as {}\n", quoted_path(worktree->path), printable(*reason))
+               : "";
+}
+
+std::string diff_text(const json::value& result) {
+    const Fields fields(result);
+    return AgentText(fields.required_text("text")).printable_block() +
+           (fields.flag("cut") ? "[cut here; `git diff` shows the rest]\n" : "");
+}
+
+// A status bar should go on working while the config is being edited.
+std::optional<int> cap_of(client::Context& context) {
+    std::optional<int> cap;
+    attempt([&] { cap = context.config().max_live; });
+    return cap;
+}
+
 ExitCode list(const Call& call) {
     const auto result = call.pass_on(protocol::operation_named("list"));
     if (call.arguments().flag(json_parameter.name)) {
         call.print(result, "");
     } else {
         const auto sessions = protocol::sessions_from(result.as_array());
-        print_text(call.arguments().flag("summary") ? protocol::summary_of(sessions) + '\n' : session_table(sessions));
+        print_text(call.arguments().flag("summary") ? protocol::summary_of(sessions, cap_of(call.context)) + '\n'
+                                                    : session_table(sessions));
     }
     return ExitCode::done;
 }
@@ -56,7 +78,9 @@ std::vector<Command> runtime_commands() {
         passed_on("keys", nothing),
         passed_on("stop", nothing),
         passed_on("archive", nothing),
-        passed_on("remove", nothing),
+        passed_on("remove", kept_worktree),
+        passed_on("close-all", nothing),
+        passed_on("diff", diff_text),
         passed_on("adopt", [](const json::value& result) { return session_from(result).name + '\n'; }),
         passed_on("release", nothing),
         {{"runtime",

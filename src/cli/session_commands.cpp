@@ -1,6 +1,8 @@
 #include "base/format.hpp"
 #include "base/process_table.hpp"
 #include "cli/command.hpp"
+#include "cli/config_command.hpp"
+#include "cli/prompt_text.hpp"
 #include "client/layouts.hpp"
 #include "client/new_session.hpp"
 #include "client/show.hpp"
@@ -74,7 +76,12 @@ ExitCode create(const Call& call) {
                              .command = arguments.texts(rest_name),
                              .folder = arguments.text("cwd"),
                              .default_folder = default_folder(call.context),
-                             .pinned_size = size ? std::optional(parse_size(*size)) : std::nullopt};
+                             .pinned_size = size ? std::optional(parse_size(*size)) : std::nullopt,
+                             .worktree = arguments.text("worktree"),
+                             .container = arguments.text("container"),
+                             .prompt = prompt_text(call),
+                             .stop_when_done = arguments.flag("stop_when_done")};
+    print_notices(call.context);
     if (arguments.flag("first_profile") && !wish.profile)
         wish.profile = call.context.config().profiles.front().name;
     if (arguments.flag("split") && arguments.flag("attach"))
@@ -98,15 +105,6 @@ ExitCode create(const Call& call) {
                         formatted("'{}' was started, but is in no pane: {}", session.name, failure->what()));
     }
     call.print(to_json(session), session.name + '\n');
-    return ExitCode::done;
-}
-
-ExitCode resume(const Call& call) {
-    const auto session = protocol::session_from(call.pass_on(protocol::operation_named("status")));
-    if (session.live() || session.origin != protocol::Origin::hosted)
-        throw Error(
-            formatted("'{}' {}", session.name, session.live() ? "is still running" : "was not started by muntin"));
-    call.print(to_json(client::resume_session(call.context, session)), "");
     return ExitCode::done;
 }
 
@@ -158,6 +156,7 @@ ExitCode layout(const Call& call) {
         ui::run_dashboard(call.context, {.layout = name, .folder = folder_of(call)});
         return ExitCode::done;
     }
+    print_notices(call.context);
     const auto built = client::build_layout(call.context, name, folder_of(call), call.arguments().flag("workspace"));
     const json::object result{{"name", protocol::to_json(name)},
                               {"panes", protocol::to_json(built.panes)},
@@ -190,6 +189,12 @@ std::vector<Command> session_commands() {
             "AGENT"},
            {"cwd", Type::text, "The folder to start in; by default, this one", Use::option, "DIR"},
            {"size", Type::text, "Keep this size until somebody types in it", Use::option, "WxH"},
+           {"worktree", Type::text, "Work on this branch, in a git worktree of its own", Use::option, "BRANCH"},
+           {"container", Type::text, "The container, for a profile that runs in one", Use::option, "C"},
+           {"text", Type::text, "A first prompt, held until the agent can take it", Use::option, "TEXT"},
+           source_parameter,
+           stdin_parameter,
+           {"stop_when_done", Type::flag, "Close the session when that prompt's turn has ended"},
            {"split", Type::flag, "Open it in a new pane of your multiplexer"},
            {"attach", Type::flag, "Open it in this terminal"},
            json_parameter,
@@ -220,12 +225,6 @@ std::vector<Command> session_commands() {
           "muntin jump",
           {json_parameter}},
          jump},
-        {{"resume",
-          Access::drive,
-          "Start an ended session again, with its conversation if it has one",
-          "muntin resume api",
-          {target_parameter, json_parameter}},
-         resume},
         {{"layout",
           Access::operate,
           "Show several sessions at once, starting those that are not running",

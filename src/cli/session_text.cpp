@@ -13,7 +13,7 @@ namespace {
 using protocol::SessionInfo;
 
 std::string state_text(const SessionInfo& session) {
-    const auto state = std::string(name_of(session.state));
+    const auto state = formatted("{}{}", name_of(session.state), session.limited ? " ⚡" : "");
     if (session.live())
         return session.dialog ? formatted("{} ({})", state, session.dialog->kind) : state;
     return formatted("{}, {}{}", state, session.condition(), session.archived ? ", archived" : "");
@@ -57,6 +57,10 @@ std::string session_details(const SessionInfo& session) {
         rows.push_back({"profile", *session.profile});
     rows.push_back({"command", join(session.command, " ")});
     rows.push_back({"folder", session.cwd});
+    if (session.worktree)
+        rows.push_back({"branch", session.worktree->branch});
+    if (session.container)
+        rows.push_back({"container", *session.container});
     if (session.pid)
         rows.push_back({"pid", std::to_string(*session.pid)});
     if (session.size)

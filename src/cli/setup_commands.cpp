@@ -1,6 +1,7 @@
 #include "adapters/bindings.hpp"
 #include "adapters/launch.hpp"
 #include "cli/command.hpp"
+#include "cli/config_command.hpp"
 #include "cli/doctor.hpp"
 
 namespace muntin::cli {
@@ -33,6 +34,12 @@ std::vector<Command> setup_commands() {
           "muntin doctor %19",
           {{"target", Type::target, "A session's name, or a pane", Use::optional_argument, "T"}, json_parameter}},
          doctor},
+        {{"config",
+          Access::operate,
+          "Check or edit your config, trust this folder's muntin.json, or print the JSON Schema",
+          "muntin config check",
+          {{"verb", Type::text, "check, edit, trust or schema", Use::argument, "VERB"}, json_parameter}},
+         configure},
         {{"bindings",
           Access::read,
           "Print keys to paste into your multiplexer's config",

@@ -1,1 +1,1 @@
-muntin_layer(client PUBLIC muntin_protocol muntin_config)
+muntin_layer(client PUBLIC muntin_protocol muntin_config muntin_git)

@@ -50,7 +50,7 @@ config::Config Context::config_from(const std::optional<Path>& given_file, const
     const auto file = given_file.value_or(home().config_file());
     std::error_code ignored;
     const bool present = given_file || std::filesystem::exists(file, ignored);
-    auto project = config::ProjectFile::in(project_folder);
+    auto project = project_folder.empty() ? std::nullopt : config::ProjectFile::in(project_folder);
     if (project && std::filesystem::equivalent(project->path, file, ignored))
         project.reset();
     const auto distrust = project ? project->why_not_trusted(home().trust_folder()) : std::nullopt;

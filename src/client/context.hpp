@@ -30,7 +30,7 @@ public:
     Path config_file() const { return m_options.config_file.value_or(home().config_file()); }
     // What the user should know about the config, such as that ./muntin.json is being ignored.
     std::vector<std::string> notices() { return config().notices; }
-    // As another run of muntin saw it, with that --config and in that folder.
+    // As another run of muntin saw it, with that --config and in that folder. An empty folder has no muntin.json.
     config::Config config_from(const std::optional<Path>& given_file, const Path& project_folder);
     protocol::RuntimeClient& runtime() { return m_runtime; }
     // For a call that goes on until it is cancelled, which only closing its connection does.

@@ -62,7 +62,8 @@ void start_leaves(Context& context, const config::SavedLayout& layout, const Pat
             new_session(context, {.name = leaf.session,
                                   .profile = leaf.profile,
                                   .folder = leaf.folder,
-                                  .default_folder = default_folder});
+                                  .default_folder = default_folder,
+                                  .worktree = leaf.worktree});
             started.made.push_back(leaf.session);
         }
     }

@@ -1,17 +1,17 @@
 #include "client/new_session.hpp"
 
-#include "agents/launch.hpp"
+#include "agents/opening.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "client/bridged.hpp"
-#include "client/session_environment.hpp"
-#include "protocol/channel.hpp"
-#include "protocol/daemon.hpp"
+#include "client/launch.hpp"
+
+#include <algorithm>
 
 namespace muntin::client {
 namespace {
 
-using protocol::to_json;
+using agents::Continuation;
+using protocol::Fields;
 
 config::Profile profile_for(Context& context, const SessionWish& wish) {
     config::Profile profile;
@@ -23,84 +23,56 @@ config::Profile profile_for(Context& context, const SessionWish& wish) {
     return profile;
 }
 
-Environment environment_for(const config::Profile& profile, const Path& folder) {
-    auto environment = without_caller(own_environment());
-    environment["TERM"] = "xterm-256color";
-    environment["COLORTERM"] = "truecolor";
-    environment["PWD"] = folder;
-    // A relative one would name another folder from where the program runs.
-    if (const auto home = variable(environment, "MUNTIN_HOME"))
-        environment["MUNTIN_HOME"] = std::filesystem::absolute(*home);
-    for (const auto& [name, value] : profile.environment)
-        environment[name] = value;
-    return environment;
-}
-
-// A host that holds its program. It goes away with this, unless the runtime has taken over by then.
-class WaitingHost {
-public:
-    WaitingHost(const protocol::Home& home, const protocol::HostId& id, const protocol::Prepare& plan,
-                const std::vector<vt::PaletteEntry>& palette)
-        : m_connection(protocol::start_daemon(home, {"serve-host", id.text}, home.host_socket(id), {}),
-                       {.on_message = [](auto&) {}, .on_drained = [this] { m_sent.notify(); }}) {
-        m_connection.send(protocol::UsePalette{palette});
-        m_connection.send(plan);
-        m_sent.wait_until([this] { return !m_connection.backed_up(); }, after(std::chrono::seconds(10)));
+// How a session was started, with its profile as the config now has it.
+struct Recipe {
+    Recipe(Context& context, const protocol::SessionInfo& session)
+        : record(context.runtime().call("recipe", {{"target", session.target()}}, Duration::max())) {
+        const auto project = fields().text("project_folder");
+        config = context.config_from(fields().text("config_file"), project.value_or(""));
+        if (session.profile)
+            plan.profile = profile_named(*session.profile, project.has_value());
+        plan.profile.command = session.command;
+        if (fields().flag("vouched"))
+            plan.profile.agent = session.agent;
+        // Whatever the profile says now, the program must not come back outside its container.
+        plan.profile.wrapping.wrap = fields().texts("wrap");
+        plan.profile.wrapping.container = session.container;
+        plan.wish.folder = session.cwd;
+        for (const auto* key : {"config_file", "project_folder", "worktree"})
+            plan.inherited[key] = record.at(key);
     }
 
-private:
-    Condition m_sent;
-    protocol::HostConnection m_connection;
+    Fields fields() const { return Fields(record); }
+
+    config::Profile profile_named(const std::string& name, bool from_project) const {
+        for (const auto& profile : config.profiles) {
+            if (profile.name == name && profile.from_project == from_project)
+                return profile;
+        }
+        throw Error(formatted("the session's profile {} is gone; {}", quoted_text(name),
+                              from_project ? "put it back in its muntin.json, and run `muntin config trust` there"
+                                           : "put it back in the config, or its agent on PATH"));
+    }
+
+    // Its own conversation, or while it has stored none, a new copy of the one that it was copied from.
+    void take_up(Context& context, Continuation how) {
+        const auto id = fields().text("conversation_id").value_or("");
+        const auto source = fields().text("forked_from");
+        if (fields().flag("has_conversation"))
+            plan.conversation.emplace(how, id);
+        else if (source)
+            plan.conversation.emplace(Continuation::fork, *source);
+        if (plan.conversation && plan.conversation->first == Continuation::fork)
+            plan.inherited["forked_from"] = plan.conversation->second;
+        if (plan.profile.agent && (source || !id.empty()) && !fields().find("ticket"))
+            plan.profile.command =
+                agents::without_opening(context.catalog().at(*plan.profile.agent), plan.profile.command);
+    }
+
+    json::value record;
+    config::Config config;
+    LaunchPlan plan;
 };
-
-// `conversation` is one for the agent to take up; an empty one resumes the session with a new conversation.
-protocol::SessionInfo launch(Context& context, const SessionWish& wish, const config::Profile& profile,
-                             const std::optional<std::string>& conversation) {
-    const auto folder = checked_folder(wish.folder.value_or(profile.folder.value_or(wish.default_folder)));
-    agents::Launch launch{profile.command, environment_for(profile, folder), folder};
-    const auto& program = profile.command.front();
-    if (!find_program(program, launch.environment, folder))
-        throw Error(formatted("cannot run {}: {}", quoted_text(program),
-                              contains(program, "/") ? "no such executable file" : "it is not on PATH"));
-
-    const auto& config = context.config();
-    const auto& home = context.home();
-    const auto id = protocol::HostId::generate();
-    home.prepare();
-    const auto* agent =
-        profile.agent ? &context.catalog().at(*profile.agent) : context.catalog().recognise(profile.command);
-    if (agent && conversation && !conversation->empty())
-        launch.arguments = agents::continuing(*agent, launch.arguments, agents::Continuation::resume, *conversation);
-    if (profile.bridged)
-        launch = bridged(agent, std::move(launch), home, id);
-    else if (agent)
-        launch =
-            agents::with_reporting(*agent, std::move(launch), {home.launch_files(id), home.command({"hook", id.text})});
-    const WaitingHost host(home, id,
-                           {launch.arguments, entries_of(launch.environment), folder, wish.pinned_size,
-                            config.history_lines, config.report_checksums},
-                           wish.palette);
-
-    const auto& config_file = context.options().config_file;
-    const json::object session{
-        {"id", id.text},
-        {"name", to_json(wish.name)},
-        {"agent", agent ? to_json(agent->name) : nullptr},
-        {"vouched", agent != nullptr},
-        {"profile", profile.name.empty() ? nullptr : to_json(profile.name)},
-        {"command", to_json(profile.command)},
-        {"cwd", to_json(folder.native())},
-        {"config_file", config_file ? to_json(std::filesystem::absolute(*config_file).native()) : nullptr},
-        {"bridged", profile.bridged},
-        {"grants_operator", profile.grants_operator},
-        {"conversation_id", launch.conversation_id}};
-    json::object arguments{{"session", session}, {"resumes", conversation.has_value()}};
-    if (!wish.name)
-        arguments["name_stem"] = to_json(profile.name.empty() ? Path(program).filename().native() : profile.name);
-    if (wish.first_size)
-        arguments["size"] = to_string(*wish.first_size);
-    return protocol::session_from(context.runtime().call("start", std::move(arguments)));
-}
 
 } // namespace
 
@@ -116,29 +88,37 @@ Path checked_folder(const Path& folder) {
 protocol::SessionInfo new_session(Context& context, const SessionWish& wish) {
     if (wish.name)
         protocol::check_session_name(*wish.name);
-    return launch(context, wish, profile_for(context, wish), std::nullopt);
+    if (wish.stop_when_done && !wish.prompt)
+        throw Error(ExitCode::bad_usage, "--stop-when-done needs a prompt: --text, --source or --stdin");
+    // A copy, since the dashboard may reload the config while this waits.
+    const auto config = context.config();
+    return launch(context, config, {wish, profile_for(context, wish)});
 }
 
 protocol::SessionInfo resume_session(Context& context, const protocol::SessionInfo& session) {
-    config::Profile profile;
-    for (const auto& known : context.config().profiles) {
-        if (known.name == session.profile)
-            profile = known;
-    }
-    profile.command = session.command;
-    if (session.resumable)
-        profile.agent = session.agent;
-    return launch(context, {.name = session.name, .folder = session.cwd}, profile,
-                  session.resumable ? session.conversation_id : "");
+    Recipe recipe(context, session);
+    auto& plan = recipe.plan;
+    plan.resumes = true;
+    plan.wish.name = session.name;
+    // Only a session that never left the queue still has its prompt.
+    plan.wish.prompt = recipe.fields().text("first_prompt");
+    plan.wish.stop_when_done = plan.wish.prompt && recipe.fields().flag("stop_when_done");
+    recipe.take_up(context, Continuation::resume);
+    return launch(context, recipe.config, plan);
 }
 
 protocol::SessionInfo fork_session(Context& context, const protocol::SessionInfo& session,
                                    std::optional<std::string> name) {
-    const auto& agent = context.catalog().at(session.agent.value_or(""));
-    return new_session(context, {.name = std::move(name),
-                                 .command = agents::continuing(agent, session.command, agents::Continuation::fork,
-                                                               session.conversation_id.value_or("")),
-                                 .folder = session.cwd});
+    if (name)
+        protocol::check_session_name(*name);
+    Recipe recipe(context, session);
+    recipe.plan.wish.name = std::move(name);
+    recipe.take_up(context, Continuation::fork);
+    if (!recipe.plan.conversation)
+        throw Error(formatted(
+            "'{}' has no conversation to fork; it must be an agent that muntin started, and have had a prompt",
+            session.name));
+    return launch(context, recipe.config, recipe.plan);
 }
 
 void close_all(Context& context, bool graceful) {

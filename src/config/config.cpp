@@ -89,9 +89,7 @@ public:
                         .subscription_only = flag_or(node, "subscription_only", false),
                         .wrapping = wrapping_from(node)};
         if (const auto transport = node.find("transport")) {
-            profile.bridged = transport->text() == "sdk";
-            if (!profile.bridged && transport->text() != "tui")
-                transport->fail(R"(the transport is "tui" or "sdk")");
+            profile.bridged = transport->choice({"tui", "sdk"}) == 1;
             if (profile.bridged && !profile.wrapping.wrap.empty())
                 transport->fail(R"("sdk" does not work through "wrap"; take one of them out)");
         }

@@ -41,7 +41,21 @@ std::vector<Operation> session_operations() {
          "muntin stop api",
          {target}},
         {"archive", Access::drive, "Stop a session and hide it, keeping its screen", "muntin archive api", {target}},
-        {"remove", Access::drive, "Stop a session and forget it", "muntin remove api", {target}},
+        {"remove",
+         Access::drive,
+         "Stop a session, or cancel a queued one, and forget it",
+         "muntin remove api",
+         {target}},
+        {"close-all",
+         Access::operate,
+         "Deny open dialogs, drop the queue, and end every session by its agent's own exit keys",
+         "muntin close-all --graceful",
+         {{"graceful", Type::flag, "First interrupt running turns, and let them wind down"}}},
+        {"diff",
+         Access::read,
+         "Print a session's work since its branch point, committed or not",
+         "muntin diff api",
+         {target}},
         {"adopt",
          Access::drive,
          "Name a pane that muntin did not start, and keep watching it",
@@ -55,6 +69,12 @@ std::vector<Operation> session_operations() {
          .access = Access::drive,
          .parameters =
              {{"session", Type::data}, {"name_stem", Type::text}, {"resumes", Type::flag}, {"size", Type::text}}},
+        // How a session was started and what conversation it has now, for a client that will resume or fork it.
+        {.name = "recipe", .parameters = {target}},
+        // The config has changed.
+        {.name = "reconsider"},
+        // Lets a project's muntin.json be used for as long as it holds this text.
+        {.name = "trust", .access = Access::operate, .parameters = {{"file", Type::text}, {"text", Type::text}}},
         // Where a session is, for a client that is about to show it.
         {.name = "locate", .access = Access::operate, .parameters = {target, servers, {"await_pane", Type::data}}},
         // As `list`, for a client that will go on to type at hosts directly.

@@ -55,7 +55,7 @@ struct SessionInfo {
     bool fell_back = false;
     // Its profile is at a usage limit.
     bool limited = false;
-    // From 1, while it is queued. The lowest starts first; the numbers may have gaps.
+    // Its place in the queue, until its program starts. The lowest starts first.
     std::optional<std::int64_t> ticket;
     std::optional<int> pid;
     std::optional<Size> size;

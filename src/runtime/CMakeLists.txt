@@ -1,1 +1,1 @@
-muntin_layer(runtime PUBLIC muntin_protocol muntin_config)
+muntin_layer(runtime PUBLIC muntin_protocol muntin_config muntin_git)

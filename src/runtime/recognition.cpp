@@ -68,7 +68,7 @@ void Sessions::await_first_looks(const std::vector<SessionRef>& sessions) {
         const auto seen = [&] {
             return session->link->size() && (!session->watch || !session->watch->screen().rows.empty());
         };
-        session->changed.wait_until([&] { return session->gone() || seen(); }, deadline);
+        session->changed.wait_until([&] { return session->gone() || session->queued() || seen(); }, deadline);
     }
 }
 
@@ -81,12 +81,17 @@ void Sessions::watch_agent(Session& session, const agents::Agent* agent) {
     session.dialog_serial = session.turns_ended = 0;
     if (agent) {
         auto* watch =
-            (session.watch = std::make_shared<AgentWatch>(*agent, [this, &session] { m_on_evidence(session); })).get();
+            (session.watch = std::make_shared<AgentWatch>(*agent, [this, &session] { weigh_evidence(session); })).get();
         session.link->observe(
             Link::Observer{[watch](const auto& screen, auto keystrokes) { watch->see(screen, keystrokes); },
                            [watch](std::string_view report) { watch->hear_status(report); }});
     }
-    m_on_evidence(session);
+    weigh_evidence(session);
+}
+
+void Sessions::weigh_evidence(Session& session) {
+    for (const auto& handler : m_evidence_handlers)
+        handler(session);
 }
 
 } // namespace muntin::runtime

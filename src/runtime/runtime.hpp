@@ -1,5 +1,9 @@
 #pragma once
 
+#include "runtime/fleet/containers.hpp"
+#include "runtime/fleet/jobs.hpp"
+#include "runtime/fleet/progress.hpp"
+#include "runtime/fleet/queue.hpp"
 #include "runtime/gate/approvals.hpp"
 #include "runtime/gate/prompts.hpp"
 #include "runtime/panes.hpp"
@@ -12,6 +16,7 @@ struct Runtime {
         sessions.restore();
         panes.restore();
         prompts.restore();
+        jobs.restore();
     }
 
     protocol::Home home;
@@ -26,6 +31,10 @@ struct Runtime {
     Gate::Services gate{sessions, journal, supervisor};
     Approvals approvals{gate, store.database(), settings};
     Prompts prompts{gate, store.database()};
+    Queue queue{sessions, settings};
+    Progress progress{gate, settings, queue};
+    Jobs jobs{gate, prompts};
+    Containers containers{sessions};
 
     bool asked_to_stay = false;
     bool asked_to_stop = false;

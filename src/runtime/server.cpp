@@ -50,7 +50,7 @@ public:
           m_signals({SIGTERM, SIGINT}, [this](int) { m_finished = true; }),
           m_listener(std::move(listener), [this](Descriptor socket) { accept(std::move(socket)); }) {
         for (const auto& bindings : {looking_handlers(), lifecycle_handlers(), knowing_handlers(), prompting_handlers(),
-                                     answering_handlers()}) {
+                                     answering_handlers(), fleet_handlers()}) {
             for (const auto& [operation, handler] : bindings)
                 m_handlers.emplace(operation, handler);
         }

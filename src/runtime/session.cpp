@@ -9,9 +9,20 @@ using protocol::State;
 State Session::state() const {
     if (record.ended)
         return State::exited;
+    if (record.ticket)
+        return State::queued;
     if ((host() && !link->pid()) || (watch && watch->screen().rows.empty()))
         return State::starting;
+    if (stalled && watch && watch->reading().state == agents::State::busy)
+        return State::stalled;
     return watch ? protocol::state_of(watch->reading()) : State::running;
+}
+
+bool Session::has_conversation() const {
+    // An agent names its conversation at once, but stores none until it has been sent a prompt.
+    std::error_code ignored;
+    return host() && record.vouched && !record.conversation.id.empty() &&
+           std::filesystem::exists(record.conversation.file, ignored);
 }
 
 protocol::SessionInfo Session::info() const {
@@ -23,8 +34,14 @@ protocol::SessionInfo Session::info() const {
                                .profile = record.profile,
                                .command = record.command,
                                .cwd = record.cwd,
+                               .worktree = record.worktree,
+                               .container = record.wrapper.container,
+                               .limited = limited,
+                               .ticket = record.ticket,
                                .exit_code = record.exit_code,
                                .stopped = record.stopped,
+                               .interrupted = record.interrupted,
+                               .failure = record.failure,
                                .archived = record.archived,
                                .unread = record.unread,
                                .model = record.usage.model,
@@ -36,10 +53,7 @@ protocol::SessionInfo Session::info() const {
     if (!record.conversation.id.empty())
         info.conversation_id = record.conversation.id;
     if (record.ended) {
-        // An agent names its conversation at once, but stores none until it has been sent a prompt.
-        std::error_code ignored;
-        const auto& file = record.conversation.file;
-        info.resumable = host() && record.vouched && info.conversation_id && std::filesystem::exists(file, ignored);
+        info.resumable = has_conversation() || record.forked_from;
         return info;
     }
     info.pid = link->pid();

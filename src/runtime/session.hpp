@@ -36,6 +36,10 @@ struct Session : std::enable_shared_from_this<Session> {
     bool following_turn = false;
     // One use of the gate at a time.
     bool gate_taken = false;
+    // Its profile is at a usage limit.
+    bool limited = false;
+    // It has been busy for too long with nothing to show for it.
+    bool stalled = false;
     // It has been forgotten, and only a request that was waiting still has it.
     bool removed = false;
 
@@ -50,6 +54,11 @@ struct Session : std::enable_shared_from_this<Session> {
     // What the database knows it by. A pane's name is not enough, since another server has one like it.
     const std::string& key() const { return origin == protocol::Origin::found ? record.id : record.name; }
     bool gone() const { return record.ended || removed; }
+    bool queued() const { return record.ticket && !gone(); }
+    // It has ended, but its program may still be running behind its wrapper.
+    bool uncleared() const { return record.ended && record.wrapper.used() && !record.wrapper.cleared; }
+    // Its agent can take the conversation up, or copy it.
+    bool has_conversation() const;
     protocol::State state() const;
     protocol::SessionInfo info() const;
 };

@@ -5,6 +5,17 @@
 
 namespace muntin::runtime {
 
+// What it takes to end a program that runs behind a wrapper.
+struct Wrapper {
+    std::vector<std::string> wrap;
+    std::vector<std::string> down;
+    std::optional<std::string> container;
+    // The session has ended, and so has whatever it left inside.
+    bool cleared = false;
+
+    bool used() const { return !wrap.empty(); }
+};
+
 // What is kept of a session when no runtime is running. Never its environment.
 struct SessionRecord {
     std::string id;
@@ -19,6 +30,8 @@ struct SessionRecord {
     std::string cwd;
     // If it was started with --config.
     std::optional<std::string> config_file;
+    // If its profile is from that folder's muntin.json.
+    std::optional<std::string> project_folder;
     bool grants_operator = false;
     bool bridged = false;
     // The bridge has given way to the agent's own interface.
@@ -26,10 +39,27 @@ struct SessionRecord {
     bool started_by_agent = false;
     // Only for a session that muntin did not start.
     std::optional<adapters::PaneAddress> pane;
+    std::optional<protocol::WorktreeInfo> worktree;
+    // muntin made it, and so may remove it.
+    bool owns_worktree = false;
+    Wrapper wrapper;
+    // The conversation that it began as a copy of.
+    std::optional<std::string> forked_from;
+    bool stop_when_done = false;
 
+    // Its place in the queue, until its program starts.
+    std::optional<std::int64_t> ticket;
+    // Kept for as long as the ticket, so that a job that never started can be queued again after a reboot.
+    std::optional<std::string> first_prompt;
+    // When the usage limit that it ran into should end, in seconds since 1970.
+    std::optional<std::int64_t> limited_until;
+
+    bool stop_asked = false;
     bool ended = false;
     std::optional<int> exit_code;
     bool stopped = false;
+    bool interrupted = false;
+    std::optional<std::string> failure;
     bool archived = false;
     int unread = 0;
     agents::Conversation conversation;

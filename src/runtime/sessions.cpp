@@ -4,12 +4,25 @@
 #include "base/text.hpp"
 
 #include <algorithm>
+#include <csignal>
 #include <cstdio>
 
 namespace muntin::runtime {
 
 using protocol::HostId;
 using protocol::Origin;
+
+namespace {
+
+// A shutdown signals every process, so the host and its program race to say what happened.
+bool ended_from_outside(const std::optional<protocol::Ended>& ended) {
+    if (!ended || ended->stopped)
+        return true;
+    const int signal = ended->status.code - 128;
+    return signal == SIGTERM || signal == SIGKILL || signal == SIGHUP;
+}
+
+} // namespace
 
 Sessions::Sessions(protocol::Home home, Store& store, const agents::Catalog& catalog)
     : m_home(std::move(home)), m_store(store), m_catalog(catalog) {}
@@ -31,8 +44,9 @@ SessionRef Sessions::find(std::string_view name) const {
 }
 
 std::size_t Sessions::live_count() const {
-    return std::count_if(m_sessions.begin(), m_sessions.end(),
-                         [](const SessionRef& each) { return each->origin != Origin::found && !each->record.ended; });
+    return std::count_if(m_sessions.begin(), m_sessions.end(), [](const SessionRef& each) {
+        return each->origin != Origin::found && (!each->record.ended || each->uncleared());
+    });
 }
 
 std::string Sessions::free_name(std::string_view wanted) const {
@@ -66,7 +80,9 @@ SessionRef Sessions::resume(SessionRecord record, std::optional<Size> size) {
     if (!ended || !ended->host() || !ended->record.ended)
         throw Error("there is no ended session " + quoted_text(record.name) + " to resume");
     record.started_by_agent |= ended->record.started_by_agent;
-    if (ended->info().resumable) {
+    record.owns_worktree = ended->record.owns_worktree;
+    record.limited_until = ended->record.limited_until;
+    if (ended->has_conversation()) {
         record.conversation = ended->record.conversation;
         record.usage = ended->record.usage;
     }
@@ -85,6 +101,24 @@ SessionRef Sessions::resume(SessionRecord record, std::optional<Size> size) {
     if (failure)
         throw Error(*failure);
     return session;
+}
+
+void Sessions::admit(Session& session) {
+    session.record.ticket.reset();
+    session.record.first_prompt.reset();
+    update(session);
+    session.host()->start(session.record.name);
+}
+
+void Sessions::stop(Session& session) {
+    expect_end(session);
+    session.host()->stop();
+}
+
+void Sessions::expect_end(Session& session) {
+    session.record.stop_asked = true;
+    session.record.interrupted = false;
+    update(session);
 }
 
 SessionRef Sessions::add(SessionRecord record, Origin origin) {
@@ -149,7 +183,10 @@ void Sessions::rest_at(Size size) {
 
 void Sessions::launch(Session& session, std::optional<Size> size) {
     connect_host(session, size ? size : m_resting);
-    session.host()->wait_until_started();
+    if (!session.queued())
+        return session.host()->wait_until_started();
+    // Once it has answered, the host has had its order to hold, and the client may go.
+    session.host()->refresh();
 }
 
 void Sessions::connect_host(Session& session, std::optional<Size> size) {
@@ -159,10 +196,15 @@ void Sessions::connect_host(Session& session, std::optional<Size> size) {
         announce(session);
     };
     const auto on_end = [this, &session](std::optional<protocol::Ended> ended) {
-        if (ended) {
-            session.record.exit_code = ended->status.code;
-            session.record.stopped = ended->stopped;
+        auto& record = session.record;
+        if (ended)
+            record.exit_code = ended->status.code;
+        if (const auto& failure = session.host()->start_failure()) {
+            record.failure = failure;
+            ++record.unread;
         }
+        record.stopped = record.stop_asked;
+        record.interrupted = !record.stop_asked && !record.failure && ended_from_outside(ended);
         session.shown_in.reset();
         mark_ended(session);
     };
@@ -170,7 +212,9 @@ void Sessions::connect_host(Session& session, std::optional<Size> size) {
         m_home, HostId::parse(session.record.id),
         HostLink::Handlers{on_status, [this, &session] { look_at_foreground(session); }, on_end});
     if (!session.record.ended)
-        session.host()->connect(session.record.name, size);
+        session.host()->connect(size);
+    if (!session.record.ticket)
+        session.host()->start(session.record.name);
 }
 
 } // namespace muntin::runtime

@@ -18,15 +18,21 @@ public:
     // Oldest first.
     const std::vector<SessionRef>& all() const { return m_sessions; }
     SessionRef find(std::string_view name) const;
-    // Hosted and adopted ones.
+    // Hosted and adopted ones that have not ended, or not been cleared up after.
     std::size_t live_count() const;
     // The name itself if it is free, or else with the first free number after it.
     std::string free_name(std::string_view wanted) const;
 
-    // Records the session, has its host start the program, and waits for that.
+    // Records the session, has its host start the program, or with a ticket hold it, and waits for that.
     SessionRef start(SessionRecord record, std::optional<Size> size);
     // The same, in the place of the ended session of that name. If the program cannot start, that one stays.
     SessionRef resume(SessionRecord record, std::optional<Size> size);
+    // Starts the program of one that was queued.
+    void admit(Session& session);
+    // Ends a hosted session's program by force, and waits for that.
+    void stop(Session& session);
+    // Records that the end that is coming is one that the user wants.
+    void expect_end(Session& session);
     // Records it too, unless it was only found.
     SessionRef add(SessionRecord record, protocol::Origin origin);
     void forget(const SessionRef& session);
@@ -55,12 +61,13 @@ public:
     Condition& changed() { return m_changed; }
     void on_viewers_changed(Handler handler) { m_on_viewers_changed = std::move(handler); }
     // Called when a session's agent shows or reports anything, or comes or goes.
-    void on_evidence(Handler handler) { m_on_evidence = std::move(handler); }
+    void on_evidence(Handler handler) { m_evidence_handlers.push_back(std::move(handler)); }
 
 private:
     void launch(Session& session, std::optional<Size> size);
     void connect_host(Session& session, std::optional<Size> size);
     void watch_agent(Session& session, const agents::Agent* agent);
+    void weigh_evidence(Session& session);
 
     protocol::Home m_home;
     Store& m_store;
@@ -69,7 +76,7 @@ private:
     std::optional<Size> m_resting;
     Condition m_changed;
     Handler m_on_viewers_changed;
-    Handler m_on_evidence;
+    std::vector<Handler> m_evidence_handlers;
 };
 
 } // namespace muntin::runtime

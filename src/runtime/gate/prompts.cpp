@@ -26,17 +26,19 @@ Gate::Purpose purpose_of(const Prompt& prompt) {
 }
 
 bool can_take_prompt(const Session& session) {
-    return session.watch && !session.watch->tracker().why_not_prompt();
+    return session.watch && !session.record.stop_asked && !session.watch->tracker().why_not_prompt();
 }
 
 // Why a prompt should be refused rather than held; nothing if it can be typed, or will be once the agent is ready.
 std::optional<std::string> why_not_hold(const Session& session, bool behind_others) {
+    if (session.queued() && session.record.agent)
+        return std::nullopt;
     if (!session.watch || session.gone())
         return why_no_agent(session);
     const auto state = session.state();
     if (state == State::blocked)
         return "a dialog is open; answer it first";
-    if (state == State::starting || state == State::busy || behind_others) {
+    if (state == State::starting || state == State::busy || state == State::stalled || behind_others) {
         // Nothing would be left to watch the pane for us.
         if (session.origin == protocol::Origin::found)
             return "the agent is not ready, and prompts are held only for a pane that has been adopted";
@@ -57,23 +59,25 @@ void Prompts::restore() {
 Prompt Prompts::send(const SessionRef& session, Prompt prompt, bool raw) {
     const auto attention = session->link->attend();
     m_services.sessions.look_again(*session);
-    const auto recognised = [&] { return session->gone() || (session->watch && session->state() != State::unknown); };
+    const auto recognised = [&] {
+        return session->gone() || session->queued() || (session->watch && session->state() != State::unknown);
+    };
     session->changed.wait_until(recognised, after(recognition_time));
 
     const auto& key = session->key();
     const auto earlier = m_store.find(key, prompt.id);
-    if (session->watch)
-        prompt.text = agents::prepare_prompt(session->watch->agent(), prompt.text, raw);
+    const bool known = session->watch || (session->queued() && session->record.agent);
+    if (known)
+        prompt.text = agents::prepare_prompt(m_services.sessions.agent_of(*session), prompt.text, raw);
     if (earlier && earlier->delivery.outcome != Outcome::refused) {
-        if (session->watch && earlier->text != prompt.text)
+        if (known && earlier->text != prompt.text)
             throw Error(ExitCode::bad_usage, "the id " + quoted_text(prompt.id) + " was used for another prompt");
     } else if (const auto reason = why_not_hold(*session, m_served.contains(session.get()))) {
         return refuse(*session, std::move(prompt), *reason);
     } else if (session->held_prompts >= most_held) {
         return refuse(*session, std::move(prompt), formatted("{} prompts are already waiting", most_held));
     } else {
-        m_store.add(key, prompt);
-        start_courier(session);
+        hold(session, prompt);
     }
 
     const auto awaited = m_awaited.emplace(session.get(), prompt.id);
@@ -93,6 +97,11 @@ Prompt Prompts::send(const SessionRef& session, Prompt prompt, bool raw) {
         save(*session, prompt);
     }
     return prompt;
+}
+
+void Prompts::hold(const SessionRef& session, const Prompt& prompt) {
+    m_store.add(session->key(), prompt);
+    start_courier(session);
 }
 
 Prompt Prompts::find(const Session& session, const std::string& id) {

@@ -19,6 +19,9 @@ public:
     // how that prompt stands, unless it was refused.
     Prompt send(const SessionRef& session, Prompt prompt, bool raw);
 
+    // Keeps text that is ready to paste until the agent can take it, whatever it shows before that.
+    void hold(const SessionRef& session, const Prompt& prompt);
+
     // Throws if there is none.
     Prompt find(const Session& session, const std::string& id);
 

@@ -1,5 +1,7 @@
+#include "agents/prompt.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "git/worktree.hpp"
 #include "runtime/handlers/request.hpp"
 #include "vt/key_names.hpp"
 
@@ -12,7 +14,8 @@ using protocol::Origin;
 using protocol::to_json;
 
 json::value start(const Request& request) {
-    auto& sessions = request.runtime.sessions;
+    auto& runtime = request.runtime;
+    auto& sessions = runtime.sessions;
     auto record = record_from(request.arguments.at("session"));
     protocol::HostId::parse(record.id);
     record.started_by_agent = request.from_agent;
@@ -20,8 +23,17 @@ json::value start(const Request& request) {
         record.name = sessions.free_name(*stem);
     const auto size_text = request.arguments.text("size");
     const auto size = size_text ? std::optional(parse_size(*size_text)) : std::nullopt;
+    const auto prompt = record.first_prompt;
+    const auto text =
+        prompt ? agents::prepare_prompt(runtime.catalog.at(record.agent.value_or("")), *prompt, false) : "";
+    record.ticket = runtime.queue.ticket_for(record);
+    if (!record.ticket)
+        record.first_prompt.reset();
     const auto session = request.arguments.flag("resumes") ? sessions.resume(std::move(record), size)
                                                            : sessions.start(std::move(record), size);
+    if (prompt)
+        runtime.jobs.give(session, text, request.actor);
+    runtime.queue.advance();
     return to_json(session->info());
 }
 
@@ -44,18 +56,24 @@ json::value keys(const Request& request) {
     const auto typed = session->link->type(std::move(input));
     if (typed != protocol::Typed::written)
         throw Error(formatted("nothing was typed: '{}' {}", session->record.name,
-                              typed == protocol::Typed::not_reading ? "is not reading its input" : "has ended"));
+                              typed == protocol::Typed::not_reading ? "is not reading its input"
+                              : session->queued()                   ? "is queued"
+                                                                    : "has ended"));
     return to_json(session->info());
 }
 
 SessionRef stop_target(const Request& request) {
     auto session = request.target();
-    if (auto* host = session->host())
-        host->stop();
-    else if (!session->record.ended)
+    if (session->host()) {
+        const bool was_running = session->link->pid().has_value();
+        request.runtime.sessions.stop(*session);
+        if (const auto doubt = request.runtime.containers.await_cleared(*session); doubt && was_running)
+            throw Error(*doubt);
+    } else if (!session->record.ended) {
         throw Error(ExitCode::refused,
                     formatted("muntin did not start '{}', and will not end it; close its pane yourself{}",
                               session->record.name, session->origin == Origin::adopted ? ", or `release` it" : ""));
+    }
     return session;
 }
 
@@ -70,10 +88,34 @@ json::value archive(const Request& request) {
     return to_json(session->info());
 }
 
+// Returns why the worktree of a session that has been forgotten is kept, if it is.
+std::optional<std::string> leave_worktree(Sessions& sessions, const SessionRecord& record,
+                                          const protocol::WorktreeInfo& worktree) {
+    if (!record.owns_worktree)
+        return "muntin did not make it for this session";
+    for (const auto& other : sessions.all()) {
+        if (!(other->record.cwd + '/').starts_with(worktree.path + '/'))
+            continue;
+        if (other->record.worktree && other->record.worktree->path == worktree.path) {
+            other->record.owns_worktree = true;
+            sessions.update(*other);
+        }
+        return formatted("'{}' uses it", other->record.name);
+    }
+    std::optional<std::string> reason;
+    const auto failure = attempt([&] { reason = git::remove_worktree({worktree.path, worktree.base, true}); });
+    return failure ? failure->what() : reason;
+}
+
 json::value remove(const Request& request) {
+    auto& sessions = request.runtime.sessions;
     const auto session = stop_target(request);
-    request.runtime.sessions.forget(session);
-    return to_json(session->info());
+    sessions.forget(session);
+    const auto& worktree = session->record.worktree;
+    auto result = to_json(session->info());
+    result.get_object()["worktree_kept"] =
+        worktree ? to_json(leave_worktree(sessions, session->record, *worktree)) : nullptr;
+    return result;
 }
 
 json::value adopt(const Request& request) {

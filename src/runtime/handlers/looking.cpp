@@ -20,6 +20,8 @@ std::vector<SessionInfo> infos_of(const std::vector<SessionRef>& sessions) {
 }
 
 json::value list(const Request& request) {
+    // The cap may have been raised in an editor.
+    request.runtime.queue.advance();
     const auto sessions = request.listed_sessions(request.arguments.flag("all"));
     Sessions::await_first_looks(sessions);
     return to_json(infos_of(sessions));
@@ -131,12 +133,15 @@ json::value examine(const Request& request) {
     json::object report{{"name", session->record.name}, {"read", ability(obstacle)}};
     if (session->record.ended)
         obstacle = "its program has ended";
+    else if (session->queued())
+        obstacle = "it is queued";
     else if (const auto* pane = session->pane(); pane && !obstacle)
         obstacle = pane->watch().multiplexer().why_read_only();
     report["type"] = ability(obstacle);
     if (!obstacle && !session->watch)
         obstacle = "its foreground program is no known agent";
     report["automate"] = ability(obstacle);
+    report["wrap"] = to_json(session->record.wrapper.wrap);
     return report;
 }
 

@@ -29,7 +29,7 @@ void deliver(Queue& awaited, Answer& answer) {
 HostLink::HostLink(const Home& home, const HostId& id, Handlers handlers)
     : m_socket(home.host_socket(id)), m_saved_screen(home.saved_screen(id)), m_handlers(std::move(handlers)) {}
 
-void HostLink::connect(const std::string& name, std::optional<Size> resting) {
+void HostLink::connect(std::optional<Size> resting) {
     auto socket = connect_to(m_socket);
     if (!socket)
         return end(std::nullopt);
@@ -38,7 +38,12 @@ void HostLink::connect(const std::string& name, std::optional<Size> resting) {
     if (resting)
         rest_at(*resting);
     m_connection->send(Observe());
-    m_connection->send(Start{name});
+    m_connection->send(Hold());
+}
+
+void HostLink::start(const std::string& name) {
+    if (m_connection)
+        m_connection->send(Start{name});
 }
 
 void HostLink::wait_until_started() {

@@ -22,8 +22,11 @@ public:
 
     HostLink(const protocol::Home& home, const protocol::HostId& id, Handlers handlers);
 
-    // Connects, and tells the host to start its program if it has not yet.
-    void connect(const std::string& name, std::optional<Size> resting);
+    // Connects, and tells the host to keep its program until `start`.
+    void connect(std::optional<Size> resting);
+    // Does nothing if it has started already.
+    void start(const std::string& name);
+    const std::optional<std::string>& start_failure() const { return m_start_failure; }
     // Throws the reason if the program could not be started.
     void wait_until_started();
     void rest_at(Size size);

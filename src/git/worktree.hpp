@@ -4,7 +4,7 @@
 #include "base/environment.hpp"
 
 // Git worktrees for sessions. Each function waits for git, as run_command does.
-namespace muntin::client {
+namespace muntin::git {
 
 struct Worktree {
     Path path;
@@ -37,4 +37,4 @@ Work work_since(const Path& folder, const std::string& base = {}, std::size_t li
 std::optional<std::string> remove_worktree(const Worktree& worktree,
                                            const Environment& environment = own_environment());
 
-} // namespace muntin::client
+} // namespace muntin::git

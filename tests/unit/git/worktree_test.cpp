@@ -1,12 +1,12 @@
 #include "base/command.hpp"
 #include "base/error.hpp"
-#include "client/worktree.hpp"
+#include "git/worktree.hpp"
 #include "support/scratch.hpp"
 
 #include <doctest/doctest.h>
 
 using namespace muntin;
-using namespace muntin::client;
+using namespace muntin::git;
 using doctest::Contains;
 
 namespace {

@@ -1,4 +1,4 @@
-#include "client/worktree.hpp"
+#include "git/worktree.hpp"
 
 #include "base/command.hpp"
 #include "base/error.hpp"
@@ -10,7 +10,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-namespace muntin::client {
+namespace muntin::git {
 namespace {
 
 namespace fs = std::filesystem;
@@ -256,4 +256,4 @@ std::optional<std::string> remove_worktree(const Worktree& worktree, const Envir
     return failure ? failure->what() : reason;
 }
 
-} // namespace muntin::client
+} // namespace muntin::git

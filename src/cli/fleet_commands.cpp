@@ -1,0 +1,90 @@
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "cli/command.hpp"
+#include "client/new_session.hpp"
+
+#include <algorithm>
+
+// Commands that bring sessions back, or copy them.
+namespace muntin::cli {
+namespace {
+
+using protocol::Access;
+using protocol::SessionInfo;
+using Type = protocol::Parameter::Type;
+using Use = protocol::Parameter::Use;
+
+SessionInfo hosted_target(const Call& call) {
+    auto session = protocol::session_from(call.pass_on(protocol::operation_named("status")));
+    if (session.origin != protocol::Origin::hosted)
+        throw Error(formatted("'{}' was not started by muntin", session.name));
+    return session;
+}
+
+void resume_all(const Call& call) {
+    auto sessions = protocol::sessions_from(call.context.runtime().call("list").as_array());
+    std::erase_if(sessions, [](const SessionInfo& session) { return !session.interrupted; });
+    // Those that were running have no ticket, and so come before those that were waiting.
+    std::ranges::stable_sort(sessions, {}, &SessionInfo::ticket);
+
+    json::array resumed;
+    std::string names;
+    std::vector<std::string> failures;
+    for (const auto& session : sessions) {
+        const auto failure =
+            attempt([&] { resumed.push_back(to_json(client::resume_session(call.context, session))); });
+        if (failure)
+            failures.push_back(formatted("'{}' was not resumed: {}", session.name, failure->what()));
+        else
+            names += session.name + '\n';
+    }
+    call.print(resumed, names);
+    if (!failures.empty())
+        throw Error(join(failures, "; "));
+}
+
+ExitCode resume(const Call& call) {
+    const bool all = call.arguments().flag("all");
+    if (all == (call.arguments().find("target") != nullptr))
+        throw Error(ExitCode::bad_usage, "name a session, or say --all");
+    if (all) {
+        resume_all(call);
+        return ExitCode::done;
+    }
+    const auto session = hosted_target(call);
+    if (session.live())
+        throw Error(formatted("'{}' is still {}", session.name, session.queued() ? "queued" : "running"));
+    call.print(to_json(client::resume_session(call.context, session)), "");
+    return ExitCode::done;
+}
+
+ExitCode fork_off(const Call& call) {
+    const auto session = client::fork_session(call.context, hosted_target(call), call.arguments().text("name"));
+    call.print(to_json(session), session.name + '\n');
+    return ExitCode::done;
+}
+
+} // namespace
+
+std::vector<Command> fleet_commands() {
+    return {
+        {{"resume",
+          Access::drive,
+          "Start an ended session again, with its conversation if it has one",
+          "muntin resume api",
+          {{"target", Type::target, "A session's name", Use::optional_argument, "T"},
+           {"all", Type::flag, "Every session that was interrupted, as by a reboot"},
+           json_parameter}},
+         resume},
+        {{"fork",
+          Access::drive,
+          "Start a session with a copy of another's conversation, in the same folder",
+          "muntin fork api api-2",
+          {protocol::target_parameter,
+           {"name", Type::text, "What to call it; by default, after its profile", Use::optional_argument, "NAME"},
+           json_parameter}},
+         fork_off},
+    };
+}
+
+} // namespace muntin::cli

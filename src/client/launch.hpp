@@ -1,0 +1,23 @@
+#pragma once
+
+#include "agents/launch.hpp"
+#include "client/new_session.hpp"
+
+namespace muntin::client {
+
+// A session as it is about to be started: anew, again, or as a copy.
+struct LaunchPlan {
+    SessionWish wish;
+    config::Profile profile;
+    // A stored conversation for the agent to take up or copy.
+    std::optional<std::pair<agents::Continuation, std::string>> conversation;
+    // It takes the place of the ended session of its name.
+    bool resumes = false;
+    // Members of its record, as the runtime keeps it, that come from an earlier session.
+    json::object inherited;
+};
+
+// Prepares its worktree and container, starts a host with our own environment, and hands that to the runtime.
+protocol::SessionInfo launch(Context& context, const config::Config& config, const LaunchPlan& plan);
+
+} // namespace muntin::client

@@ -1,0 +1,1 @@
+muntin_layer(git PUBLIC muntin_base)

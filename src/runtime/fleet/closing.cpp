@@ -1,0 +1,48 @@
+#include "runtime/fleet/closing.hpp"
+
+#include "runtime/gate/answers.hpp"
+
+namespace muntin::runtime {
+namespace {
+
+using namespace std::chrono_literals;
+
+// An agent that is refused one thing may ask for the next without end.
+constexpr int most_denials = 10;
+constexpr Duration wind_down_time = 10s;
+constexpr Duration exit_time = 5s;
+
+void deny_dialogs(const Gate::Services& services, const SessionRef& session, const std::string& actor) {
+    for (int denials = 0; denials < most_denials && session->proposal; ++denials) {
+        const auto proposal = *session->proposal;
+        answer_proposal(services, session, proposal, {actor, "reject"}, {Answer::Kind::deny}).check();
+    }
+}
+
+void exit_by_keys(const Gate::Services& services, const SessionRef& session, const std::string& actor) {
+    Gate::pass(services, session, {actor, "exit"}, [&](Gate& gate) {
+        gate.pursue({agents::Action::exit}, [] { return std::nullopt; });
+        gate.confirm([&] { return !session->watch; }, exit_time, "the agent did not exit");
+    });
+}
+
+} // namespace
+
+void close_session(const Gate::Services& services, const SessionRef& session, const std::string& actor, bool graceful) {
+    services.sessions.expect_end(*session);
+    const auto busy = [&] { return session->watch && session->watch->reading().state == agents::State::busy; };
+    // Whichever of these fails, the last step is sure.
+    attempt([&] {
+        services.sessions.look_again(*session);
+        deny_dialogs(services, session, actor);
+        if (graceful && busy()) {
+            steer(services, session, {actor, "interrupt"}, agents::Action::interrupt);
+            session->changed.wait_until([&] { return !busy(); }, after(wind_down_time));
+        }
+        if (session->watch)
+            exit_by_keys(services, session, actor);
+    });
+    services.sessions.stop(*session);
+}
+
+} // namespace muntin::runtime

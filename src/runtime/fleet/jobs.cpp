@@ -1,0 +1,46 @@
+#include "runtime/fleet/jobs.hpp"
+
+#include "runtime/fleet/closing.hpp"
+
+namespace muntin::runtime {
+namespace {
+
+using protocol::State;
+
+constexpr const char* prompt_id = "first";
+
+// One that met a usage limit stays open while that lasts, in case its user would rather carry on another way.
+bool done(const Session& session) {
+    const auto state = session.state();
+    return session.held_prompts == 0 && !session.following_turn && !session.gate_taken &&
+           (state == State::ready || (state == State::error && !session.limited));
+}
+
+} // namespace
+
+void Jobs::restore() {
+    for (const auto& session : m_services.sessions.all())
+        see_through(session);
+}
+
+void Jobs::give(const SessionRef& session, const std::string& text, const std::string& actor) {
+    m_prompts.hold(session, {prompt_id, text, actor});
+    see_through(session);
+}
+
+void Jobs::see_through(const SessionRef& session) {
+    if (!session->record.stop_when_done || session->gone())
+        return;
+    m_tasks.start([this, session] {
+        session->changed.wait_until([&] { return session->gone() || done(*session); });
+        if (session->gone() || session->record.stop_asked)
+            return;
+        if (const auto failure = attempt([&] { m_prompts.find(*session, prompt_id).delivery.check(); }))
+            session->record.failure = failure->what();
+        else if (session->state() == State::error)
+            session->record.failure = "its turn failed";
+        attempt([&] { close_session(m_services, session, "job", false); });
+    });
+}
+
+} // namespace muntin::runtime

@@ -1,0 +1,78 @@
+#include "runtime/fleet/progress.hpp"
+
+#include "agents/screen_signs.hpp"
+
+namespace muntin::runtime {
+
+// Between searches of an agent's folders, during a first turn whose conversation has not been found.
+constexpr Duration search_interval = std::chrono::seconds(2);
+
+Progress::Progress(const Gate::Services& services, Settings& settings, Queue& queue)
+    : m_services(services), m_settings(settings), m_queue(queue) {
+    m_services.sessions.on_evidence([this](Session& session) { observe(session); });
+}
+
+void Progress::find_conversation(Session& session) {
+    if (!session.watch || !session.record.vouched || session.record.wrapper.used())
+        return;
+    attempt([&] {
+        const auto conversation = m_services.supervisor.conversation_of(session);
+        if (!conversation.id.empty() && std::exchange(session.record.conversation, conversation) != conversation)
+            m_services.sessions.update(session);
+    });
+}
+
+void Progress::observe(Session& session) {
+    if (!session.watch) {
+        m_followed.erase(&session);
+        return set_stalled(session, false);
+    }
+    auto& followed = m_followed.try_emplace(&session, [this, &session] { set_stalled(session, true); }).first->second;
+    const auto turns_ended = session.watch->tracker().turns_ended();
+    if (std::exchange(followed.turns_ended, turns_ended) < turns_ended)
+        end_turn(session);
+    if (session.watch->reading().state == agents::State::busy)
+        return follow_work(session, followed);
+    followed.mark.reset();
+    followed.stall.cancel();
+    set_stalled(session, false);
+}
+
+void Progress::follow_work(Session& session, Followed& followed) {
+    const auto mark = agents::progress_mark(session.watch->screen());
+    if (std::exchange(followed.mark, mark) != mark) {
+        followed.stall.set(after(m_settings.of(session.record).stalled_after));
+        set_stalled(session, false);
+    }
+    // A reboot may come before the first turn ends.
+    if (session.record.conversation.file.empty() && Clock::now() >= followed.next_search) {
+        followed.next_search = after(search_interval);
+        find_conversation(session);
+    }
+}
+
+void Progress::end_turn(Session& session) {
+    if (session.record.conversation.file.empty())
+        find_conversation(session);
+    // A reply may quote the words of a limit, and old ones stay on the screen, so they count only if the turn failed.
+    if (session.watch->reading().state != agents::State::error)
+        return m_queue.lift_limit(session);
+    const auto now = std::time(nullptr);
+    if (const auto limit = agents::usage_limit_on(session.watch->agent(), session.watch->screen(), now)) {
+        const auto until = limit->until.value_or(now + m_settings.of(session.record).limit_wait.count());
+        m_services.journal.note("limited", session.record.name, {{"until", std::int64_t{until} * 1000}});
+        m_queue.impose_limit(session, until);
+    }
+}
+
+void Progress::set_stalled(Session& session, bool stalled) {
+    if (std::exchange(session.stalled, stalled) == stalled)
+        return;
+    if (stalled) {
+        m_services.journal.note("stalled", session.record.name, {});
+        m_services.supervisor.call_user(session, "stalled", "its turn is showing no progress");
+    }
+    m_services.sessions.announce(session);
+}
+
+} // namespace muntin::runtime
