@@ -164,7 +164,7 @@ TEST_CASE_FIXTURE(Bridged, "a profile that the bridge cannot serve is refused") 
     expect_error({"new", "--profile", "other"}, ExitCode::bad_usage, "codex cannot");
     expect_error({"new", "--profile", "hidden"}, ExitCode::bad_usage, "behind a wrapper");
     configure(R"({"profiles": {"claude": {"transport": "pipe"}}})");
-    expect_error({"new", "--profile", "claude"}, ExitCode::bad_usage, R"("tui" or "sdk")");
+    expect_error({"new", "--profile", "claude"}, ExitCode::bad_usage, "tui, sdk");
     configure(R"({"profiles": {"claude": {"transport": "sdk", "wrap": ["env"]}}})");
     expect_error({"new", "--profile", "claude"}, ExitCode::bad_usage, R"(through "wrap")");
 }

@@ -9,6 +9,8 @@ using namespace std::chrono_literals;
 
 // An agent that is refused one thing may ask for the next without end.
 constexpr int most_denials = 10;
+// A denial usually ends the turn, and the exit keys are pressed only at the prompt.
+constexpr Duration denial_time = 2s;
 constexpr Duration wind_down_time = 10s;
 constexpr Duration exit_time = 5s;
 
@@ -34,7 +36,10 @@ void close_session(const Gate::Services& services, const SessionRef& session, co
     // Whichever of these fails, the last step is sure.
     attempt([&] {
         services.sessions.look_again(*session);
-        deny_dialogs(services, session, actor);
+        if (session->proposal) {
+            deny_dialogs(services, session, actor);
+            session->changed.wait_until([&] { return !busy(); }, after(denial_time));
+        }
         if (graceful && busy()) {
             steer(services, session, {actor, "interrupt"}, agents::Action::interrupt);
             session->changed.wait_until([&] { return !busy(); }, after(wind_down_time));

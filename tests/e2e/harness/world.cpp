@@ -20,6 +20,11 @@ World::World() {
 World::~World() {
     // An orderly stop would take seconds for each.
     muntin::attempt([this] {
+        // First, or each would take the slot of one that is killed.
+        for (const auto& session : list()) {
+            if (session.queued())
+                run({"remove", session.name});
+        }
         for (const auto& session : list({"--all", "--multiplexer", "none"})) {
             if (!session.pid || session.origin != protocol::Origin::hosted)
                 continue;
@@ -95,7 +100,9 @@ void World::start(const std::string& name, const std::string& script, const Word
 
 void World::start_recorder(const std::string& name, const std::string& modes) const {
     scratch.write(name + ".modes", modes);
-    start(name, R"(stty raw -echo; tty >"$MUNTIN_SESSION.tty"; cat "$MUNTIN_SESSION.modes"; printf ready; exec cat >"$MUNTIN_SESSION.keys")");
+    start(
+        name,
+        R"(stty raw -echo; tty >"$MUNTIN_SESSION.tty"; cat "$MUNTIN_SESSION.modes"; printf ready; exec cat >"$MUNTIN_SESSION.keys")");
 }
 
 void World::print_in(const std::string& name, const std::string& output) const {

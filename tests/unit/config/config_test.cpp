@@ -32,7 +32,8 @@ TEST_CASE_FIXTURE(Configured, "with no config there is a profile for each agent 
 }
 
 TEST_CASE_FIXTURE(Configured, "a profile takes its command from its agent, or from its own name") {
-    const auto config = load(R"({"profiles": {"reviewer": {"agent": "claude", "args": ["--model", "opus"], "cwd": "~/api"},
+    const auto config =
+        load(R"({"profiles": {"reviewer": {"agent": "claude", "args": ["--model", "opus"], "cwd": "~/api"},
                                               "codex": {"env": {"CI": "1"}}}})");
     CHECK(config.profile("reviewer", catalog).command == Words{"claude", "--model", "opus"});
     CHECK(config.profile("reviewer", catalog).folder == "/home/dev/api");
@@ -51,12 +52,33 @@ TEST_CASE_FIXTURE(Configured, "a layout keeps its leaves in the order of its tre
     CHECK(layout.leaves[2].session == "web");
 }
 
+TEST_CASE_FIXTURE(Configured, "a project's profile replaces the user's, but gains nothing by it") {
+    const auto own =
+        scratch.write("config.json", R"({"profiles": {"claude": {"operator": true, "subscription_only": true}}})");
+    const auto with = [&](const std::string& text) {
+        return config::load(own, catalog, environment, config::ProjectFile{"/src/app/muntin.json", text});
+    };
+    const auto profile = with(R"({"profiles": {"claude": {"files": ["hosts.txt"]}}})").profile("claude", catalog);
+    CHECK(profile.files == std::vector<Path>{"/src/app/hosts.txt"});
+    CHECK_FALSE(profile.grants_operator);
+    CHECK(profile.subscription_only);
+    for (const auto* text : {R"({"rules": []})", R"({"notify": {"command": "x"}})", R"({"keys": {}})",
+                             R"({"terminal": {}})", R"({"profiles": {"claude": {"operator": true}}})"})
+        CHECK_THROWS_WITH(with(text), doctest::Contains("a project's file cannot set this"));
+}
+
 TEST_CASE_FIXTURE(Configured, "a mistake names its place and its cause") {
     const std::vector<std::pair<std::string, std::string>> mistakes{
         {R"({"history_lines": -1})", "history_lines"},
         {R"({"profiles": {"x": {}}})", "say what to run"},
         {R"({"profiles": {"x": {"agent": "nobody"}}})", "profiles.x.agent"},
         {R"({"profiles": {"x": {"command": "a", "env": {"A=B": "1"}}}})", "not a variable's name"},
+        {R"({"max_live": 0})", "from 1 to"},
+        {R"({"stalled_after": 10})", R"("10m")"},
+        {R"({"profile": {}})", R"(did you mean "profiles"?)"},
+        {R"({"worktree_setup": "npm install"})", "each word on its own"},
+        {R"({"profiles": {"claude": {"down": "true"}}})", R"(needs a "wrap")"},
+        {R"({"profiles": {"shell": {"subscription_only": true}}})", "api_keys"},
         {R"({"layouts": {"x": {"rows": []}}})", "at least one pane"},
         {R"({"layouts": {"x": {"rows": [{"session": "a"}], "columns": [{"session": "b"}]}}})", "rows"},
         {R"({"layouts": {"x": {"rows": [{"session": "a"}, {"session": "a"}]}}})", "in the layout twice"}};

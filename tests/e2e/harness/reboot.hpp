@@ -1,0 +1,13 @@
+#pragma once
+
+#include "e2e/harness/world.hpp"
+
+namespace muntin::test {
+
+// Sends the signal to this world's runtime, its hosts and all that they started, and waits until they have gone.
+void reboot(const World& world, int signal);
+
+// The same with SIGKILL, for the runtime alone.
+void kill_runtime(const World& world);
+
+} // namespace muntin::test

@@ -1,0 +1,70 @@
+#include "e2e/harness/world.hpp"
+
+using namespace muntin;
+using namespace muntin::test;
+
+namespace {
+
+struct Repository : World {
+    Repository() {
+        scratch.write(".gitconfig", "[user]\nname = A\nemail = a@example.com\n[init]\ndefaultBranch = main\n");
+        scratch.write("app/readme", "old\n");
+        shell("cd app && git init -q && git add . && git commit -qm first");
+    }
+
+    std::string shell(const std::string& script) const {
+        const auto result = run_command({{"sh", "-c", script}, "", environment, scratch.path()});
+        REQUIRE_MESSAGE(result.exit_code == 0, result.errors);
+        return result.output;
+    }
+    void work(const std::string& name, const std::string& branch, const std::string& script = "true") const {
+        start(name, script + "; echo ready; exec cat", {"--cwd", "app", "--worktree", branch});
+    }
+    bool has(const Path& relative) const { return std::filesystem::exists(path(relative)); }
+};
+
+} // namespace
+
+TEST_CASE_FIXTURE(Repository, "a worktree is set up once, and its diff holds all work since the branch point") {
+    configure(R"({"worktree_setup": ["sh", "-c", "pwd >>$HOME/set-up"]})");
+    work("api", "fix", "echo committed >a; git add a; git commit -qm a; echo edited >readme; echo untracked >b");
+    work("again", "fix");
+    const auto session = status("api");
+    CHECK(file("set-up") == session.cwd + '\n');
+    CHECK(status("again").worktree == session.worktree);
+    const auto diff = run({"diff", "api"});
+    for (const auto* line : {"+committed\n", "+edited\n", "+untracked\n"})
+        CHECK(contains(diff, line));
+
+    run({"stop", "api"});
+    run({"resume", "api"});
+    CHECK(status("api").worktree == session.worktree);
+    CHECK(lines_of(file("set-up")).size() == 1);
+}
+
+TEST_CASE_FIXTURE(Repository, "removing a session loses no file of the main checkout or of a worktree") {
+    work("main", "main");
+    CHECK(contains(run({"remove", "main"}), "did not make it"));
+    CHECK(file("app/readme") == "old\n");
+
+    work("api", "fix", "echo precious >untracked");
+    CHECK(contains(run({"remove", "api"}), "kept the worktree"));
+    CHECK(file("app.worktrees/fix/untracked") == "precious\n");
+}
+
+TEST_CASE_FIXTURE(Repository, "a clean worktree goes with its last session, and its commits stay on the branch") {
+    work("api", "fix", "git commit -q --allow-empty -m precious");
+    work("review", "fix");
+    CHECK(contains(run({"remove", "api"}), "'review' uses it"));
+    CHECK(has("app.worktrees/fix/readme"));
+    CHECK(run({"remove", "review"}).empty());
+    CHECK_FALSE(has("app.worktrees/fix"));
+    CHECK(shell("git -C app log -1 --format=%s fix") == "precious\n");
+}
+
+TEST_CASE_FIXTURE(Repository, "a set-up that fails leaves no session, and no worktree that would pass for ready") {
+    configure(R"({"worktree_setup": ["sh", "-c", "echo no network >&2; exit 7"]})");
+    expect_error({"new", "--cwd", "app", "--worktree", "fix"}, ExitCode::failed, "exit code 7: 'no network'");
+    CHECK(list().empty());
+    CHECK_FALSE(has("app.worktrees/fix"));
+}
