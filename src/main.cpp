@@ -1,4 +1,5 @@
 #include "cli/command_line.hpp"
+#include "cli/completions.hpp"
 #include "host/host.hpp"
 #include "protocol/daemon.hpp"
 #include "runtime/server.hpp"
@@ -28,6 +29,8 @@ int main(int argc, char** argv) {
         for (auto& command : group())
             commands.push_back(std::move(command));
     }
+    for (auto& command : cli::completion_commands(commands))
+        commands.push_back(std::move(command));
     commands.push_back({{.name = "serve-runtime"}, serve_runtime});
     commands.push_back(
         {{.name = "serve-host", .parameters = {{"id", Parameter::Type::text, "", Parameter::Use::argument, "ID"}}},

@@ -72,6 +72,8 @@ struct Agent {
     Pattern pasted;
     // An Enter that comes sooner than this after a paste shows is taken for part of it.
     std::chrono::milliseconds enter_delay{};
+    // Its first composer must stay this long to be believed.
+    std::chrono::milliseconds start_delay{};
 
     // Arguments that mean it will show no interface.
     std::vector<std::string> batch_arguments;

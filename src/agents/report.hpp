@@ -36,6 +36,8 @@ struct HookEvent {
     AgentText name;
     Conversation conversation;
     Usage usage;
+    // With Kind::turn_ended: the last thing that the agent said, if it tells.
+    AgentText reply;
     // With Kind::request: what the agent asks, whole.
     Dialog request;
     // The agent waits for the hook's output, which can answer the request.

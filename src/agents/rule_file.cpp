@@ -44,9 +44,10 @@ public:
         for (const auto& file : {user, built_in}) {
             if (!file)
                 continue;
-            file->allow_keys({"command", "programs", "vendor", "settings", "batch", "resume", "fork", "titles",
-                              "sidebar", "parts", "rules", "keys", "dialogs", "traps", "pasted", "enter_delay_ms",
-                              "opening", "api_keys", "usage_limit"});
+            file->allow_keys({"command",        "programs",       "vendor",  "settings", "batch",
+                              "resume",         "fork",           "titles",  "sidebar",  "parts",
+                              "rules",          "keys",           "dialogs", "traps",    "pasted",
+                              "enter_delay_ms", "start_delay_ms", "opening", "api_keys", "usage_limit"});
             m_files.push_back(*file);
         }
     }
@@ -234,6 +235,8 @@ private:
 
     void read_traps() {
         m_agent.pasted = pattern_of(find("pasted"));
+        if (const auto delay = find("start_delay_ms"))
+            m_agent.start_delay = std::chrono::milliseconds(delay->integer(0, 10000));
         if (const auto delay = find("enter_delay_ms"))
             m_agent.enter_delay = std::chrono::milliseconds(delay->integer(0, 5000));
         const auto traps = find("traps");

@@ -106,6 +106,7 @@ std::optional<RequestId> Tracker::hear_hook(const HookEvent& event, Time now) {
     case HookEvent::Kind::turn_ended:
     case HookEvent::Kind::turn_failed:
         m_hook_ending = event.kind;
+        m_reported_reply = event.reply;
         m_announced.reset();
         break;
     }
@@ -123,8 +124,10 @@ bool Tracker::awaits(RequestId request) const {
 }
 
 void Tracker::learn(const Conversation& conversation) {
-    if (!conversation.id.empty() && conversation.id != m_conversation.id)
+    if (!conversation.id.empty() && conversation.id != m_conversation.id) {
         m_conversation = {.id = conversation.id};
+        m_reported_reply = {};
+    }
     if (!conversation.file.empty())
         m_conversation.file = conversation.file;
 }

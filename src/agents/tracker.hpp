@@ -56,6 +56,8 @@ public:
     std::uint64_t turns_ended() const { return m_turns_ended; }
 
     const Conversation& conversation() const { return m_conversation; }
+    // The reply that ended the latest turn, if a hook gave it.
+    AgentText reported_reply() const { return m_hook_ending ? m_reported_reply : AgentText(); }
     const Usage& usage() const { return m_usage; }
     std::vector<Evidence> evidence() const;
 
@@ -83,6 +85,7 @@ private:
     void weigh(Time now);
     State weigh_state() const;
     State outcome() const;
+    State follow_start(State state, Time now);
     State follow_turn(State state, Time now);
     void drop_stale_requests(Time now);
     Dialog weigh_dialog();
@@ -101,6 +104,7 @@ private:
     AgentText m_last_hook;
     // How a hook said that this turn, or else the last, ended.
     std::optional<HookEvent::Kind> m_hook_ending;
+    AgentText m_reported_reply;
     std::vector<Request> m_requests;
     std::uint64_t m_requests_heard = 0;
     Conversation m_conversation;
@@ -108,6 +112,9 @@ private:
 
     Reading m_reading;
     bool m_was_up = false;
+    // It is starting, and when it has shown its composer, the time from which that can be believed.
+    bool m_coming_up = false;
+    std::optional<Time> m_up_at;
     std::uint64_t m_turns_started = 0;
     std::uint64_t m_turns_ended = 0;
     // When a hook announced a turn that no other source has shown yet.

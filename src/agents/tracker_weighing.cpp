@@ -54,7 +54,7 @@ void Tracker::weigh(Time now) {
     m_shown_request.reset();
 
     m_reading = m_screen;
-    m_reading.state = follow_turn(weigh_state(), now);
+    m_reading.state = follow_turn(follow_start(weigh_state(), now), now);
     m_reading.guess &= witnesses().empty();
     m_reading.paused = m_reading.state == State::error || (m_screen.paused && m_reading.state == m_screen.state);
     if (m_reading.state == State::blocked)
@@ -93,6 +93,22 @@ State Tracker::outcome() const {
     if (m_hook_ending || (ready && ready->report.succeeded))
         return State::ready;
     return m_screen.at_prompt() ? m_screen.state : State::ready;
+}
+
+// Some agents show their composer for a moment before they ask for trust, and again before they restart.
+State Tracker::follow_start(State state, Time now) {
+    if (state == State::starting || (m_screen.dialog && m_screen.dialog->kind == DialogKind::trust)) {
+        m_coming_up = true;
+        m_up_at.reset();
+    } else if (m_coming_up && state == State::ready) {
+        m_up_at = m_up_at.value_or(now + m_agent->start_delay);
+        m_coming_up = now < *m_up_at;
+        if (m_coming_up) {
+            m_wake_time = m_up_at;
+            return State::starting;
+        }
+    }
+    return state;
 }
 
 // Counts turns, and keeps one busy until its end is sure.

@@ -77,6 +77,21 @@ ExitCode auto_unstick(const Call& call) {
     return ExitCode::done;
 }
 
+ExitCode propose(const Call& call) {
+    json::object arguments;
+    if (const auto file = call.arguments().text("file")) {
+        if (!std::filesystem::is_regular_file(*file))
+            throw Error(ExitCode::bad_usage, quoted_path(*file) + " is not a file");
+        arguments["file"] = to_json(std::filesystem::absolute(*file).native());
+    }
+    const auto result = call.pass_on(operation_named("propose"), std::move(arguments));
+    call.print(result, "");
+    const auto reason = Fields(result).text("reason");
+    if (!Fields(result).flag("allowed"))
+        throw Error(ExitCode::refused, "the request was denied" + (reason ? ": " + *reason : ""));
+    return ExitCode::done;
+}
+
 ExitCode last_message(const Call& call) {
     auto result = call.pass_on(operation_named("last-message"));
     const Fields fields(result);
@@ -163,6 +178,7 @@ std::vector<Command> agent_commands() {
         gated("reject"),
         gated("answer"),
         gated("dismiss-survey"),
+        command_for("propose", propose),
         command_for("auto-unstick", auto_unstick),
         command_for("last-message", last_message,
                     {{"out", Type::text, "Write it here, or print it with -; by default MESSAGE_<conversation>.md",

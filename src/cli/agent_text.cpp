@@ -30,7 +30,8 @@ std::string local_time(double seconds) {
 } // namespace
 
 std::string proposal_text(const std::string& session, const protocol::Proposal& proposal) {
-    std::vector<std::string> heading{proposal.id, session, proposal.kind, proposal.tool.value_or("")};
+    std::vector<std::string> heading{proposal.id, session == proposal.id ? "" : session, proposal.kind,
+                                     proposal.tool.value_or("")};
     std::erase(heading, "");
     auto text = join(heading, "  ") + (proposal.cropped ? "  (the agent hides part of it)\n" : "\n");
     if (proposal.questions.empty())
@@ -44,6 +45,8 @@ std::string proposal_text(const std::string& session, const protocol::Proposal& 
             text += formatted("      {}. {}{}{}\n", ++number, option.label.printable_line(),
                               option.description.empty() ? "" : ": ", option.description.printable_line());
     }
+    if (proposal.file)
+        text += "    file: " + printable(*proposal.file) + '\n';
     return text + indented(proposal.details, "    | ");
 }
 

@@ -38,8 +38,10 @@ json::value to_json(const std::string& text);
 json::value to_json(const adapters::Server& server);
 json::value to_json(const adapters::PaneAddress& address);
 
-template <typename Number, typename = std::enable_if_t<std::is_arithmetic_v<Number>>>
-json::value to_json(Number number) {
+template <typename Number>
+concept Arithmetic = std::is_arithmetic_v<Number>;
+
+json::value to_json(Arithmetic auto number) {
     return number;
 }
 

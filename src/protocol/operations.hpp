@@ -39,6 +39,8 @@ struct Operation {
     std::string_view help;
     std::string_view example;
     std::vector<Parameter> parameters;
+    // It is cancelled when its caller goes, as every `read` operation is. Any other runs to its end.
+    bool ends_with_caller = access == Access::read;
 };
 
 inline constexpr Parameter target_parameter{"target", Parameter::Type::target,

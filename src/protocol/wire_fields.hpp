@@ -53,7 +53,9 @@ auto fields(Is<Frame> auto& v) {
 // clang-format on
 
 template <typename Message>
-std::enable_if_t<std::is_empty_v<Message>, std::tuple<>> fields(Message&) {
+concept Empty = std::is_empty_v<Message>;
+
+std::tuple<> fields(Empty auto&) {
     return {};
 }
 

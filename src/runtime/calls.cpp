@@ -11,12 +11,13 @@ namespace muntin::runtime {
 // Long enough for a terminal to ask again after the last call, and no longer: the badge keeps the news.
 constexpr Duration call_lifetime = std::chrono::seconds(1);
 
-void Calls::call(const Session& session, std::string_view event, const std::string& text) {
-    const auto& notify = m_settings.of(session.record).notify;
+void Calls::call(const SessionRecord& record, const protocol::SessionInfo& session, std::string_view event,
+                 const std::string& text) {
+    const auto& notify = m_settings.of(record).notify;
     std::erase_if(m_calls, [](const Call& call) { return call.stale < Clock::now(); });
-    m_calls.push_back({session.record.id,
-                       json::object{{"id", session.record.id},
-                                    {"session", session.record.name},
+    m_calls.push_back({session.id,
+                       json::object{{"id", session.id},
+                                    {"session", session.name},
                                     {"text", protocol::to_json(text)},
                                     {"bell", notify.bell},
                                     {"terminal", notify.terminal}},
@@ -26,9 +27,9 @@ void Calls::call(const Session& session, std::string_view event, const std::stri
         return;
 
     // The agent's words go only where they stay data.
-    Command command{.arguments = notify.command, .input = protocol::json_text(to_json(session.info())) + '\n'};
+    Command command{.arguments = notify.command, .input = protocol::json_text(to_json(session)) + '\n'};
     command.environment["MUNTIN_EVENT"] = event;
-    command.environment["MUNTIN_TARGET"] = session.record.name;
+    command.environment["MUNTIN_TARGET"] = session.name;
     command.environment["MUNTIN_MESSAGE"] = text;
     m_commands.start([command = std::move(command)] {
         if (const auto failure = attempt([&] { run_command(command); }))

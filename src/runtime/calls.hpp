@@ -12,8 +12,10 @@ class Calls {
 public:
     explicit Calls(Settings& settings) : m_settings(settings) {}
 
+    // `record` says whose config applies.
     // `event` is "proposal", "turn_ended" or "prompt_failed"; `text` is one line for a person.
-    void call(const Session& session, std::string_view event, const std::string& text);
+    void call(const SessionRecord& record, const protocol::SessionInfo& session, std::string_view event,
+              const std::string& text);
 
     // Waits for a call about any session but the one with this id, which no other terminal will then get.
     json::value take(const std::string& except);

@@ -35,6 +35,11 @@ std::int64_t Journal::note(std::string_view type, const std::string& session, co
     return m_last;
 }
 
+std::string Journal::note_proposal(const std::string& session, const protocol::Proposal& proposal) {
+    return 'p' + std::to_string(note("proposal", session,
+                                     {{"kind", proposal.kind}, {"subject", excerpt(proposal.subject.unescaped())}}));
+}
+
 json::array Journal::audit(std::int64_t since, const std::optional<std::string>& session) {
     json::array entries;
     std::map<std::int64_t, std::size_t> places;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/sqlite.hpp"
-#include "protocol/json.hpp"
+#include "protocol/proposal.hpp"
 
 namespace muntin::runtime {
 
@@ -14,6 +14,8 @@ public:
     std::int64_t record(std::string_view type, const std::string& session, const json::object& facts);
     // For what has happened, whether or not it can be written.
     std::int64_t note(std::string_view type, const std::string& session, const json::object& facts);
+    // Returns the proposal's id.
+    std::string note_proposal(const std::string& session, const protocol::Proposal& proposal);
 
     // Each action with its outcome, and each turn's end, oldest first. `since` is in milliseconds since 1970.
     json::array audit(std::int64_t since, const std::optional<std::string>& session);

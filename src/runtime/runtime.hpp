@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/filed_requests.hpp"
 #include "runtime/fleet/containers.hpp"
 #include "runtime/fleet/jobs.hpp"
 #include "runtime/fleet/progress.hpp"
@@ -28,6 +29,7 @@ struct Runtime {
     Calls calls{settings};
     Supervisor supervisor{sessions, journal, calls};
     Panes panes{store, sessions, supervisor};
+    FiledRequests filed{sessions, journal, calls};
     Gate::Services gate{sessions, journal, supervisor};
     Approvals approvals{gate, store.database(), settings};
     Prompts prompts{gate, store.database()};

@@ -102,7 +102,7 @@ private:
                                     "', and only you may answer, press keys or attach";
                 Gate::turn_away(m_runtime->journal, *agent, {actor, std::string(operation.name)}, reason).check();
             }
-            auto& tasks = operation.access == Access::read ? connection.lock()->lookers : m_tasks;
+            auto& tasks = operation.ends_with_caller ? connection.lock()->lookers : m_tasks;
             tasks.start([this, connection, id, &operation, arguments = std::move(arguments), caller, actor,
                          from_agent = agent != nullptr, busy = m_busy] {
                 carry_out(connection, id, {*m_runtime, operation, Fields(arguments), caller, actor, from_agent});

@@ -26,6 +26,7 @@ struct Session : std::enable_shared_from_this<Session> {
     Deadline proposed_at;
     // When the user was last called to it.
     Deadline called_at;
+    Deadline turn_ended_at;
     // The id of the proposal that a rule is answering.
     std::string left_to_rule;
     // What the supervisor has already taken from the watch.

@@ -62,9 +62,7 @@ void Supervisor::follow_dialog(Session& session) {
 void Supervisor::propose(Session& session, bool for_rules) {
     const auto& dialog = *session.watch->reading().dialog;
     auto& proposal = session.proposal.emplace(protocol::proposal_of(session.watch->agent(), dialog));
-    const auto seq = m_journal.note("proposal", session.record.name,
-                                    {{"kind", proposal.kind}, {"subject", excerpt(proposal.subject.unescaped())}});
-    proposal.id = formatted("p{}", seq);
+    proposal.id = m_journal.note_proposal(session.record.name, proposal);
     proposal.since = wall_time() / 1000;
     session.proposed_at = Clock::now();
     // The next page of questions is no news to whoever is answering them.
@@ -78,6 +76,7 @@ void Supervisor::propose_again(Session& session) {
 }
 
 void Supervisor::end_turn(Session& session) {
+    session.turn_ended_at = Clock::now();
     const bool failed = session.watch->reading().state == agents::State::error;
     m_journal.note("turn_ended", session.record.name, {{"outcome", failed ? "failed" : "finished"}});
     // Some agents report nothing, and can be tied to their conversation only while they run.
@@ -93,7 +92,7 @@ void Supervisor::call_user(Session& session, std::string_view event, const std::
     session.called_at = Clock::now();
     ++session.record.unread;
     m_sessions.update(session);
-    m_calls.call(session, event, text);
+    m_calls.call(session.record, session.info(), event, text);
 }
 
 void Supervisor::mark_seen(Session& session) {

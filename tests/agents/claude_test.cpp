@@ -30,7 +30,7 @@ TEST_CASE_FIXTURE(Claude, "claude's edits, long commands, several questions and 
     start_agent();
     auto proposal = provoke("mock:edit");
     CHECK(proposal.subject.unescaped() == path("demo/hello.py"));
-    CHECK(contains(proposal.details.unescaped(), "-print(\"hello\")"));
+    CHECK(contains(proposal.details.unescaped(), "-hello\n+hello, world"));
     run({"reject", "api", "--text", "leave it alone"});
     finish_turn();
     CHECK(contains(run({"transcript", "api", "--turns", "1"}), "leave it alone"));

@@ -116,6 +116,34 @@ TEST_CASE_FIXTURE(MockAgents, "auto-unstick clears surveys and what the rules al
     expect_error({"auto-unstick", "api", "--max-steps", "1"}, ExitCode::needs_operator, "after 1 steps");
 }
 
+TEST_CASE_FIXTURE(World, "a script's request waits among the proposals, as text, and its exit code is the decision") {
+    const auto decided = [&](const Words& answer) {
+        std::optional<CommandResult> result;
+        const Task script([&] { result = attempt({"propose", "deploy\x1b[2J \u009bnow", "--details", "one\ntwo"}); });
+        REQUIRE(eventually([&] { return !run({"proposals"}).empty(); }));
+        const std::string id(json({"proposals"}).at(0).at("id").as_string());
+        CHECK(run({"proposals"}) == id + "  request\n    deploy\\x1b[2J \\u009bnow\n    | one\n    | two\n");
+        auto command = answer;
+        command.push_back(id);
+        run(command);
+        expect_error({"approve", id}, ExitCode::no_such_target, id);
+        run_loop_until([&] { return result.has_value(); });
+        return *result;
+    };
+    CHECK(decided({"approve"}).exit_code == 0);
+    const auto denied = decided({"reject", "--text", "not on a Friday"});
+    CHECK(denied.exit_code == 3);
+    CHECK(contains(denied.errors, "not on a Friday"));
+    CHECK(json({"audit"}).as_array().size() == 2);
+
+    expect_error({"propose", "deploy", "--timeout", "0.01"}, ExitCode::timed_out, "nobody answered");
+    {
+        const Process script({test::muntin({"propose", "deploy"}), environment});
+        REQUIRE(eventually([&] { return !run({"proposals"}).empty(); }));
+    }
+    CHECK(eventually([&] { return run({"proposals"}).empty(); }));
+}
+
 TEST_CASE_FIXTURE(MockAgents,
                   "an agent may look and prompt, but not answer or press keys, even through a session of its own") {
     start_agent("api");

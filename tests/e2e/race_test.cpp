@@ -48,9 +48,12 @@ struct Race : MockAgents {
 
     void operate(Lane& lane) {
         for (; made < operations; pause(0, 120)) {
-            const auto dialog = protocol::session_from(runtime.call("status", {{"target", lane.name}})).dialog;
+            const auto session = protocol::session_from(runtime.call("status", {{"target", lane.name}}));
+            const auto& dialog = session.dialog;
+            if (!dialog && session.held_prompts > 1)
+                continue;
             const auto text = formatted("prompt {}", ++made);
-            if (dialog && random() % 8 != 0) {
+            if (dialog && (random() % 8 != 0 || session.held_prompts > 1)) {
                 const auto outcome =
                     protocol::delivery_from(runtime.call("approve", {{"target", lane.name}, {"proposal", dialog->id}}))
                         .outcome;

@@ -103,6 +103,7 @@ std::optional<HookEvent> Claude::parse_hook(const JsonView& payload) const {
         event.kind = HookEvent::Kind::turn_started;
     } else if (name == "Stop" && !subagents_run(payload)) {
         event.kind = HookEvent::Kind::turn_ended;
+        event.reply = AgentText(payload["last_assistant_message"].text());
     } else if (name == "StopFailure" && !payload["agent_id"]) {
         event.kind = HookEvent::Kind::turn_failed;
     }

@@ -45,7 +45,35 @@ json::value answering(const Request& request, const std::function<Delivery(const
     return to_json(delivery);
 }
 
+// Nothing unless the target is a filed request.
+std::optional<json::value> answer_filed(const Request& request, FiledRequests::Verdict verdict) {
+    auto& filed = request.runtime.filed;
+    const auto* proposal = filed.find(request.arguments.at("target"));
+    if (!proposal)
+        return std::nullopt;
+    if (request.arguments.text("proposal").value_or(proposal->id) != proposal->id)
+        Gate::refuse("the target and --proposal name different proposals");
+    return to_json(filed.answer(proposal->id, request.purpose(), std::move(verdict)));
+}
+
+json::value propose(const Request& request) {
+    constexpr std::size_t longest = 64 << 10;
+    const auto title = request.arguments.required_text("title");
+    const auto details = request.arguments.text("details").value_or("");
+    if (trimmed(title).empty() || title.size() + details.size() > longest)
+        throw Error(ExitCode::bad_usage, "a request needs a title, and may have 64 KiB of text in all");
+    const auto verdict = request.runtime.filed.file(
+        {.subject = AgentText(title), .details = AgentText(details), .file = request.arguments.text("file")},
+        request.deadline());
+    if (!verdict)
+        throw Error(ExitCode::timed_out, "nobody answered in time");
+    return json::object{{"allowed", verdict->allowed},
+                        {"reason", verdict->reason.empty() ? nullptr : to_json(verdict->reason)}};
+}
+
 json::value approve(const Request& request) {
+    if (auto result = answer_filed(request, {true}))
+        return *std::move(result);
     return answering(request, [&](const SessionRef& session, const Proposal& proposal) {
         require_kind(proposal, {"permission", "plan", "trust"},
                      proposal.kind == "question" ? "use `muntin answer`" : "open the session to answer it");
@@ -63,6 +91,8 @@ json::value approve(const Request& request) {
 }
 
 json::value reject(const Request& request) {
+    if (auto result = answer_filed(request, {false, request.arguments.text("text").value_or("")}))
+        return *std::move(result);
     return answering(request, [&](const SessionRef& session, const Proposal& proposal) {
         return answer_proposal(request.runtime.gate, session, proposal, request.purpose(),
                                {Kind::deny, request.arguments.text("text").value_or("")});
@@ -206,8 +236,9 @@ json::value hook(const Request& request) {
 } // namespace
 
 std::vector<Binding> answering_handlers() {
-    return {{"approve", approve},           {"reject", reject}, {"answer", answer}, {"dismiss-survey", dismiss_survey},
-            {"auto-unstick", auto_unstick}, {"hook", hook}};
+    return {
+        {"approve", approve},           {"reject", reject},   {"answer", answer}, {"dismiss-survey", dismiss_survey},
+        {"auto-unstick", auto_unstick}, {"propose", propose}, {"hook", hook}};
 }
 
 } // namespace muntin::runtime

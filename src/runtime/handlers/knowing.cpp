@@ -11,15 +11,19 @@ using protocol::State;
 using protocol::to_json;
 
 json::value proposals(const Request& request) {
-    auto sessions = request.listed_sessions(false);
-    std::erase_if(sessions, [](const SessionRef& session) { return !session->proposal; });
-    std::stable_sort(sessions.begin(), sessions.end(),
-                     [](const auto& one, const auto& other) { return one->proposed_at < other->proposed_at; });
+    auto sessions = request.runtime.filed.all();
+    for (const auto& session : request.listed_sessions(false)) {
+        if (session->proposal)
+            sessions.push_back(session->info());
+    }
+    // An id is a number after a letter, and they are given out in order.
+    std::ranges::sort(sessions, {},
+                      [](const auto& each) { return std::pair(each.dialog->id.size(), each.dialog->id); });
     json::array list;
     for (const auto& session : sessions) {
-        auto& entry = list.emplace_back(to_json(*session->proposal)).get_object();
-        entry["session"] = session->record.name;
-        entry["agent"] = to_json(session->record.agent);
+        auto& entry = list.emplace_back(to_json(*session.dialog)).get_object();
+        entry["session"] = session.name;
+        entry["agent"] = to_json(session.agent);
     }
     return list;
 }
@@ -53,6 +57,11 @@ json::value explain(const Request& request) {
                         {"dialog", to_json(session->info()).at("dialog")}};
 }
 
+// An agent stores its reply a moment after it shows it, and until then the last one stored is the turn before's.
+void await_writing(const Session& session) {
+    Condition().wait(session.turn_ended_at + std::chrono::milliseconds(400));
+}
+
 json::value last_message(const Request& request) {
     const auto session = request.target();
     request.runtime.sessions.look_again(*session);
@@ -65,8 +74,17 @@ json::value last_message(const Request& request) {
         text = agents::last_message_on_screen(agent, vt::to_text(lines, vt::Markup::plain, vt::Wrapping::keep_rows));
         attempt([&] { conversation = request.runtime.supervisor.conversation_of(*session); });
     } else {
-        conversation = request.runtime.supervisor.conversation_of(*session);
-        text = agents::last_message(agent, conversation);
+        const auto reported = session->watch ? session->watch->tracker().reported_reply() : AgentText();
+        const auto read = [&] {
+            conversation = request.runtime.supervisor.conversation_of(*session);
+            text = agents::last_message(agent, conversation);
+        };
+        if (reported.empty() || attempt(read) || text != reported)
+            await_writing(*session);
+        if (const auto failure = attempt(read); failure && reported.empty())
+            throw Error(*failure);
+        if (!contains(text.unescaped(), trimmed(reported.unescaped())))
+            text = reported;
     }
     return json::object{{"name", session->record.name},
                         {"conversation_id", conversation.id.empty() ? nullptr : to_json(conversation.id)},
@@ -80,6 +98,7 @@ json::value transcript(const Request& request) {
     const auto session = request.target();
     request.runtime.sessions.look_again(*session);
     const auto& agent = request.runtime.sessions.agent_of(*session);
+    await_writing(*session);
     const auto conversation = request.runtime.supervisor.conversation_of(*session);
     json::array turns;
     for (const auto& turn : agents::read_transcript(agent, conversation, most.value_or(INT64_MAX))) {
@@ -122,7 +141,8 @@ json::value neediest(const Request& request) {
 }
 
 json::value seen(const Request& request) {
-    request.runtime.supervisor.mark_seen(*request.target());
+    if (!request.runtime.filed.find(request.arguments.at("target")))
+        request.runtime.supervisor.mark_seen(*request.target());
     return nullptr;
 }
 

@@ -76,6 +76,12 @@ json::value locate(const Request& request) {
 }
 
 json::value preview(const Request& request) {
+    if (const auto* filed = request.runtime.filed.find(request.arguments.at("target"))) {
+        const auto text = filed->subject.printable_block() + "\n\n" + filed->details.printable_block();
+        if (request.arguments.integer("seen") > 0)
+            Condition().wait(after(20s));
+        return json::object{{"changes", 1}, {"capture", text}, {"size", to_string(protocol::smallest_unseated)}};
+    }
     const auto session = request.target();
     const auto* link = session->pane();
     if (!link)
@@ -106,6 +112,7 @@ json::value watch(const Request& request) {
     for (std::optional<Snapshot> sent;;) {
         Snapshot now{request.runtime.settings.of(configured).max_live,
                      infos_of(sessions_for(request.runtime, reachable, false)), request.runtime.catalog.problems()};
+        std::ranges::move(request.runtime.filed.all(), std::back_inserter(now.sessions));
         for (auto& problem : request.runtime.settings.problems())
             now.problems.push_back(std::move(problem));
         for (const auto& server : reachable) {
