@@ -23,6 +23,7 @@ Tables measure_output(const Settings& settings);
 Tables measure_keys(const Settings& settings);
 Tables measure_memory(const Settings& settings);
 Tables measure_background(const Settings& settings);
+Tables measure_agents(const Settings& settings);
 Tables measure_listing(const Settings& settings);
 Tables measure_split(const Settings& settings);
 
@@ -37,6 +38,7 @@ inline constexpr auto all_sections = std::to_array<Section>({
     {"keys", measure_keys},
     {"memory", measure_memory},
     {"background", measure_background},
+    {"agents", measure_agents},
     {"list", measure_listing},
     {"split", measure_split},
 });

@@ -62,7 +62,7 @@ Tables measure_listing(const Settings& settings) {
 
 Tables measure_split(const Settings& settings) {
     Table table{"From a command to the first paint of its pane, ms"};
-    Row& row = table.add_row("`muntin split`; `tmux split-window`", {Target::Kind::none, {{"tmux"}}});
+    Row& row = table.add_row("`muntin split`; `tmux split-window`", {Target::Kind::at_most, {{"tmux", 3}}});
     // The first session makes way for the shell, and the second is there to be opened.
     auto stages = stage_all(tmux_and("in-tmux", settings), 2);
     for (Stage& stage : stages)

@@ -1,0 +1,147 @@
+#include "base/command.hpp"
+#include "base/error.hpp"
+#include "base/format.hpp"
+#include "base/json_file.hpp"
+#include "base/text.hpp"
+#include "bench/end_to_end/sections.hpp"
+#include "bench/end_to_end/waiting.hpp"
+#include "support/eventually.hpp"
+#include "support/locations.hpp"
+#include "support/tmux_server.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <fstream>
+
+// What no peer does, so each figure stands beside a target of its own.
+namespace muntin::bench {
+namespace {
+
+using namespace std::chrono_literals;
+using Words = std::vector<std::string>;
+
+class AgentsHome {
+public:
+    AgentsHome() {
+        scratch.write("bin/mock", read_file(test::test_file("mocks/mock_agent")));
+        scratch.write("muntin/agents/mock.json", read_file(test::test_file("mocks/mock_agent.json")));
+    }
+    AgentsHome(const AgentsHome&) = delete;
+    AgentsHome& operator=(const AgentsHome&) = delete;
+    ~AgentsHome() {
+        attempt([this] { muntin({"remove", "api"}); });
+        attempt([this] { muntin({"runtime", "stop"}); });
+    }
+
+    std::string muntin(Words arguments) const {
+        arguments.insert(arguments.begin(), test::built_program("muntin"));
+        const auto result = run_command({arguments, "", scratch.environment(), scratch.path(), patience});
+        if (result.exit_code != 0)
+            throw Error(result.errors);
+        return result.output;
+    }
+
+    test::Scratch scratch;
+};
+
+// The mock logs the monotonic time at which it drew. Timed to the exit of `muntin wait`.
+void time_waits(const Product& product, Row& row, int rounds) {
+    const AgentsHome home;
+    home.muntin({"new", "api", "--", "mock"});
+    for (int round = 0; round < rounds; ++round) {
+        home.muntin({"wait", "api"});
+        const Task asks([&] {
+            pause_for(50ms);
+            std::ofstream(home.scratch.path() / "api.orders") << R"({"dialogs": ["ls"], "reports": false})" << '\n';
+        });
+        home.muntin({"wait", "api", "--state", "blocked"});
+        const auto returned = milliseconds(Clock::now().time_since_epoch());
+        home.muntin({"reject", "api"});
+        const auto log = read_file(home.scratch.path() / "api.log");
+        row.add(product, returned - 1000 * std::stod(log.substr(log.find("\"time\": ", log.rfind("\"drawn\"")) + 8)));
+    }
+}
+
+void time_last_message(const Product& product, Row& row, int rounds) {
+    const AgentsHome home;
+    home.muntin({"new", "api", "--agent", "pi", "--", "cat"});
+    auto folder = home.scratch.path().native();
+    std::ranges::replace(folder, '/', '-');
+    const auto header =
+        formatted(R"({{"type":"session","version":3,"id":"long","cwd":"{}"}})", home.scratch.path().native());
+    pause_for(50ms);
+    {
+        std::ofstream file(
+            home.scratch.write(formatted(".pi/agent/sessions/-{}--/1_long.jsonl", folder), header + '\n'),
+            std::ios::app);
+        for (int message = 1; file.tellp() < 200'000'000; ++message)
+            file
+                << formatted(
+                       R"({{"type":"message","id":"{}","parentId":"{}","message":{{"role":"assistant","content":[{{"type":"text","text":"{}"}}]}}}})",
+                       message, message - 1, std::string(2000, 'x'))
+                << '\n';
+    }
+    for (int round = 0; round < rounds; ++round) {
+        const auto start = Clock::now();
+        if (home.muntin({"last-message", "api", "--out", "-"}).size() != 2001)
+            throw Error("last-message gave another reply than the last");
+        row.add(product, milliseconds(Clock::now() - start));
+    }
+}
+
+// With that of its children that have ended, since each poll is one.
+double cpu_seconds(pid_t pid) {
+    const auto status = read_file(formatted("/proc/{}/stat", pid));
+    const auto fields = split(std::string_view(status).substr(status.rfind(')') + 2), ' ');
+    double ticks = 0;
+    for (const std::size_t field : {11, 12, 13, 14})
+        ticks += static_cast<double>(parse_number<long>(fields.at(field)).value());
+    return ticks / static_cast<double>(::sysconf(_SC_CLK_TCK));
+}
+
+void measure_adopted(const Product& product, Row& quiet, Row& busy, Duration period) {
+    const AgentsHome home;
+    const test::TmuxServer tmux(home.scratch, {.size = {120, 40}});
+    for (int pane = 1; pane <= many_sessions; ++pane) {
+        tmux.run({"new-window", "-d", "-c", home.scratch.path(), "env", formatted("MOCK_NAME={}", pane), "mock"});
+        home.muntin({"adopt", formatted("%{}", pane)});
+    }
+    test::eventually([&] {
+        return std::ranges::count(home.muntin({"list"}), '\n') > many_sessions &&
+               !contains(home.muntin({"list"}), "running");
+    });
+    const auto runtime = static_cast<pid_t>(
+        JsonNode::parse(home.muntin({"runtime", "status", "--json"}), "status").at("pid").integer(1, INT32_MAX));
+    for (Row* row : {&quiet, &busy}) {
+        const Task talk([&] {
+            for (int line = 0; row == &busy; ++line, pause_for(500ms)) {
+                for (int pane = 1; pane <= many_sessions; ++pane)
+                    std::ofstream(home.scratch.path() / formatted("{}.orders", pane))
+                        << formatted(R"({{"said": "line {}"}})", line) << '\n';
+            }
+        });
+        pause_for(period / 5);
+        const auto before = cpu_seconds(runtime) + cpu_seconds(tmux.pid());
+        pause_for(period);
+        row->add(product, 1e5 * (cpu_seconds(runtime) + cpu_seconds(tmux.pid()) - before) / milliseconds(period));
+    }
+}
+
+} // namespace
+
+Tables measure_agents(const Settings& settings) {
+    const auto product = std::ranges::find_if(settings.products, &Product::is_muntin);
+    if (product == settings.products.end())
+        return {};
+    Table table{"Watching agents, with no viewer"};
+    const int rounds = settings.quick ? 3 : 31;
+    time_waits(*product, table.add_row("From a dialog being drawn to `wait` returning, ms (target 30)", {}), rounds);
+    time_last_message(*product, table.add_row("`last-message` on a 200 MB transcript, ms (target 50)", {}), rounds);
+    Row& quiet = table.add_row("CPU for 30 adopted tmux panes, tmux included, % (target 2)", {});
+    measure_adopted(*product, quiet, table.add_row("The same while every screen keeps changing", {}),
+                    settings.quick ? 2s : 15s);
+    return {table};
+}
+
+} // namespace muntin::bench
