@@ -1,12 +1,22 @@
 #include "runtime/agent_watch.hpp"
 
+#include "agents/screen_reader.hpp"
 #include "base/error.hpp"
 #include "base/scope_exit.hpp"
 
 namespace muntin::runtime {
+namespace {
 
 // The agent writes its registry a moment after it draws.
 constexpr Duration registry_lag = std::chrono::milliseconds(200);
+constexpr Duration redraw_time = std::chrono::milliseconds(150);
+
+// As opposed to a blank screen, or one that no rule matches.
+bool is_plain(const agents::Reading& reading) {
+    return reading.dialog || reading.draft || (!reading.rule.empty() && !reading.guess);
+}
+
+} // namespace
 
 AgentWatch::AgentWatch(const agents::Agent& agent, Callback on_change)
     : m_agent(agent), m_on_change(std::move(on_change)), m_tracker(agent), m_wake([this] {
@@ -16,7 +26,8 @@ AgentWatch::AgentWatch(const agents::Agent& agent, Callback on_change)
       m_registry_catches_up([this] {
           read_registry();
           changed();
-      }) {}
+      }),
+      m_redraw_is_over([this] { judge(m_unexplained); }) {}
 
 void AgentWatch::set_process(const ProcessInfo& process) {
     m_process = process;
@@ -26,6 +37,17 @@ void AgentWatch::set_process(const ProcessInfo& process) {
 void AgentWatch::see(const vt::ScreenImage& screen, std::uint64_t keystrokes) {
     if (std::exchange(m_keystrokes, keystrokes).value_or(keystrokes) != keystrokes)
         m_last_keystroke = Clock::now();
+    // Not every agent synchronizes its frames, and one that is half drawn must not close a proposal.
+    if (screen != m_screen && reading().dialog && !is_plain(agents::read_screen(m_agent, screen))) {
+        m_unexplained = screen;
+        m_redraw_is_over.set_no_later_than(after(redraw_time));
+        return;
+    }
+    judge(screen);
+}
+
+void AgentWatch::judge(const vt::ScreenImage& screen) {
+    m_redraw_is_over.cancel();
     if (screen != m_screen) {
         m_screen = screen;
         m_tracker.see(m_screen, Clock::now());

@@ -42,6 +42,7 @@ private:
         std::optional<std::string> reply;
     };
 
+    void judge(const vt::ScreenImage& screen);
     void read_registry();
     void changed();
 
@@ -59,6 +60,9 @@ private:
     Condition m_hooks_changed;
     Timer m_wake;
     Timer m_registry_catches_up;
+    // A screen that no rule explains, which is judged only if no better one follows.
+    vt::ScreenImage m_unexplained;
+    Timer m_redraw_is_over;
     bool m_retired = false;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/current_catalog.hpp"
 #include "runtime/filed_requests.hpp"
 #include "runtime/fleet/containers.hpp"
 #include "runtime/fleet/jobs.hpp"
@@ -20,8 +21,14 @@ struct Runtime {
         jobs.restore();
     }
 
+    void follow_rule_files() {
+        for (const auto& session : rule_files.refresh() ? sessions.all() : std::vector<SessionRef>())
+            sessions.look_at_foreground(*session);
+    }
+
     protocol::Home home;
-    agents::Catalog catalog = agents::Catalog::load(home.agent_rules_folder());
+    CurrentCatalog rule_files{home.agent_rules_folder()};
+    const agents::Catalog& catalog = rule_files.get();
     Settings settings{home, catalog};
     Store store{home.database()};
     Journal journal{store.database()};

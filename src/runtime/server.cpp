@@ -94,6 +94,7 @@ private:
             const auto& operation = operation_named(fields.required_text("operation"));
             json::value arguments = fields.find("arguments") ? std::move(message.at("arguments")) : json::object();
             check_arguments(operation, arguments);
+            m_runtime->follow_rule_files();
             const pid_t caller = connection.lock()->peer;
             const auto agent = operation.access == Access::read ? nullptr : agent_behind(caller, m_runtime->sessions);
             const auto actor = agent ? "agent " + agent->record.name : Fields(message).text("client").value_or("cli");

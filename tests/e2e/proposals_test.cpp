@@ -67,6 +67,13 @@ TEST_CASE_FIXTURE(MockAgents, "a report alone makes nothing answerable, and stop
     CHECK(file("api.keys").empty());
 }
 
+TEST_CASE_FIXTURE(MockAgents, "a change to a rule file reaches a runtime that is running") {
+    start_agent("api", {{"reports", false}});
+    scratch.write("muntin/agents/mock.json", R"({"rules": [{"name": "mine", "state": "busy", "rows": ["mock>"]}]})");
+    CHECK(reaches("api", State::busy));
+    CHECK(json({"explain", "api"}).at("rule") == "mine");
+}
+
 TEST_CASE_FIXTURE(MockAgents, "a dialog that is answered in the pane is over at once") {
     start_agent("api", {{"turn_time", 30}, {"reports", false}});
     ask("api", {"ls"});

@@ -48,12 +48,12 @@ public:
 // The mock logs the monotonic time at which it drew. Timed to the exit of `muntin wait`.
 void time_waits(const Product& product, Row& row, int rounds) {
     const AgentsHome home;
-    home.muntin({"new", "api", "--", "mock"});
+    home.muntin({"new", "api", "--", "mock", R"({"reports": false})"});
     for (int round = 0; round < rounds; ++round) {
         home.muntin({"wait", "api"});
         const Task asks([&] {
             pause_for(50ms);
-            std::ofstream(home.scratch.path() / "api.orders") << R"({"dialogs": ["ls"], "reports": false})" << '\n';
+            std::ofstream(home.scratch.path() / "api.orders") << R"({"dialogs": ["ls"]})" << '\n';
         });
         home.muntin({"wait", "api", "--state", "blocked"});
         const auto returned = milliseconds(Clock::now().time_since_epoch());
