@@ -49,6 +49,8 @@ struct OpeningArguments {
     // Options that take no value, and those that take several. Any other takes one.
     std::vector<std::string> flags;
     std::vector<std::string> lists;
+    // A row of the new-conversation screen, for an agent that shows that while it loads the one it was given.
+    Pattern blank;
 };
 
 // What one rule file says about a coding agent. Other layers need only `name`, `command` and `enter_delay`.

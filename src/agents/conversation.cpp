@@ -28,6 +28,17 @@ Conversation locate_conversation(const Agent& agent, const Clues& clues) {
     if (found.empty())
         throw Error(formatted("{} has stored no conversation for this session; send it a prompt first, or use `read`",
                               printable(agent.name)));
+    if (found.size() > 1 && clues.turn_just_ended) {
+        const auto written = [&](const Conversation& each) {
+            return std::filesystem::last_write_time(each.file, ignored);
+        };
+        const auto& newest = *std::ranges::max_element(found, {}, written);
+        // Those that share a database are all equally new.
+        if (std::ranges::count(found, written(newest), written) == 1)
+            return newest;
+    }
+    if (std::ranges::count(found, clues.of_last_turn) != 0)
+        return clues.of_last_turn;
     if (found.size() > 1)
         throw Error(formatted("{} conversations of {} fit this session, so none is taken; use `read` instead",
                               found.size(), printable(agent.name)));

@@ -16,6 +16,9 @@ struct Clues {
     Path folder;
     // Where HOME and the agent's own variables come from.
     Environment environment;
+    // These two tell apart several that one run has written, as it has after a /clear.
+    bool turn_just_ended = false;
+    Conversation of_last_turn;
 };
 
 // Throws if there is none, or if more than one fits.

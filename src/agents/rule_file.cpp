@@ -104,10 +104,11 @@ private:
         m_agent.batch_arguments = texts_of(find("batch"));
         m_agent.resume_arguments = texts_of(find("resume"));
         m_agent.fork_arguments = texts_of(find("fork"));
-        allow_keys("opening", {"options", "bare_words", "flags", "lists"});
+        allow_keys("opening", {"options", "bare_words", "flags", "lists", "blank"});
         const auto bare_words = find("opening", "bare_words");
         m_agent.opening = {texts_of(find("opening", "options")), bare_words && bare_words->flag(),
-                           texts_of(find("opening", "flags")), texts_of(find("opening", "lists"))};
+                           texts_of(find("opening", "flags")), texts_of(find("opening", "lists")),
+                           pattern_of(find("opening", "blank"))};
         m_agent.api_keys = texts_of(find("api_keys"));
         m_agent.usage_limit = pattern_of(find("usage_limit"));
         const auto vendor = find("vendor");

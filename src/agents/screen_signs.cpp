@@ -51,10 +51,10 @@ std::optional<std::time_t> next_time_of_day(const std::vector<Pattern::Capture>&
 std::size_t progress_mark(const vt::ScreenImage& screen) {
     std::string letters;
     bool passed_spinner = false;
-    for (auto row = screen.rows.rbegin(); row != screen.rows.rend(); ++row) {
+    for (auto at = screen.rows.size(); at-- > 0;) {
         const auto start = letters.size();
         bool timed = false;
-        for (const auto word : split(row->text, ' ')) {
+        for (const auto word : split(screen.rows[at].text, ' ')) {
             if (is_timer(word))
                 timed = true;
             else

@@ -3,7 +3,7 @@
 #include "cli/command.hpp"
 #include "client/new_session.hpp"
 
-#include <algorithm>
+#include <map>
 
 // Commands that bring sessions back, or copy them.
 namespace muntin::cli {
@@ -22,15 +22,18 @@ SessionInfo hosted_target(const Call& call) {
 }
 
 void resume_all(const Call& call) {
-    auto sessions = protocol::sessions_from(call.context.runtime().call("list").as_array());
-    std::erase_if(sessions, [](const SessionInfo& session) { return !session.interrupted; });
     // Those that were running have no ticket, and so come before those that were waiting.
-    std::ranges::stable_sort(sessions, {}, &SessionInfo::ticket);
+    std::multimap<std::int64_t, SessionInfo> in_order;
+    for (auto& session : protocol::sessions_from(call.context.runtime().call("list").as_array())) {
+        if (session.interrupted)
+            in_order.emplace(session.ticket.value_or(0), std::move(session));
+    }
 
     json::array resumed;
     std::string names;
     std::vector<std::string> failures;
-    for (const auto& session : sessions) {
+    for (const auto& entry : in_order) {
+        const auto& session = entry.second;
         const auto failure =
             attempt([&] { resumed.push_back(to_json(client::resume_session(call.context, session))); });
         if (failure)

@@ -106,6 +106,7 @@ protocol::SessionInfo launch_in(Context& context, const config::Config& config, 
         {"down", to_json(wrapping.down)},
         {"container", to_json(wrapping.container)},
         {"first_prompt", to_json(wish.prompt)},
+        {"awaits_conversation", conversation.has_value()},
         {"stop_when_done", wish.stop_when_done},
         {"conversation_id", launch.conversation_id}};
     for (const auto& member : inherited)

@@ -109,20 +109,20 @@ public:
 
         if (const auto command = node.find("command"))
             profile.command = command_from(*command);
-        else if (agent || name == "shell")
-            profile.command = {agent ? agent->command : profile.wrapping.wrap.empty() ? shell() : "sh"};
+        else if (agent)
+            profile.command = {agent->command};
+        else if (name == "shell")
+            profile.command = {profile.wrapping.wrap.empty() ? shell() : "sh"};
         if (profile.command.empty())
             node.fail("say what to run, with \"agent\" or \"command\"");
         if (const auto arguments = node.find("args")) {
             const auto words = arguments->texts();
             profile.command.insert(profile.command.end(), words.begin(), words.end());
         }
-        if (const auto variables = node.find("env")) {
-            for (const auto& [key, value] : variables->members()) {
-                if (key.empty() || contains(key, "="))
-                    value.fail("that is not a variable's name");
-                profile.environment[key] = value.text();
-            }
+        for (const auto& [key, value] : members_at(node, "env")) {
+            if (key.empty() || contains(key, "="))
+                value.fail("that is not a variable's name");
+            profile.environment[key] = value.text();
         }
         return profile;
     }
@@ -282,10 +282,10 @@ Config load(const std::optional<Path>& file, const agents::Catalog& catalog, con
 }
 
 std::string_view schema() {
-    static constexpr std::pair<std::string_view, std::string_view> files[]{
+    static const std::map<std::string_view, std::string_view> files{
 #include "schema.inc"
     };
-    return files[0].second;
+    return files.begin()->second;
 }
 
 } // namespace muntin::config

@@ -13,9 +13,10 @@ State Session::state() const {
         return State::queued;
     if ((host() && !link->pid()) || (watch && watch->screen().rows.empty()))
         return State::starting;
-    if (stalled && watch && watch->reading().state == agents::State::busy)
-        return State::stalled;
-    return watch ? protocol::state_of(watch->reading()) : State::running;
+    const auto state = watch ? protocol::state_of(watch->reading()) : State::running;
+    if (record.awaits_conversation && (state == State::ready || state == State::unknown))
+        return State::starting;
+    return stalled && state == State::busy ? State::stalled : state;
 }
 
 bool Session::has_conversation() const {

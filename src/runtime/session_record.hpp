@@ -45,6 +45,8 @@ struct SessionRecord {
     Wrapper wrapper;
     // The conversation that it began as a copy of.
     std::optional<std::string> forked_from;
+    // It was given a conversation, and has yet to show it. A prompt before then would start another.
+    bool awaits_conversation = false;
     bool stop_when_done = false;
 
     // Its place in the queue, until its program starts.

@@ -82,7 +82,7 @@ void Supervisor::end_turn(Session& session) {
     // Some agents report nothing, and can be tied to their conversation only while they run.
     if (session.watch->tracker().usage().model.empty())
         attempt([&] {
-            const auto conversation = conversation_of(session);
+            const auto conversation = conversation_of(session, true);
             learn(session, conversation, agents::stored_usage(session.watch->agent(), conversation));
         });
     call_user(session, "turn_ended", failed ? "its turn failed" : "its turn has ended");
@@ -112,8 +112,11 @@ void Supervisor::learn(Session& session, const agents::Conversation& conversatio
         m_sessions.update(session);
 }
 
-agents::Conversation Supervisor::conversation_of(Session& session) {
-    agents::Clues clues{.reported = session.record.conversation, .folder = session.record.cwd};
+agents::Conversation Supervisor::conversation_of(Session& session, bool turn_just_ended) {
+    agents::Clues clues{.reported = session.record.conversation,
+                        .folder = session.record.cwd,
+                        .turn_just_ended = turn_just_ended,
+                        .of_last_turn = session.record.conversation};
     if (const auto pid = session.link->pid(); pid && session.watch) {
         // What we worked out ourselves last time may be out of date after a /clear.
         if (const auto& reported = session.watch->tracker().conversation(); reported != agents::Conversation())

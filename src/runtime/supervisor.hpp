@@ -22,7 +22,7 @@ public:
     void mark_seen(Session& session);
 
     // Throws if there is none, or it cannot be told from others.
-    agents::Conversation conversation_of(Session& session);
+    agents::Conversation conversation_of(Session& session, bool turn_just_ended = false);
 
 private:
     void observe(Session& session);

@@ -2,6 +2,8 @@
 
 #include "agents/screen_signs.hpp"
 
+#include <algorithm>
+
 namespace muntin::runtime {
 
 // Between searches of an agent's folders, during a first turn whose conversation has not been found.
@@ -27,6 +29,7 @@ void Progress::observe(Session& session) {
         m_followed.erase(&session);
         return set_stalled(session, false);
     }
+    follow_loading(session);
     auto& followed = m_followed.try_emplace(&session, [this, &session] { set_stalled(session, true); }).first->second;
     const auto turns_ended = session.watch->tracker().turns_ended();
     if (std::exchange(followed.turns_ended, turns_ended) < turns_ended)
@@ -36,6 +39,16 @@ void Progress::observe(Session& session) {
     followed.mark.reset();
     followed.stall.cancel();
     set_stalled(session, false);
+}
+
+void Progress::follow_loading(Session& session) {
+    const auto& watch = *session.watch;
+    const auto blank = [&](const vt::Line& row) { return watch.agent().opening.blank.matches(row.text); };
+    if (!session.record.awaits_conversation || !watch.reading().at_prompt() ||
+        std::ranges::any_of(watch.screen().rows, blank))
+        return;
+    session.record.awaits_conversation = false;
+    m_services.sessions.update(session);
 }
 
 void Progress::follow_work(Session& session, Followed& followed) {

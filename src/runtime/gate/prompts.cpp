@@ -26,7 +26,8 @@ Gate::Purpose purpose_of(const Prompt& prompt) {
 }
 
 bool can_take_prompt(const Session& session) {
-    return session.watch && !session.record.stop_asked && !session.watch->tracker().why_not_prompt();
+    return session.watch && !session.record.stop_asked && !session.record.awaits_conversation &&
+           !session.watch->tracker().why_not_prompt();
 }
 
 // Why a prompt should be refused rather than held; nothing if it can be typed, or will be once the agent is ready.

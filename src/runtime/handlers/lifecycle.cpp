@@ -53,12 +53,12 @@ json::value keys(const Request& request) {
         }
     }
     const auto session = request.live_target();
+    if (session->queued())
+        throw Error(formatted("nothing was typed: '{}' is queued", session->record.name));
     const auto typed = session->link->type(std::move(input));
     if (typed != protocol::Typed::written)
         throw Error(formatted("nothing was typed: '{}' {}", session->record.name,
-                              typed == protocol::Typed::not_reading ? "is not reading its input"
-                              : session->queued()                   ? "is queued"
-                                                                    : "has ended"));
+                              typed == protocol::Typed::not_reading ? "is not reading its input" : "has ended"));
     return to_json(session->info());
 }
 
