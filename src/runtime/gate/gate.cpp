@@ -174,7 +174,8 @@ void Gate::refuse(const std::string& reason) {
 }
 
 std::string why_no_agent(const Session& session) {
-    if (session.gone())
+    // An agent that is being stopped is seen to leave a moment before its host says so.
+    if (session.gone() || session.record.stop_asked)
         return formatted("'{}' has ended", session.record.name);
     return formatted("no known agent is in the foreground of '{}'; `muntin keys` types without checks",
                      session.record.name);
