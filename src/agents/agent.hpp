@@ -91,6 +91,8 @@ struct Agent {
 
     // Where it keeps what it may do without asking: under "~/", or from the workspace.
     std::vector<std::string> settings_files;
+    // Shell patterns for its instruction files and agent definitions: under "~/", or from the project.
+    std::vector<std::string> documents;
     // The code for its hooks and transcripts. Never null.
     const Vendor* vendor = nullptr;
 

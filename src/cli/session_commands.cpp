@@ -45,7 +45,9 @@ Path folder_of(const Call& call) {
 }
 
 ExitCode dashboard(const Call& call) {
-    ui::run_dashboard(call.context, {.focus = call.arguments().text("focus"), .folder = folder_of(call)});
+    ui::run_dashboard(call.context, {.focus = call.arguments().text("focus"),
+                                     .folder = folder_of(call),
+                                     .graceful = call.arguments().flag("graceful")});
     return ExitCode::done;
 }
 
@@ -174,7 +176,9 @@ std::vector<Command> session_commands() {
           Access::operate,
           "Open the dashboard",
           "muntin dashboard --focus api",
-          {{"focus", Type::target, "Start with the keyboard in this session's pane", Use::option, "T"}, cwd_parameter}},
+          {{"focus", Type::target, "Start with the keyboard in this session's pane", Use::option, "T"},
+           cwd_parameter,
+           {"graceful", Type::flag, "When Q closes every session, interrupt running turns first"}}},
          dashboard},
         {{"new",
           Access::drive,

@@ -5,6 +5,8 @@
 #include "base/text.hpp"
 #include "ui/terminfo.hpp"
 
+#include <boost/beast/core/detail/base64.hpp>
+
 #include <unistd.h>
 
 #include <csignal>
@@ -99,6 +101,13 @@ void Display::forward(const vt::Notice& notice, const std::string& session_name)
     }
 }
 
+void Display::copy_to_clipboard(std::string_view text) {
+    namespace base64 = boost::beast::detail::base64;
+    std::string encoded(base64::encoded_size(text.size()), 0);
+    base64::encode(encoded.data(), text.data(), text.size());
+    forward({vt::Notice::Kind::clipboard, std::move(encoded)}, "");
+}
+
 void Display::leave_main_screen(Leave how) {
     if (!m_main_screen_taken && m_departed.empty())
         return;
@@ -115,19 +124,27 @@ void Display::leave_main_screen(Leave how) {
     m_frame_waiting = false;
 }
 
-void Display::suspend() {
+void Display::lend(const Callback& borrower) {
     leave_main_screen(Leave::blank);
     flush();
     m_modes.reset();
-    // SIGTSTP itself rather than SIGSTOP: with no shell to continue us, the system discards it and we go straight on.
-    struct sigaction watched {};
-    struct sigaction stop {};
-    stop.sa_handler = SIG_DFL;
-    ::sigaction(SIGTSTP, &stop, &watched);
-    ::kill(0, SIGTSTP);
-    ::sigaction(SIGTSTP, &watched, nullptr);
+    const auto failure = attempt(borrower);
     m_modes.emplace(m_bytes);
     start_over();
+    if (failure)
+        throw Error(*failure);
+}
+
+void Display::suspend() {
+    lend([] {
+        // SIGTSTP rather than SIGSTOP: with no shell to continue us, the system discards it and we go straight on.
+        struct sigaction watched {};
+        struct sigaction stop {};
+        stop.sa_handler = SIG_DFL;
+        ::sigaction(SIGTSTP, &stop, &watched);
+        ::kill(0, SIGTSTP);
+        ::sigaction(SIGTSTP, &watched, nullptr);
+    });
 }
 
 void Display::flush() {

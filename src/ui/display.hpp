@@ -34,12 +34,15 @@ public:
     // Nothing gives the terminal its own title back.
     void set_title(const std::optional<std::string>& title);
     void forward(const vt::Notice& notice, const std::string& session_name);
+    void copy_to_clipboard(std::string_view text);
     std::string& raw_bytes() { return m_bytes; }
 
     enum class Leave { blank, as_drawn };
     // Ends our use of the main screen, if we drew there, with the cursor where the user's shell can go on.
     void leave_main_screen(Leave how);
 
+    // Runs `borrower` with the terminal as we found it.
+    void lend(const Callback& borrower);
     // Stops this process as Ctrl-Z would, with the terminal as we found it.
     void suspend();
 

@@ -1,7 +1,5 @@
 #include "ui/full_view.hpp"
 
-#include "vt/line_text.hpp"
-
 namespace muntin::ui {
 
 FullView::FullView(Display& display, const protocol::Home& home, const protocol::SessionInfo& session,
@@ -69,15 +67,8 @@ void FullView::draw() {
     if (viewport.empty())
         return;
     viewport.draw(m_display.canvas());
-    if (!m_hint.empty()) {
-        vt::Style style;
-        style.set(vt::Attribute::inverse);
-        vt::Line line;
-        vt::append_text(line, ' ' + m_hint + ' ', style);
-        const auto [columns, rows] = m_display.size();
-        const int width = std::min(vt::columns_of(line), columns);
-        m_display.canvas().draw({columns - width, rows - 1}, width, line);
-    }
+    if (!m_hint.empty())
+        draw_corner_note(m_display.canvas(), viewport.area(), viewport.area().size.rows - 1, m_hint);
     m_display.set_title(viewport.screen().title);
     m_display.present({viewport.cursor(), m_viewer.on_alternate_screen(), m_viewer.mouse_tracking()});
 }

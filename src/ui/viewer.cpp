@@ -9,8 +9,9 @@ namespace muntin::ui {
 using namespace protocol;
 
 Viewer::Viewer(const Home& home, const HostId& id, View view, Handlers handlers)
-    : m_saved_screen(home.saved_screen(id)), m_view(std::move(view)), m_handlers(std::move(handlers)) {
-    auto socket = connect_to(home.host_socket(id));
+    : m_socket(home.host_socket(id)), m_saved_screen(home.saved_screen(id)), m_view(std::move(view)),
+      m_handlers(std::move(handlers)) {
+    auto socket = connect_to(m_socket);
     if (!socket) {
         load_saved_screen();
         return;
@@ -32,6 +33,8 @@ void Viewer::set_view(Size size, bool seated) {
         return;
     m_view.size = size;
     m_view.seated = seated;
+    if (m_history_connection)
+        m_history_connection->send(View{.size = size, .scrollback = Scrollback::shared});
     if (m_connection)
         m_connection->send(m_view);
 }
@@ -52,26 +55,41 @@ void Viewer::send_input() {
     events.clear();
 }
 
-void Viewer::scroll(int lines) {
-    if (m_viewport.scrolled() || lines >= 0) {
-        m_viewport.scroll(lines);
-    } else if (m_connection) {
-        if (std::exchange(m_awaited_scroll, lines) == 0)
-            m_connection->send(Read{.history = true});
-    } else if (auto saved = SavedScreen::load(m_saved_screen, SavedScreen::Part::history)) {
-        m_viewport.look_back(std::move(saved->contents), lines);
+void Viewer::fetch_history(int lines) {
+    if (m_history_connection && m_awaited_scroll) {
+        m_awaited_scroll = std::max(*m_awaited_scroll + lines, -all_lines);
+    } else if (auto socket = m_connection ? connect_to(m_socket) : Descriptor()) {
+        m_awaited_scroll = lines;
+        m_history_connection.emplace(std::move(socket),
+                                     HostConnection::Handlers{[this](FromHost& message) { receive_history(message); },
+                                                              [this] { forget_history(); }});
+        m_history_connection->send(Read{.history = true});
+        m_history_connection->send(View{.size = m_view.size, .scrollback = Scrollback::shared});
+    } else {
+        auto saved = SavedScreen::load(m_saved_screen, SavedScreen::Part::history).value_or(SavedScreen());
+        m_viewport.look_back(std::move(saved.contents.history));
+        m_viewport.past()->scroll(lines);
+    }
+}
+
+void Viewer::receive_history(FromHost& message) {
+    if (auto* contents = std::get_if<Contents>(&message)) {
+        if (m_viewport.empty())
+            m_viewport.show(std::move(contents->screen));
+        m_viewport.look_back(std::move(contents->history));
+        m_viewport.past()->scroll(std::exchange(m_awaited_scroll, std::nullopt).value_or(0));
+        m_handlers.on_history();
+    } else if (auto* frame = std::get_if<Frame>(&message); frame && !frame->departed.empty()) {
+        m_viewport.add_departed(std::move(frame->departed));
+        m_handlers.on_change();
     }
 }
 
 void Viewer::receive(FromHost& message) {
     std::visit(Overloaded{[this](Frame& frame) { take(frame); },
                           [this](vt::Notice& notice) { m_handlers.on_notice(notice); },
-                          [this](Typed&) { m_handlers.on_input_dropped(); },
-                          [this](Contents& contents) {
-                              m_viewport.look_back(std::move(contents), std::exchange(m_awaited_scroll, 0));
-                              m_handlers.on_change();
-                          },
-                          [this](Ended& ended) { m_ending = ended; }, [](auto&) {}},
+                          [this](Typed&) { m_handlers.on_input_dropped(); }, [this](Ended& ended) { m_ending = ended; },
+                          [](auto&) {}},
                message);
 }
 

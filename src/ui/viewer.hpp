@@ -19,6 +19,8 @@ public:
         // Input was dropped, since the program is not reading it.
         Callback on_input_dropped;
         Callback on_end;
+        // The history that was asked for is in the viewport.
+        Callback on_history;
     };
 
     Viewer(const protocol::Home& home, const protocol::HostId& id, protocol::View view, Handlers handlers);
@@ -37,14 +39,18 @@ public:
     void add_input(const vt::InputEvent& event);
     void send_input();
 
-    // Back through history for a negative count. The first step back asks the host for it.
-    void scroll(int lines);
+    // Has the viewport look back, at once or when the host has sent its history, and then scroll by `lines`.
+    void fetch_history(int lines);
+    // Once the viewport shows the live screen again.
+    void forget_history() { m_history_connection.reset(); }
 
 private:
     void receive(protocol::FromHost& message);
     void take(protocol::Frame& frame);
+    void receive_history(protocol::FromHost& message);
     void load_saved_screen();
 
+    Path m_socket;
     Path m_saved_screen;
     protocol::View m_view;
     Handlers m_handlers;
@@ -53,9 +59,11 @@ private:
     vt::MouseTracking m_mouse_tracking = vt::MouseTracking::off;
     std::optional<protocol::Ended> m_ending;
     protocol::ToHost m_input = protocol::Input();
-    // Lines to scroll by once history arrives; 0 if it has not been asked for.
-    int m_awaited_scroll = 0;
+    // Lines to scroll by once history arrives.
+    std::optional<int> m_awaited_scroll;
     std::optional<protocol::HostConnection> m_connection;
+    // Brings the history, and then each line that joins it. A live view does not pay for those.
+    std::optional<protocol::HostConnection> m_history_connection;
 };
 
 } // namespace muntin::ui

@@ -23,6 +23,8 @@ void Viewport::show(vt::ScreenImage screen) {
 
 void Viewport::place(Rect area) {
     m_area = area;
+    if (m_past)
+        m_past->place(area);
     m_drawn_from.reset();
 }
 
@@ -39,17 +41,18 @@ int Viewport::first_row() const {
 
 void Viewport::draw(vt::Canvas& canvas) {
     static const vt::Line blank;
-    const auto& lines = scrolled() ? m_past : m_screen.rows;
-    const int first = scrolled() ? m_past_top : first_row();
+    if (m_past)
+        return m_past->draw(canvas);
+    const int first = first_row();
     const auto draw_line = [&](int number) {
         if (const int row = number - first; row >= 0 && row < m_area.size.rows)
             canvas.draw({m_area.origin.column, m_area.origin.row + row}, m_area.size.columns,
-                        number < std::ssize(lines) ? lines[number] : blank);
+                        number < std::ssize(m_screen.rows) ? m_screen.rows[number] : blank);
     };
     if (std::exchange(m_drawn_from, first) != first) {
         for (int row = 0; row < m_area.size.rows; ++row)
             draw_line(first + row);
-    } else if (!scrolled()) {
+    } else {
         std::for_each(m_changed.begin(), m_changed.end(), draw_line);
     }
     m_changed.clear();
@@ -59,7 +62,7 @@ vt::Cursor Viewport::cursor() const {
     auto cursor = m_screen.cursor;
     cursor.position.column += m_area.origin.column;
     cursor.position.row += m_area.origin.row - first_row();
-    if (empty() || scrolled() || !m_area.contains(cursor.position))
+    if (empty() || m_past || !m_area.contains(cursor.position))
         return {.position = m_area.origin, .visible = false};
     return cursor;
 }
@@ -69,19 +72,49 @@ Point Viewport::to_screen(Point on_canvas) const {
             std::clamp(on_canvas.row - m_area.origin.row + first_row(), 0, std::max(0, m_screen.size.rows - 1))};
 }
 
-void Viewport::look_back(protocol::Contents contents, int lines) {
-    m_past = std::move(contents.history);
-    m_past_top = m_live_top = static_cast<int>(m_past.size()) + first_row();
-    m_past.insert(m_past.end(), contents.screen.rows.begin(), contents.screen.rows.end());
-    scroll(lines);
+// They end with the rectangle's last row, so that the end of a copy looks just like the live screen.
+std::vector<vt::Line> Viewport::rows_in_reach() const {
+    auto rows = m_screen.rows;
+    rows.resize(first_row() + m_area.size.rows);
+    return rows;
+}
+
+void Viewport::look_back(std::vector<vt::Line> history) {
+    m_history_lines = history.size();
+    m_departed.clear();
+    m_past.emplace().place(m_area);
+    m_past->replace_from(0, std::move(history));
+    m_past->replace_from(m_history_lines, rows_in_reach());
+    m_past->scroll(all_lines);
+}
+
+void Viewport::add_departed(std::vector<vt::Line> lines) {
+    // Past this they are only counted, so that a flood cannot fill our memory.
+    constexpr std::size_t most_lines = 250000;
+    if (!m_past || lines.empty())
+        return;
+    m_past->count_new_lines(static_cast<int>(lines.size()));
+    if (m_history_lines + m_departed.size() < most_lines)
+        m_departed.insert(m_departed.end(), std::move_iterator(lines.begin()), std::move_iterator(lines.end()));
 }
 
 void Viewport::scroll(int lines) {
-    if (!scrolled())
+    if (!m_past)
         return;
-    m_past_top = std::max(0, m_past_top + lines);
-    if (m_past_top >= m_live_top)
-        m_past = std::vector<vt::Line>();
+    if (const auto arrived = m_departed.size(); arrived > 0) {
+        const auto rows = rows_in_reach();
+        m_departed.insert(m_departed.end(), rows.begin(), rows.end());
+        m_past->replace_from(m_history_lines, std::exchange(m_departed, {}));
+        m_history_lines += arrived;
+    }
+    m_past->scroll(lines);
+    if (m_past->at_end() && !m_past->searching() && !m_past->selecting())
+        go_live();
+}
+
+void Viewport::go_live() {
+    m_past.reset();
+    m_departed = std::vector<vt::Line>();
     m_drawn_from.reset();
 }
 

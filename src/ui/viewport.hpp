@@ -1,7 +1,7 @@
 #pragma once
 
 #include "protocol/host_messages.hpp"
-#include "vt/canvas.hpp"
+#include "ui/pager.hpp"
 
 namespace muntin::ui {
 
@@ -23,28 +23,29 @@ public:
     // The cell of the screen nearest to this one of the canvas.
     Point to_screen(Point on_canvas) const;
 
-    // Shows a still copy of the history and screen, which keeps its place as more lines arrive.
-    void look_back(protocol::Contents contents, int lines);
-    // Reaching the bottom returns to the live screen.
+    // Shows a still copy of the history and the screen, which keeps its place as more lines arrive.
+    void look_back(std::vector<vt::Line> history);
+    // Null while the live screen is shown.
+    Pager* past() { return m_past ? &*m_past : nullptr; }
+    // Lines that have left the screen since. They join the copy when it is next scrolled.
+    void add_departed(std::vector<vt::Line> lines);
+    // Reaching the bottom returns to the live screen, unless a search or a selection needs the copy.
     void scroll(int lines);
-    bool scrolled() const { return !m_past.empty(); }
-    // How many lines of that copy are above the rectangle.
-    int lines_above() const { return m_past_top; }
+    void go_live();
 
 private:
     int first_row() const;
+    std::vector<vt::Line> rows_in_reach() const;
 
     vt::ScreenImage m_screen;
     Rect m_area;
     std::vector<int> m_changed;
     // The screen's row at the top of the rectangle when it was last drawn; nothing if all must be drawn.
     std::optional<int> m_drawn_from;
-    std::vector<vt::Line> m_past;
-    int m_past_top = 0;
-    int m_live_top = 0;
+    std::optional<Pager> m_past;
+    // How many of the pager's lines are history; the rest are the screen as it was.
+    std::size_t m_history_lines = 0;
+    std::vector<vt::Line> m_departed;
 };
-
-// A number of lines that reaches either end of any history.
-inline constexpr int all_lines = 1 << 29;
 
 } // namespace muntin::ui

@@ -1,5 +1,6 @@
 #include "base/format.hpp"
 #include "protocol/readings.hpp"
+#include "ui/dashboard/pages.hpp"
 #include "ui/dashboard/views.hpp"
 
 #include <algorithm>
@@ -12,34 +13,44 @@ using protocol::Proposal;
 struct Row {
     std::string text;
     Look look;
+    // What a click on it presses.
+    std::vector<vt::KeyEvent> click;
 };
 
-void add_wrapped(std::vector<Row>& rows, std::string_view text, int columns, Look look) {
-    for (const auto line : split(text, '\n')) {
+void add_wrapped(std::vector<Row>& rows, const Row& whole, int columns) {
+    for (const auto line : split(whole.text, '\n')) {
         for (auto& piece : Chrome::wrapped(line, columns))
-            rows.push_back({std::move(piece), look});
+            rows.push_back({std::move(piece), whole.look, whole.click});
     }
 }
 
-void add_options(std::vector<Row>& rows, const AnswerSheet& sheet, int columns) {
+// `first_keys` lead into answer mode.
+void add_options(std::vector<Row>& rows, const AnswerSheet& sheet, int columns,
+                 const std::vector<vt::KeyEvent>& first_keys) {
     const auto& question = *sheet.question();
     for (std::size_t index = 0; index < question.options.size(); ++index) {
         const auto& option = question.options[index];
-        const auto* box = sheet.chosen(index) ? "[x] " : "[ ] ";
-        const auto text =
-            formatted("{} {}{}{}{}", index + 1, question.multi_select ? box : "", option.label.unescaped(),
-                      option.description.empty() ? "" : ": ", option.description.unescaped());
-        add_wrapped(rows, text, columns, {.hue = sheet.chosen(index) ? Hue::green : Hue::plain});
+        const auto* ticked = question.multi_select ? "[x] " : "● ";
+        const auto* clear = question.multi_select ? "[ ] " : "○ ";
+        Row row{formatted("{} {}{}{}{}", index + 1, sheet.chosen(index) ? ticked : clear, option.label.unescaped(),
+                          option.description.empty() ? "" : ": ", option.description.unescaped()),
+                {.role = sheet.chosen(index) ? Role::added : Role::plain},
+                first_keys};
+        if (const vt::KeyEvent digit{static_cast<char32_t>('1' + index)}; position_of(digit))
+            row.click.push_back(digit);
+        add_wrapped(rows, row, columns);
     }
     if (!sheet.words().empty())
-        add_wrapped(rows, "+ " + sheet.words(), columns, {.hue = Hue::green});
+        add_wrapped(rows, {"+ " + sheet.words(), {.role = Role::added}}, columns);
 }
 
 void add_details(std::vector<Row>& rows, const Proposal& proposal, int columns) {
-    for (const auto line : lines_of(proposal.details.unescaped())) {
-        const bool changed = proposal.tool == "edit" && (line.starts_with('+') || line.starts_with('-'));
-        const auto hue = line.starts_with('+') ? Hue::green : Hue::red;
-        add_wrapped(rows, line, columns, {.hue = changed ? hue : Hue::plain});
+    Page page;
+    add_lines(page, proposal.details.unescaped());
+    for (auto& [text, look] : page) {
+        if (proposal.tool == "edit" && (text.starts_with('+') || text.starts_with('-')))
+            look.role = text.starts_with('+') ? Role::added : Role::removed;
+        add_wrapped(rows, {std::move(text), look}, columns);
     }
 }
 
@@ -50,31 +61,44 @@ std::string heading_of(const Proposal& proposal, const AnswerSheet& sheet) {
     return heading + ' ';
 }
 
-Hints keys_for(const Proposal& proposal, const AnswerSheet& sheet, bool answering) {
-    if (!proposal.answerable)
-        return {{first_key(Action::answer), "open the session to answer"}};
-    if (proposal.kind == "survey")
-        return {{first_key(Action::deny), "dismiss"}};
+// The most needed first, since those that do not fit are left out.
+Hints keys_for(const KeyTable& keys, const Proposal& proposal, const AnswerSheet& sheet, bool answering) {
     Hints hints;
-    if (const auto* question = sheet.question(); question && answering) {
-        hints.emplace_back("1-9", question->multi_select ? "tick" : "choose");
-        if (question->multi_select)
-            hints.emplace_back("Enter", "confirm");
+    const auto add = [&](Action action, std::string_view meaning) {
+        hints.push_back(hint_for(keys.key(action), meaning));
+    };
+    if (!proposal.answerable) {
+        add(Action::answer, "open the session to answer");
+    } else if (proposal.kind == "survey") {
+        add(Action::deny, "dismiss");
+    } else if (const auto* question = sheet.question(); question && answering) {
+        hints.push_back({"1-9", question->multi_select ? "tick" : "choose"});
+        if (question->multi_select || sheet.answered())
+            hints.push_back(hint_for({vt::key::enter}, "confirm"));
+        add(Action::deny, "skip");
+        add(Action::input, "own words");
         if (sheet.page() > 0 || proposal.page > 1)
-            hints.emplace_back("Shift-Tab", "back");
+            hints.push_back(hint_for({vt::key::tab, vt::modifier::shift}, "back"));
     } else if (question) {
-        hints = {{first_key(Action::answer), "answer"}, {first_key(Action::allow), "first option"}};
+        add(Action::answer, "answer");
+        add(Action::deny, "skip");
+        add(Action::allow, "first option");
     } else {
-        hints = protocol::why_unseen(proposal) ? Hints{{first_key(Action::hand_off), "open to see it all"}}
-                                               : Hints{{first_key(Action::allow), "allow"}};
-        if (proposal.tool && !proposal.cropped)
-            hints.emplace_back(first_key(Action::allow_for_session), "for the session");
+        const bool unseen = protocol::why_unseen(proposal).has_value();
+        if (!unseen)
+            add(Action::allow, proposal.kind == "trust" ? "trust" : "allow");
+        else if (!answering)
+            add(Action::hand_off, "open to see it all");
+        add(Action::deny, "deny");
+        if (proposal.tool && !unseen && !proposal.cropped)
+            add(Action::allow_for_session, "allow for the session");
+        if (!answering)
+            add(Action::answer, "details");
+        else if (proposal.kind != "trust")
+            add(Action::input, "deny and say why");
+        if (proposal.file && !answering)
+            add(Action::edit, "edit its file");
     }
-    hints.emplace_back(first_key(Action::deny), sheet.question() ? "skip" : "deny");
-    if (answering && proposal.kind != "trust")
-        hints.emplace_back(first_key(Action::input), sheet.question() ? "own words" : "say why");
-    else if (!sheet.question() && !answering)
-        hints.emplace_back(first_key(Action::answer), "details");
     return hints;
 }
 
@@ -83,42 +107,50 @@ Hints keys_for(const Proposal& proposal, const AnswerSheet& sheet, bool answerin
 StripResult draw_action_strip(Chrome& chrome, const Model& model, Rect pane) {
     const auto* answering = std::get_if<mode::Answering>(&model.mode);
     const auto* session = model.selected();
+    const bool offered = model.in<mode::Browsing>() && session && session->dialog;
     // It needs a heading, a row of text and its keys.
-    if (!session || !session->dialog || (!answering && !model.in<mode::Browsing>()) || pane.size.rows < 3 ||
-        pane.size.columns < 4)
+    if ((!answering && !offered) || pane.size.rows < 3 || pane.size.columns < 4)
         return {};
-    const auto& proposal = *session->dialog;
+    const auto& proposal = answering ? answering->proposal : *session->dialog;
     const auto sheet = answering ? answering->sheet : AnswerSheet(proposal.questions);
     const int columns = pane.size.columns - 2;
 
     std::vector<Row> rows;
-    add_wrapped(rows, (sheet.question() ? sheet.question()->text : proposal.subject).unescaped(), columns,
-                {.bold = true});
+    add_wrapped(rows, {(sheet.question() ? sheet.question()->text : proposal.subject).unescaped(), {.bold = true}},
+                columns);
     const int subject_rows = static_cast<int>(rows.size());
     if (sheet.question())
-        add_options(rows, sheet, columns);
-    if (answering)
+        add_options(rows, sheet, columns,
+                    answering ? std::vector<vt::KeyEvent>() : std::vector{model.keys.key(Action::answer)});
+    else if (answering)
         add_details(rows, proposal, columns);
 
     const int room = answering ? pane.size.rows - 2 : std::max(1, pane.size.rows / 2 - 2);
     const int shown = std::min(room, static_cast<int>(rows.size()));
-    const int first = std::clamp(answering ? answering->scroll : 0, 0, static_cast<int>(rows.size()) - shown);
+    const int first = std::clamp(answering ? answering->scroll.first_row : 0, 0, static_cast<int>(rows.size()) - shown);
     const Rect area{{pane.origin.column, pane.bottom() - shown - 2}, {pane.size.columns, shown + 2}};
     chrome.open_window(area);
 
-    const Look frame{.hue = Hue::yellow, .bold = true};
+    const Look frame{.role = Role::waiting, .bold = true};
     chrome.fill({area.origin, {area.size.columns, 1}}, answering ? L'━' : L'─', frame);
     auto heading = heading_of(proposal, sheet);
     if (const int below = static_cast<int>(rows.size()) - first - shown; below > 0)
         heading += formatted("· cut: {} more {} ", below, below == 1 ? "line" : "lines");
     Point at{area.origin.column + 1, area.origin.row};
     chrome.write(at, columns, heading, frame);
+    // While words are being typed, a click must not type too.
+    const bool typing = answering && answering->words;
     for (int row = first; row < first + shown; ++row) {
         ++at.row;
-        chrome.write(at, columns, rows[row].text, rows[row].look);
+        const int used = chrome.write(at, columns, rows[row].text, rows[row].look);
+        if (!typing)
+            chrome.add_button({{at, {used, 1}}, rows[row].click});
     }
-    draw_keys(chrome, {{at.column, at.row + 1}, {columns, 1}}, keys_for(proposal, sheet, answering));
-    return {&proposal, first + shown >= subject_rows, first, shown};
+    auto hints = typing ? Hints() : keys_for(model.keys, proposal, sheet, answering);
+    while (hints.size() > 1 && width_of(hints) > columns)
+        hints.pop_back();
+    draw_keys(chrome, {{at.column, at.row + 1}, {columns, 1}}, hints);
+    return {&proposal, first + shown >= subject_rows, {first, shown}, area.size.rows};
 }
 
 } // namespace muntin::ui

@@ -30,13 +30,14 @@ bool AnswerSheet::write(std::string words) {
     return advance();
 }
 
-bool AnswerSheet::confirm() {
-    if (!question())
-        return false;
+bool AnswerSheet::answered() const {
     const auto& options = question()->options;
-    const bool answered =
-        !words().empty() || std::any_of(options.begin(), options.end(), [](const auto& each) { return each.checked; });
-    return answered && advance();
+    return !words().empty() ||
+           std::any_of(options.begin(), options.end(), [](const auto& each) { return each.checked; });
+}
+
+bool AnswerSheet::confirm() {
+    return question() && answered() && advance();
 }
 
 bool AnswerSheet::go_back() {

@@ -15,6 +15,7 @@ public:
     std::size_t page() const { return m_page; }
     bool chosen(std::size_t option) const { return question()->options[option].checked; }
     const std::string& words() const { return m_words[m_page]; }
+    bool answered() const;
 
     // Each of these returns true when that was the last question, and the answers should be sent.
     // In a multi-select question, ticks or clears the option instead.

@@ -63,31 +63,36 @@ std::vector<Arrangement::Tile> tiles_of(const Model& model, const config::SavedL
     return tiles;
 }
 
-// Scrolled just far enough to keep the selection in sight.
-std::vector<Arrangement::ListRow> column_rows(const Model& model, Rect list) {
-    std::vector<Arrangement::ListRow> rows;
-    // Pinned above the rest, and never so many that they push the sessions out of sight.
-    std::vector<Arrangement::ListRow> proposals;
-    for (const auto* session : model.proposers()) {
-        if (proposals.empty())
-            proposals.push_back({nullptr, Group::proposals});
-        proposals.push_back({session, Group::proposals});
-    }
-    const std::size_t most_proposals = std::max(0, list.size.rows / 2);
-    proposals.resize(most_proposals < 2 ? 0 : std::min(proposals.size(), most_proposals));
+using Rows = std::vector<Arrangement::ListRow>;
 
-    int selected = 0;
-    for (const auto& session : model.sessions()) {
-        if (const auto group = group_of(session); rows.empty() || rows.back().group != group)
-            rows.push_back({nullptr, group});
-        if (&session == model.selected())
-            selected = static_cast<int>(rows.size());
-        rows.push_back({&session, group_of(session)});
-    }
-    const int height = std::max(0, list.size.rows - static_cast<int>(proposals.size()));
+// Scrolled so as to keep the selection in sight.
+void keep_in_sight(Rows& rows, const protocol::SessionInfo* selected, int height) {
+    const auto found = std::find_if(rows.begin(), rows.end(), [&](const auto& row) { return row.session == selected; });
+    const int place = found == rows.end() ? 0 : static_cast<int>(found - rows.begin());
     const int count = static_cast<int>(rows.size());
-    rows.erase(rows.begin(), rows.begin() + std::clamp(selected - height / 2, 0, std::max(0, count - height)));
+    rows.erase(rows.begin(), rows.begin() + std::clamp(place - height / 2, 0, std::max(0, count - height)));
     rows.resize(std::min<std::size_t>(rows.size(), height));
+}
+
+Rows column_rows(const Model& model, Rect list) {
+    // Pinned above the rest, and never so many that they push the sessions out of sight.
+    Rows proposals;
+    for (const auto* session : model.proposers())
+        proposals.push_back({session, Group::proposals});
+    keep_in_sight(proposals, model.selected(), std::max(0, list.size.rows / 2 - 1));
+    if (!proposals.empty())
+        proposals.insert(proposals.begin(), {nullptr, Group::proposals});
+
+    Rows rows;
+    for (const auto& session : model.sessions()) {
+        const auto group = group_of(session);
+        if (group == Group::proposals)
+            continue;
+        if (rows.empty() || rows.back().group != group)
+            rows.push_back({nullptr, group});
+        rows.push_back({&session, group});
+    }
+    keep_in_sight(rows, model.selected(), list.size.rows - static_cast<int>(proposals.size()));
     rows.insert(rows.begin(), proposals.begin(), proposals.end());
     int row = list.origin.row;
     for (auto& each : rows)
@@ -95,16 +100,28 @@ std::vector<Arrangement::ListRow> column_rows(const Model& model, Rect list) {
     return rows;
 }
 
-std::vector<Arrangement::ListRow> strip_rows(const Model& model, Rect strip) {
+std::vector<Arrangement::TabLabel> tabs_on(Rect frame) {
+    std::vector<Arrangement::TabLabel> tabs;
+    int left = frame.origin.column + 2;
+    for (const auto name : tab_names) {
+        const int width = static_cast<int>(name.size()) + 2;
+        tabs.push_back({static_cast<Tab>(tabs.size()), {{left, frame.bottom() - 1}, {width, 1}}});
+        left += width + 1;
+    }
+    return left < frame.right() && frame.size.rows > 1 ? tabs : std::vector<Arrangement::TabLabel>();
+}
+
+Rows strip_rows(const Model& model, Rect strip) {
     constexpr int longest_name = 14;
-    std::vector<Arrangement::ListRow> rows;
+    const auto* selected = model.selected();
+    Rows rows;
     int end = 0;
     int shift = 0;
     for (const auto& session : model.sessions()) {
-        const int width = std::min(vt::columns_of(session.name), longest_name) + 4;
+        const int width = std::min(vt::columns_of(session.name), longest_name) + (session.queued() ? 5 : 4);
         rows.push_back({&session, group_of(session), {{end, strip.origin.row}, {width, strip.size.rows}}});
         end += width;
-        if (&session == model.selected())
+        if (&session == selected)
             shift = std::max(0, end - std::max(width, strip.size.columns));
     }
     for (auto& row : rows)
@@ -144,6 +161,11 @@ Arrangement arrange(const Model& model, Size size) {
     if (std::none_of(result.tiles.begin(), result.tiles.end(),
                      [&](const auto& tile) { return tile.session_id == selected_id; }))
         result.tiles = {{selected_id, frame, inside_of(frame, result.narrow)}};
+    const bool has_tabs = !result.narrow && model.selected() && !model.why_not(Action::next_tab);
+    for (const auto& tile : result.tiles) {
+        if (has_tabs && tile.session_id == selected_id)
+            result.tabs = tabs_on(tile.frame);
+    }
     return result;
 }
 

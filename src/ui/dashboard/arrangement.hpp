@@ -20,6 +20,11 @@ struct Arrangement {
         Rect area;
     };
 
+    struct TabLabel {
+        Tab tab;
+        Rect area;
+    };
+
     Size size;
     // One column, with the list as a strip above the pane.
     bool narrow = false;
@@ -29,6 +34,8 @@ struct Arrangement {
     // The built-in pane when it shows one session.
     Size pane_size;
     std::vector<Tile> tiles;
+    // On the bottom border of the selected tile, where there is room for them.
+    std::vector<TabLabel> tabs;
     // Those in sight. They point into the model.
     std::vector<ListRow> rows;
 };

@@ -18,9 +18,6 @@
 namespace muntin::ui {
 namespace {
 
-// In the order of Hue, whose values are the colour pairs.
-constexpr std::array<short, 6> hue_colors{-1, COLOR_RED, COLOR_GREEN, COLOR_YELLOW, COLOR_MAGENTA, COLOR_CYAN};
-
 #ifdef __APPLE__
 constexpr const char* utf8_locale = "UTF-8";
 #else
@@ -36,18 +33,14 @@ std::wstring widened(std::string_view text) {
     return wide;
 }
 
-vt::Style style_of(attr_t attributes, short pair) {
-    vt::Style style;
-    if (pair > 0)
-        style.foreground = vt::Color::indexed(hue_colors.at(pair));
-    style.set(vt::Attribute::bold, attributes & A_BOLD);
-    style.set(vt::Attribute::dim, attributes & A_DIM);
-    style.set(vt::Attribute::inverse, attributes & A_REVERSE);
-    return style;
+// A colour pair's number is its Role.
+Look look_of(attr_t attributes, short pair) {
+    return {static_cast<Role>(pair), (attributes & A_BOLD) != 0, (attributes & A_DIM) != 0,
+            (attributes & A_REVERSE) != 0};
 }
 
 // Keeps ncurses' own idea of each width, so that what it lined up stays lined up. Returns that width.
-int append_cell(vt::Line& line, const cchar_t& cell) {
+int append_cell(vt::Line& line, const cchar_t& cell, const Colors& colors) {
     std::array<wchar_t, CCHARW_MAX + 1> characters{};
     attr_t attributes = 0;
     short pair = 0;
@@ -56,7 +49,7 @@ int append_cell(vt::Line& line, const cchar_t& cell) {
     const bool single = characters[1] == 0;
     const bool ascii = single && characters[0] < 0x80;
     const auto size = ascii ? 1 : std::wcstombs(bytes.data(), characters.data(), bytes.size());
-    const vt::Run run{style_of(attributes, pair), static_cast<std::uint32_t>(size), 1,
+    const vt::Run run{colors.style_of(look_of(attributes, pair)), static_cast<std::uint32_t>(size), 1,
                       static_cast<std::uint8_t>(ascii ? 1 : std::clamp(::wcwidth(characters[0]), 1, 2))};
     line.text.append(bytes.data(), size);
 
@@ -76,7 +69,7 @@ int append_cell(vt::Line& line, const cchar_t& cell) {
 struct Chrome::Curses {
     void set(Look look) const {
         const attr_t attributes = (look.bold ? A_BOLD : 0) | (look.dim ? A_DIM : 0) | (look.inverse ? A_REVERSE : 0);
-        ::wattr_set(window.get(), attributes, static_cast<short>(colors ? look.hue : Hue::plain), nullptr);
+        ::wattr_set(window.get(), attributes, static_cast<short>(look.role), nullptr);
     }
 
     void put(Point at, std::wstring_view text) const {
@@ -96,24 +89,19 @@ struct Chrome::Curses {
         window.reset();
     }
 
-    bool colors = false;
     std::unique_ptr<FILE, int (*)(FILE*)> null_device{std::fopen("/dev/null", "r+e"), std::fclose};
     std::unique_ptr<SCREEN, void (*)(SCREEN*)> screen{nullptr, ::delscreen};
     std::unique_ptr<WINDOW, int (*)(WINDOW*)> window{nullptr, ::delwin};
     Rect area;
 };
 
-Chrome::Chrome(bool colors) : m_curses(std::make_unique<Curses>()) {
+Chrome::Chrome() : m_curses(std::make_unique<Curses>()) {
     // Whatever the user's locale and terminal are, the painter translates from these.
     std::setlocale(LC_CTYPE, utf8_locale);
     m_curses->screen.reset(::newterm("xterm-256color", m_curses->null_device.get(), m_curses->null_device.get()));
     if (!m_curses->screen)
         throw Error("terminfo has no entry for xterm-256color; install ncurses-base");
-    m_curses->colors = colors;
     ::start_color();
-    ::use_default_colors();
-    for (short pair = 1; pair < std::ssize(hue_colors); ++pair)
-        ::init_pair(pair, hue_colors.at(pair), -1);
 }
 
 Chrome::~Chrome() = default;
@@ -122,11 +110,13 @@ void Chrome::begin(Size size) {
     if (std::exchange(m_size, size) != size)
         ::resize_term(size.rows, size.columns);
     m_overlays.clear();
+    m_buttons.clear();
     m_curses->open({{}, size});
 }
 
 void Chrome::open_window(Rect area) {
     m_overlays.push_back(area);
+    std::erase_if(m_buttons, [&](const Button& button) { return area.contains(button.area.origin); });
     m_curses->open(area);
 }
 
@@ -193,7 +183,7 @@ std::vector<std::string> Chrome::wrapped(std::string_view text, int columns) {
     return pieces;
 }
 
-const std::vector<vt::Line>& Chrome::finish() {
+const std::vector<vt::Line>& Chrome::finish(const Colors& colors) {
     m_curses->close();
     m_lines.resize(m_size.rows);
     std::vector<cchar_t> cells(m_size.columns + 1);
@@ -203,7 +193,7 @@ const std::vector<vt::Line>& Chrome::finish() {
         line.runs.clear();
         ::mvwin_wchnstr(newscr, row, 0, cells.data(), m_size.columns);
         for (int column = 0, index = 0; column < m_size.columns; ++index)
-            column += append_cell(line, cells[index]);
+            column += append_cell(line, cells[index], colors);
     }
     return m_lines;
 }

@@ -1,27 +1,25 @@
 #pragma once
 
 #include "base/geometry.hpp"
+#include "ui/colors.hpp"
+#include "vt/events.hpp"
 #include "vt/line.hpp"
 
 #include <memory>
 
 namespace muntin::ui {
 
-// Only the terminal's own named colours, so that the dashboard reads well on whatever theme it has.
-enum class Hue { plain, red, green, yellow, magenta, cyan };
-
-struct Look {
-    Hue hue = Hue::plain;
-    bool bold = false;
-    bool dim = false;
-    bool inverse = false;
+// A place where a click stands for keys.
+struct Button {
+    Rect area;
+    std::vector<vt::KeyEvent> keys;
 };
 
 // The dashboard's own text and borders, drawn by ncurses. ncurses never writes to the terminal: its finished screen
 // is read back, so that one painter can send it together with the live panes.
 class Chrome {
 public:
-    explicit Chrome(bool colors);
+    Chrome();
     Chrome(const Chrome&) = delete;
     Chrome& operator=(const Chrome&) = delete;
     ~Chrome();
@@ -35,21 +33,25 @@ public:
     int write(Point at, int columns, std::string_view text, Look look = {});
     void fill(Rect area, wchar_t character, Look look = {});
     void box(Rect frame, Look look, bool heavy = false);
+    void add_button(Button button) { m_buttons.push_back(std::move(button)); }
     // As write would count it.
     static int width(std::string_view text);
     // One line in pieces that write will not cut.
     static std::vector<std::string> wrapped(std::string_view text, int columns);
 
     // The finished screen, a line for each row.
-    const std::vector<vt::Line>& finish();
+    const std::vector<vt::Line>& finish(const Colors& colors);
     // The windows that were opened over it.
     const std::vector<Rect>& overlays() const { return m_overlays; }
+    // Those that no window covers.
+    const std::vector<Button>& buttons() const { return m_buttons; }
 
 private:
     struct Curses;
     std::unique_ptr<Curses> m_curses;
     Size m_size;
     std::vector<Rect> m_overlays;
+    std::vector<Button> m_buttons;
     std::vector<vt::Line> m_lines;
 };
 

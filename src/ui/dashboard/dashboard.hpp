@@ -11,6 +11,8 @@ struct DashboardOptions {
     std::optional<std::string> layout;
     // Where new sessions start.
     Path folder = ".";
+    // Closing all sessions interrupts running turns first.
+    bool graceful = false;
 };
 
 // Returns when the user quits.

@@ -6,6 +6,7 @@
 #include "client/new_session.hpp"
 #include "client/show.hpp"
 #include "protocol/delivery.hpp"
+#include "ui/dashboard/pages.hpp"
 
 namespace muntin::ui {
 
@@ -33,20 +34,34 @@ void Errands::offer_layouts() {
     m_model.mode = mode::Picking{Action::layout, Picker(std::move(choices))};
 }
 
-void Errands::create(const std::string& profile, Size size, const std::vector<vt::PaletteEntry>& palette,
-                     Callback then) {
-    const client::SessionWish wish{
-        .profile = profile, .default_folder = m_folder, .first_size = size, .palette = palette};
+void Errands::offer_form(const std::string& profile) {
+    const auto folder = m_context.config().profile(profile, m_context.catalog()).folder.value_or(m_folder);
+    m_model.start_creating(profile, short_path(std::filesystem::weakly_canonical(std::filesystem::absolute(folder))));
+}
+
+void Errands::create(const CreateForm& form, Size size, const std::vector<vt::PaletteEntry>& palette, Callback then) {
+    client::SessionWish wish{.name = form.name(),
+                             .profile = form.profile,
+                             .default_folder = m_folder,
+                             .first_size = size,
+                             .palette = palette,
+                             .worktree = form.worktree()};
+    if (const auto folder = form.folder())
+        wish.folder = m_folder / expanded_path(*folder);
     const auto errand = [this, wish] {
-        const auto session = client::new_session(m_context, wish);
-        // The runtime's own news of it comes on another connection, and may be later.
-        if (!m_model.find(session.id)) {
-            auto sessions = m_model.sessions();
-            sessions.push_back(session);
-            m_model.set_sessions(std::move(sessions));
+        SessionInfo session;
+        const auto failure = attempt([&] { session = client::new_session(m_context, wish); });
+        auto* creating = std::get_if<mode::Creating>(&m_model.mode);
+        const bool awaited = creating && std::exchange(creating->form.starting, false);
+        if (failure && awaited) {
+            creating->form.error = failure->what();
+        } else if (failure) {
+            throw Error(*failure);
+        } else {
+            if (awaited)
+                m_model.mode = mode::Browsing();
+            m_model.welcome(session);
         }
-        if (!m_model.in<mode::InPane>())
-            m_model.select(session.id);
     };
     run(errand, std::move(then));
 }
@@ -75,7 +90,7 @@ void Errands::show_in_pane(const SessionInfo& session, Size terminal) {
         const auto shown = client::show_in_pane(m_context, protocol::to_json(target), request);
         if (shown.opened && shown.session.pane)
             m_model.message = {formatted("{} is in pane {}; {} again goes there", shown.session.name,
-                                         shown.session.pane->id, first_key(Action::split))};
+                                         shown.session.pane->id, m_model.keys.label(Action::split))};
     });
 }
 
@@ -84,7 +99,7 @@ void Errands::end(Action action, const SessionInfo& session) {
     if (session.live() && session.origin == protocol::Origin::adopted)
         operation = "release";
     const Message progress{formatted("stopping {}…", session.name)};
-    if (session.live())
+    if (session.live() && !session.queued())
         m_model.message = progress;
     run([this, operation, progress, name = session.name] {
         m_context.runtime().call(operation, {{"target", name}});
@@ -95,6 +110,10 @@ void Errands::end(Action action, const SessionInfo& session) {
 
 void Errands::resume(const SessionInfo& session) {
     run([this, session] { client::resume_session(m_context, session); });
+}
+
+void Errands::fork(const SessionInfo& session) {
+    run([this, session] { m_model.welcome(client::fork_session(m_context, session, std::nullopt)); });
 }
 
 void Errands::send(const SessionInfo& session, const std::string& text) {

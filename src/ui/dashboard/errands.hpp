@@ -17,13 +17,15 @@ public:
     // These open a picker.
     void offer_profiles();
     void offer_layouts();
+    void offer_form(const std::string& profile);
 
     // `then` runs whether or not it worked.
-    void create(const std::string& profile, Size size, const std::vector<vt::PaletteEntry>& palette, Callback then);
+    void create(const CreateForm& form, Size size, const std::vector<vt::PaletteEntry>& palette, Callback then);
     void lay_out(const std::string& name);
     void show_in_pane(const protocol::SessionInfo& session, Size terminal);
     void end(Action action, const protocol::SessionInfo& session);
     void resume(const protocol::SessionInfo& session);
+    void fork(const protocol::SessionInfo& session);
     // Text that is not delivered goes back to the input line.
     void send(const protocol::SessionInfo& session, const std::string& text);
     // Any other operation of the gate's.

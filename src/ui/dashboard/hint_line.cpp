@@ -1,79 +1,132 @@
 #include "base/format.hpp"
 #include "ui/dashboard/views.hpp"
 
+#include <algorithm>
+
 namespace muntin::ui {
 namespace {
 
+constexpr vt::KeyEvent enter{vt::key::enter};
+constexpr vt::KeyEvent escape{vt::key::escape};
+constexpr vt::KeyEvent tab{vt::key::tab};
+
 std::string question_for(const mode::Confirming& confirming) {
-    const auto& session = confirming.session;
+    if (!confirming.session)
+        return "Close every session and quit?";
+    const auto& session = *confirming.session;
     if (session.live() && session.origin == protocol::Origin::adopted)
         return formatted("Release {}? Its pane keeps running.", session.name);
     const auto* verb = confirming.action == Action::archive ? "archive" : "remove";
     return formatted("{} {} {}?", session.live() ? "Stop and" : "Really", verb, session.name);
 }
 
+bool worth_a_hint(const Model& model, Action action) {
+    const auto* session = model.selected();
+    if (action == Action::create || action == Action::help || action == Action::quit)
+        return true;
+    // In a plain terminal the key that splits does just this.
+    return session && !model.why_not(action) && !(action == Action::use_pane && model.multiplexer.empty());
+}
+
+Hints browsing_hints(const Model& model) {
+    Hints hints;
+    for (const auto& binding : model.keys.bindings()) {
+        if (binding.hint.empty() || !worth_a_hint(model, binding.action))
+            continue;
+        const bool falls_back = binding.action == Action::split && model.multiplexer.empty();
+        const auto hint =
+            hint_for(binding.keys.front(), model.keys.binding(falls_back ? Action::use_pane : binding.action).hint);
+        hints.insert(binding.action == Action::create ? hints.begin() : hints.end(), hint);
+    }
+    if (model.selected() && !model.selected()->dialog && !model.proposers().empty())
+        hints.insert(hints.begin() + 1, hint_for(model.keys.key(Action::answer), "answer"));
+    return hints;
+}
+
 Hints hints_for(const Model& model) {
+    const auto action = [&](Action wanted, std::string_view meaning) {
+        return hint_for(model.keys.key(wanted), meaning);
+    };
     if (model.in<mode::InPane>())
         return {{"Ctrl-Q", "back to the list"}};
     if (model.in<mode::Picking>())
-        return {{"↑↓", "move"}, {"Enter", "choose"}, {"Esc", "cancel"}};
+        return {{"↑↓", "move"}, hint_for(enter, "choose"), hint_for(escape, "cancel")};
+    if (model.in<mode::Creating>())
+        return {hint_for(tab, "next field"), hint_for(enter, "start"), hint_for(escape, "cancel")};
+    if (model.in<mode::Searching>())
+        return {hint_for(enter, "keep"), hint_for(escape, "cancel")};
     if (model.in<mode::Typing>())
-        return {{"Enter", "send"}, {"Tab", "next session"}, {"Alt-Enter", "new line"}, {"Esc", "clear"}};
+        return {hint_for(tab, "next session"),
+                action(Action::compose, "editor"),
+                {"Alt-Enter", "new line"},
+                hint_for(enter, "send"),
+                hint_for(escape, "clear")};
     if (const auto* answering = std::get_if<mode::Answering>(&model.mode))
-        return answering->words ? Hints{{"Enter", "done"}, {"Esc", "cancel"}}
-                                : Hints{{"↑↓", "scroll"}, {"Esc", "leave"}};
-    if (model.in<mode::Help>())
-        return {{"any key", "closes this help"}};
-    Hints hints;
-    for (const auto& binding : key_bindings()) {
-        const bool general =
-            binding.action == Action::create || binding.action == Action::help || binding.action == Action::quit;
-        const bool redundant = binding.action == Action::use_pane && model.multiplexer.empty();
-        const bool needs_agent = binding.action == Action::input && !(model.selected() && model.selected()->agent);
-        if (binding.hint.empty() || redundant || needs_agent || (!general && !model.selected()))
-            continue;
-        const bool falls_back = binding.action == Action::split && model.multiplexer.empty();
-        hints.emplace_back(key_label(binding.keys.front()),
-                           falls_back ? binding_of(Action::use_pane).hint : binding.hint);
-    }
-    return hints;
+        return answering->words ? Hints{hint_for(enter, "done"), hint_for(escape, "cancel")}
+                                : Hints{{"↑↓", "scroll"}, hint_for(escape, "leave")};
+    if (const auto* help = std::get_if<mode::Help>(&model.mode))
+        return help->scroll ? Hints{{"↑↓", "scroll"}, hint_for(escape, "close")}
+                            : Hints{{"any key", "closes this help"}};
+    if (model.sought())
+        return {action(Action::previous_match, "previous"), action(Action::next_match, "next"),
+                hint_for(escape, "clear")};
+    return browsing_hints(model);
+}
+
+std::string match_count(const Model& model) {
+    if (model.sought().value_or("").empty())
+        return "";
+    return model.matches.total == 0 ? "no match" : formatted("{}/{}", model.matches.current, model.matches.total);
 }
 
 } // namespace
 
 void draw_hint_line(Chrome& chrome, const Model& model, Rect area) {
     Point at{1, area.origin.row};
-    const auto write = [&](std::string_view text, Look look) {
-        at.column += chrome.write(at, area.right() - at.column, text, look);
-    };
+    const auto room = [&] { return area.right() - at.column; };
     if (const auto* confirming = std::get_if<mode::Confirming>(&model.mode)) {
         constexpr std::string_view answers = " [y/N]";
-        at.column += chrome.write(at, area.right() - at.column - static_cast<int>(answers.size()),
-                                  question_for(*confirming), {.hue = Hue::yellow, .bold = true});
-        return write(answers, {.bold = true});
+        at.column += chrome.write(at, room() - static_cast<int>(answers.size()), question_for(*confirming),
+                                  {.role = Role::waiting, .bold = true});
+        return void(chrome.write(at, room(), answers, {.bold = true}));
     }
-    if (model.message)
-        return write(model.message->text,
-                     {.hue = model.message->error ? Hue::red : Hue::plain, .bold = model.message->error});
+    if (const auto& message = model.message)
+        return void(chrome.write(at, room(), message->text,
+                                 {.role = message->error ? Role::failed : Role::plain, .bold = message->error}));
+    if (const auto count = match_count(model); !count.empty()) {
+        if (!model.in<mode::Searching>())
+            at.column += chrome.write(at, room() / 3, formatted("/{}", *model.sought())) + 1;
+        const auto role = model.matches.total == 0 ? Role::failed : Role::waiting;
+        at.column += chrome.write(at, room(), count, {.role = role, .bold = true}) + 2;
+    }
 
-    // Where not all fit, help and quit stay, since they lead to the rest.
+    // Where not all fit, the last two stay, since they lead out or to the rest.
     auto hints = hints_for(model);
-    const auto needed = [&] {
-        int columns = -1;
-        for (const auto& [key, meaning] : hints)
-            columns += Chrome::width(key) + Chrome::width(meaning) + 5;
-        return columns;
-    };
-    while (hints.size() > 2 && needed() > area.size.columns)
+    while (hints.size() > 2 && width_of(hints) > room())
         hints.erase(hints.end() - 3);
-    draw_keys(chrome, {at, {area.size.columns - 1, 1}}, hints);
+    draw_keys(chrome, {at, {room(), 1}}, hints);
+}
+
+Hint hint_for(vt::KeyEvent key, std::string_view meaning) {
+    return {key_label(key), std::string(meaning), {key}};
+}
+
+int width_of(const Hints& hints) {
+    int columns = -2;
+    for (const auto& hint : hints)
+        columns += Chrome::width(hint.key) + Chrome::width(hint.meaning) + 5;
+    return columns;
 }
 
 void draw_keys(Chrome& chrome, Rect area, const Hints& hints) {
     auto at = area.origin;
-    for (const auto& [key, meaning] : hints) {
-        at.column += chrome.write(at, area.right() - at.column, '[' + key + ']', {.hue = Hue::cyan, .bold = true}) + 1;
-        at.column += chrome.write(at, area.right() - at.column, meaning) + 2;
+    for (const auto& [key, meaning, click] : hints) {
+        const auto start = at;
+        at.column +=
+            chrome.write(at, area.right() - at.column, '[' + key + ']', {.role = Role::keys, .bold = true}) + 1;
+        at.column += chrome.write(at, area.right() - at.column, meaning);
+        chrome.add_button({{start, {std::min(at.column, area.right()) - start.column, 1}}, click});
+        at.column += 2;
     }
 }
 

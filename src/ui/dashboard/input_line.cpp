@@ -1,35 +1,50 @@
+#include "base/format.hpp"
 #include "ui/dashboard/views.hpp"
 
 namespace muntin::ui {
+namespace {
+
+std::string with_visible_breaks(std::string_view text) {
+    std::string shown;
+    for (const char byte : text)
+        byte == '\n' ? shown += "↵" : shown += byte;
+    return shown;
+}
+
+std::pair<std::string, const LineEditor*> label_and_editor(const Model& model) {
+    if (const auto* typing = std::get_if<mode::Typing>(&model.mode))
+        return {formatted(" {} ❯", typing->session.name), &model.input};
+    if (const auto* searching = std::get_if<mode::Searching>(&model.mode))
+        return {" search ❯", &searching->text};
+    if (const auto* answering = std::get_if<mode::Answering>(&model.mode); answering && answering->words)
+        return {" your words ❯", &*answering->words};
+    return {};
+}
+
+} // namespace
 
 std::optional<Point> draw_input_line(Chrome& chrome, const Model& model, Rect hints) {
-    const auto* typing = std::get_if<mode::Typing>(&model.mode);
-    const auto* answering = std::get_if<mode::Answering>(&model.mode);
-    if (!typing && !(answering && answering->words))
+    const auto [label, editor] = label_and_editor(model);
+    if (!editor)
         return std::nullopt;
-    const auto& editor = typing ? model.input : *answering->words;
     const Rect area{{0, std::max(0, hints.origin.row - 1)}, {hints.size.columns, 1}};
     chrome.open_window(area);
-    const auto label = typing ? ' ' + typing->session.name + " ❯" : std::string(" your words ❯");
-    const int left = 1 + chrome.write(area.origin, area.size.columns / 2, label, {.hue = Hue::cyan, .bold = true});
-    const int room = area.size.columns - left - 1;
-
-    // Only the stretch around the cursor is measured, since the text may be a whole pasted file.
-    const std::size_t reach = 4 * static_cast<std::size_t>(area.size.columns);
-    const std::string_view text = editor.text();
-    auto before = text.substr(0, editor.cursor());
-    const auto drop_first = [&] {
-        do
-            before.remove_prefix(1);
-        while (!before.empty() && (before.front() & 0xc0) == 0x80);
-    };
-    if (before.size() > reach)
-        before.remove_prefix(before.size() - reach);
-    while (!before.empty() && Chrome::width(before) > room)
-        drop_first();
-    const Point cursor{left + chrome.write({left, area.origin.row}, room, before), area.origin.row};
-    chrome.write(cursor, area.right() - cursor.column, text.substr(editor.cursor(), reach));
+    const int left = 1 + chrome.write(area.origin, area.size.columns / 2, label, {.role = Role::keys, .bold = true});
+    const auto cursor = draw_editor(chrome, {{left, area.origin.row}, {area.size.columns - left, 1}}, *editor);
     return area.contains(cursor) ? std::optional(cursor) : std::nullopt;
+}
+
+Point draw_editor(Chrome& chrome, Rect area, const LineEditor& editor) {
+    // Only the stretch around the cursor is measured, since the text may be a whole pasted file.
+    const std::size_t reach = 4 * static_cast<std::size_t>(std::max(0, area.size.columns));
+    const std::string_view text = editor.text();
+    const auto start = editor.cursor() - std::min(editor.cursor(), reach);
+    auto before = with_visible_breaks(text.substr(start, editor.cursor() - start));
+    while (!before.empty() && ((before.front() & 0xc0) == 0x80 || Chrome::width(before) >= area.size.columns))
+        before.erase(0, 1);
+    const Point cursor{area.origin.column + chrome.write(area.origin, area.size.columns, before), area.origin.row};
+    chrome.write(cursor, area.right() - cursor.column, with_visible_breaks(text.substr(editor.cursor(), reach)));
+    return cursor;
 }
 
 } // namespace muntin::ui

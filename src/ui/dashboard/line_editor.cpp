@@ -14,6 +14,7 @@ using vt::modifier::alt;
 using vt::modifier::control;
 using vt::modifier::shift;
 
+constexpr std::size_t longest_history = 200;
 constexpr std::string_view blanks = " \t\n";
 
 bool continues_character(char byte) {
@@ -67,7 +68,11 @@ bool LineEditor::press(vt::KeyEvent key) {
 }
 
 void LineEditor::insert(std::string_view text) {
-    const auto valid = valid_utf8(text);
+    // Terminals paste a line break as CR, or as it was copied.
+    auto valid = valid_utf8(text);
+    if (contains(valid, "\r\n"))
+        std::erase(valid, '\r');
+    std::replace(valid.begin(), valid.end(), '\r', '\n');
     m_text.insert(m_cursor, valid);
     m_cursor += valid.size();
 }
@@ -76,17 +81,22 @@ std::string LineEditor::take() {
     auto text = m_text;
     m_history.back() = text;
     m_history.emplace_back();
+    if (m_history.size() > longest_history)
+        m_history.erase(m_history.begin());
     m_recalled = m_history.size() - 1;
-    clear();
+    set("");
     return text;
 }
 
-void LineEditor::set(std::string text) {
-    m_text = std::move(text);
-    m_cursor = m_text.size();
+void LineEditor::set(std::string_view text) {
+    m_text.clear();
+    m_cursor = 0;
+    insert(text);
 }
 
 void LineEditor::kill(std::size_t from, std::size_t to) {
+    if (from == to)
+        return;
     m_killed = m_text.substr(from, to - from);
     m_text.erase(from, to - from);
     m_cursor = from;

@@ -16,12 +16,11 @@ public:
     // False for a key that does not edit.
     bool press(vt::KeyEvent key);
     void insert(std::string_view text);
-    void clear() { set(""); }
+    void set(std::string_view text);
     // Empties the line, and keeps what it held for Up to bring back.
     std::string take();
 
 private:
-    void set(std::string text);
     void kill(std::size_t from, std::size_t to);
     void recall(int step);
     std::size_t previous_character() const;

@@ -12,6 +12,10 @@ using protocol::SessionInfo;
 Group group_of(const SessionInfo& session) {
     if (session.origin == Origin::found)
         return Group::other_panes;
+    if (session.origin == Origin::filed)
+        return Group::proposals;
+    if (session.queued())
+        return Group::queued;
     return session.live() ? Group::live : Group::persisted;
 }
 
@@ -20,14 +24,17 @@ void Model::set_sessions(std::vector<SessionInfo> sessions) {
     const std::size_t place = before ? before - m_sessions.data() : 0;
     const auto name = before ? before->name : "";
     m_sessions = std::move(sessions);
-    std::stable_sort(m_sessions.begin(), m_sessions.end(),
-                     [](const auto& one, const auto& other) { return group_of(one) < group_of(other); });
+    std::stable_sort(m_sessions.begin(), m_sessions.end(), [](const auto& one, const auto& other) {
+        return std::pair(group_of(one), one.ticket) < std::pair(group_of(other), other.ticket);
+    });
+    std::erase_if(m_tabs, [this](const auto& entry) { return !find(entry.first); });
     // Keys that were meant for one program must never reach another.
     if (in<mode::InPane>() && (!selected() || !selected()->live()))
         mode = mode::Browsing();
     follow_proposal();
     if (selected() || m_sessions.empty())
         return;
+    m_sought.clear();
     // A session that is resumed keeps its name, but not its id.
     const auto same =
         std::find_if(m_sessions.begin(), m_sessions.end(), [&](const auto& each) { return each.name == name; });
@@ -44,8 +51,46 @@ void Model::select(const std::string& id) {
     if (id == m_selected || !find(id))
         return;
     m_selected = id;
+    m_sought.clear();
     if (in<mode::InPane>())
         mode = mode::Browsing();
+    follow_proposal();
+}
+
+void Model::welcome(const SessionInfo& session) {
+    // The runtime's own news of it comes on another connection, and may be later.
+    if (!find(session.id)) {
+        auto sessions = m_sessions;
+        sessions.push_back(session);
+        set_sessions(std::move(sessions));
+    }
+    if (in<mode::Browsing>())
+        select(session.id);
+}
+
+bool Model::would_queue() const {
+    const auto holds_slot = [](const SessionInfo& session) { return session.holds_slot(); };
+    return max_live && std::count_if(m_sessions.begin(), m_sessions.end(), holds_slot) >= *max_live;
+}
+
+Tab Model::tab_of(const SessionInfo& session) const {
+    if (in<mode::InPane>() && session.id == m_selected)
+        return Tab::screen;
+    if (const auto chosen = m_tabs.find(session.id); chosen != m_tabs.end())
+        return chosen->second;
+    return session.transport == "sdk" && !session.fell_back ? Tab::transcript : Tab::screen;
+}
+
+void Model::show_tab(Tab tab) {
+    m_tabs[m_selected] = tab;
+    m_sought.clear();
+}
+
+std::optional<std::string_view> Model::sought() const {
+    if (const auto* searching = std::get_if<mode::Searching>(&mode))
+        return searching->text.text();
+    // A search holds the pane still, and whoever types in it or answers it must see it live.
+    return m_sought.empty() || !in<mode::Browsing>() ? std::nullopt : std::optional<std::string_view>(m_sought);
 }
 
 void Model::tile(config::SavedLayout layout) {
@@ -61,84 +106,14 @@ void Model::tile(config::SavedLayout layout) {
         select(first->id);
 }
 
-std::optional<Order> Model::press(vt::KeyEvent key, Deadline now) {
-    message.reset();
-    if (in<mode::Typing>())
-        return press_in_input_line(key);
-
-    std::optional<Order> order;
-    if (in<mode::Browsing>() || in<mode::Answering>()) {
-        order = in<mode::Browsing>() ? browse(key, now) : press_in_answer_mode(key, now);
-        if (auto* answering = std::get_if<mode::Answering>(&mode); answering && order)
-            answering->sent = true;
-        return order;
-    }
-    if (auto* picking = std::get_if<mode::Picking>(&mode)) {
-        const bool cancels = key.code == vt::key::escape || key.modifiers == vt::modifier::control;
-        if (auto choice = picking->picker.press(key))
-            order = {.action = picking->action, .choice = *std::move(choice)};
-        else if (!cancels)
-            return std::nullopt;
-    } else if (const auto* question = std::get_if<mode::Confirming>(&mode)) {
-        if (key == vt::KeyEvent{'y'} || key == vt::KeyEvent{'Y'})
-            order = {question->action, question->session};
-    }
-    mode = mode::Browsing();
-    return order;
-}
-
-std::optional<Order> Model::browse(vt::KeyEvent key, Deadline now) {
-    if (const std::size_t position = key.code - '1'; key.modifiers == 0 && position < 9) {
-        if (position < m_sessions.size())
-            select(m_sessions[position].id);
-        return std::nullopt;
-    }
-    const auto action = action_for(key);
-    if (!action)
-        return std::nullopt;
-    constexpr int list_step = 2;
-    switch (*action) {
-    case Action::next: move_selection(1); break;
-    case Action::previous: move_selection(-1); break;
-    case Action::help: mode = mode::Help(); break;
-    case Action::narrower: list_adjustment = std::max(list_adjustment - list_step, -14); break;
-    case Action::wider: list_adjustment = std::min(list_adjustment + list_step, 40); break;
-    case Action::grid: tiling ? tiling.reset() : tile({"grid"}); break;
-    case Action::answer: return enter_answer_mode();
-    case Action::allow:
-    case Action::allow_for_session:
-    case Action::deny: return answer(*action, now);
-    case Action::create:
-    case Action::layout:
-    case Action::suspend:
-    case Action::quit: return Order{*action};
-    default: return act_on_selected(*action);
-    }
-    return std::nullopt;
-}
-
-std::optional<Order> Model::act_on_selected(Action action) {
-    const auto* session = selected();
-    const bool opens = action == Action::use_pane || action == Action::hand_off || action == Action::split;
-    const bool ends = action == Action::archive || action == Action::remove;
-    const bool prompts = action == Action::input || action == Action::interrupt;
-    if (!session)
-        fail(formatted("there is no session yet; {} starts one", first_key(Action::create)));
-    else if (opens && !session->live())
-        fail(formatted("{} has ended, so there is nothing to open", session->name));
-    else if (ends && session->origin == Origin::found)
-        fail(formatted("muntin did not start {}, and will not end it", session->name));
-    else if (action == Action::resume && (session->live() || session->origin != Origin::hosted))
-        fail(formatted("{} {}", session->name, session->live() ? "is still running" : "was not started by muntin"));
-    else if (prompts && (!session->agent || !session->live()))
-        fail(formatted("no agent is running in {}", session->name));
-    else if (action == Action::input)
-        mode = mode::Typing{*session};
-    else if (ends)
-        mode = mode::Confirming{action, *session};
-    else
-        return Order{action, *session};
-    return std::nullopt;
+void Model::start_creating(const std::string& profile, std::string folder) {
+    CreateForm form{.profile = profile};
+    auto& name = form.fields[0].placeholder = profile;
+    const auto taken = [&](const SessionInfo& session) { return session.name == name; };
+    for (int number = 2; std::any_of(m_sessions.begin(), m_sessions.end(), taken); ++number)
+        name = formatted("{}-{}", profile, number);
+    form.fields[1].placeholder = std::move(folder);
+    mode = mode::Creating{std::move(form)};
 }
 
 void Model::move_selection(int step) {

@@ -2,53 +2,20 @@
 
 #include "base/loop.hpp"
 #include "config/config.hpp"
-#include "protocol/session_info.hpp"
-#include "ui/dashboard/answer_sheet.hpp"
-#include "ui/dashboard/keys.hpp"
-#include "ui/dashboard/line_editor.hpp"
-#include "ui/dashboard/picker.hpp"
+#include "ui/dashboard/modes.hpp"
+#include "ui/dashboard/tab.hpp"
+#include "ui/pager.hpp"
+
+#include <map>
 
 namespace muntin::ui {
 
-// In the order in which the list shows them.
-enum class Group { proposals, live, other_panes, persisted };
+// In the order in which the selection moves. It wraps, so the proposals at the top of the list can come last here,
+// where a request that arrives changes no session's position.
+enum class Group { live, queued, other_panes, persisted, proposals };
 
-// Never `proposals`: a session that has one is listed there as well.
+// `proposals` only for a filed request. A session that has a proposal is listed there as well as in its own group.
 Group group_of(const protocol::SessionInfo& session);
-
-// What the next key means.
-namespace mode {
-struct Browsing {};
-// Keys belong to the selected session's program.
-struct InPane {};
-struct Help {};
-struct Confirming {
-    Action action;
-    protocol::SessionInfo session;
-};
-struct Picking {
-    Action action;
-    Picker picker;
-};
-// The prompt goes to this session, whatever becomes of the selection.
-struct Typing {
-    protocol::SessionInfo session;
-};
-struct Answering {
-    std::string session_id;
-    protocol::Proposal proposal;
-    AnswerSheet sheet;
-    // While the user writes an answer of their own, or a reason for refusing.
-    std::optional<LineEditor> words;
-    int scroll = 0;
-    int visible_rows = 1;
-    // An answer is on its way, and may bring the next question up.
-    bool sent = false;
-};
-} // namespace mode
-
-using Mode = std::variant<mode::Browsing, mode::InPane, mode::Help, mode::Confirming, mode::Picking, mode::Typing,
-                          mode::Answering>;
 
 // Something that a key asked for and the model cannot do itself.
 struct Order {
@@ -71,15 +38,21 @@ struct Message {
 class Model {
 public:
     Mode mode;
+    KeyTable keys;
     std::optional<Message> message;
     // The one that we are in; empty in a plain terminal.
     std::string multiplexer;
     std::vector<std::string> agents_on_path;
+    std::optional<int> max_live;
     // Several sessions at once: a built-in layout if it has no leaves, and then over the live sessions.
     std::optional<config::SavedLayout> tiling;
     // Columns that the user has added to the list.
     int list_adjustment = 0;
     LineEditor input;
+    // What the selected pane found for sought().
+    MatchCount matches;
+    // In seconds since 1970, for the ages of proposals.
+    std::int64_t wall_time = 0;
 
     template <typename Wanted>
     bool in() const {
@@ -90,9 +63,19 @@ public:
     // The selection stays on its session, or if that has gone, in its place.
     void set_sessions(std::vector<protocol::SessionInfo> sessions);
     const protocol::SessionInfo* find(std::string_view id) const;
+    // Lists one that we have just started, and selects it unless the user has gone on to something else.
+    void welcome(const protocol::SessionInfo& session);
+    // A session that was started now would have to wait.
+    bool would_queue() const;
 
     const protocol::SessionInfo* selected() const { return find(m_selected); }
     void select(const std::string& id);
+
+    Tab tab_of(const protocol::SessionInfo& session) const;
+    // For the selected session.
+    void show_tab(Tab tab);
+    // Nothing when there is no search.
+    std::optional<std::string_view> sought() const;
 
     // The sessions that have a proposal, the one that has waited longest first.
     std::vector<const protocol::SessionInfo*> proposers() const;
@@ -101,10 +84,17 @@ public:
 
     // Shows the layout, and selects one of its sessions.
     void tile(config::SavedLayout layout);
+    void start_creating(const std::string& profile, std::string folder);
 
     // Not for InPane, whose keys are the program's.
     std::optional<Order> press(vt::KeyEvent key, Deadline now = Clock::now());
     void paste(std::string_view text);
+    // The line that typing goes to; null if keys are commands.
+    LineEditor* editor();
+    // What the arrows scroll now, in help or in answer mode; null elsewhere.
+    Scroll* scroll();
+    // Why the action does not apply to the selected session, if it does not.
+    std::optional<std::string> why_not(Action action) const;
     void fail(std::string cause) { message = {std::move(cause), true}; }
 
 private:
@@ -115,22 +105,36 @@ private:
         bool whole = false;
     };
 
-    std::optional<Order> browse(vt::KeyEvent key, Deadline now);
-    std::optional<Order> act_on_selected(Action action);
     void move_selection(int step);
 
+    // In model_keys.cpp.
+    std::optional<Order> browse(vt::KeyEvent key, Deadline now);
+    std::optional<Order> act_on_selected(Action action);
+    std::optional<Order> press_in(mode::Help& help, vt::KeyEvent key);
+    std::optional<Order> press_in(mode::Confirming& question, vt::KeyEvent key);
+    std::optional<Order> press_in(mode::Picking& picking, vt::KeyEvent key);
+    std::optional<Order> press_in(mode::Creating& creating, vt::KeyEvent key);
+    std::optional<Order> press_in(mode::Searching& searching, vt::KeyEvent key);
+    std::optional<Order> press_in(mode::Typing& typing, vt::KeyEvent key);
+
+    // In model_answering.cpp.
     void follow_proposal();
     void start_answering(const protocol::SessionInfo& session);
     bool may_answer(Deadline now);
     std::optional<Order> enter_answer_mode();
     std::optional<Order> answer(Action action, Deadline now);
+    std::optional<Order> allow(Action action);
+    std::optional<Order> send_answer(std::string operation, json::object arguments = {});
     std::optional<Order> finish_if(bool complete);
     std::optional<Order> press_in_answer_mode(vt::KeyEvent key, Deadline now);
-    std::optional<Order> press_in_words(vt::KeyEvent key);
-    std::optional<Order> press_in_input_line(vt::KeyEvent key);
+    std::optional<Order> press_in_words(vt::KeyEvent key, Deadline now);
 
     std::vector<protocol::SessionInfo> m_sessions;
     std::string m_selected;
+    // By session id, for those whose tab the user has chosen.
+    std::map<std::string, Tab> m_tabs;
+    // Once Enter has committed it.
+    std::string m_sought;
     Shown m_shown;
 };
 

@@ -1,7 +1,5 @@
 #include "ui/dashboard/picker.hpp"
 
-#include "ui/dashboard/keys.hpp"
-
 #include <algorithm>
 
 namespace muntin::ui {
@@ -12,7 +10,7 @@ std::vector<Picker::Choice> Picker::shown() const {
     return matches;
 }
 
-std::optional<std::string> Picker::press(vt::KeyEvent key) {
+std::optional<std::string> Picker::press(vt::KeyEvent key, const KeyTable& keys) {
     const auto matches = shown();
     const int count = static_cast<int>(matches.size());
     if (count == 0)
@@ -33,7 +31,7 @@ std::optional<std::string> Picker::press(vt::KeyEvent key) {
     } else if (key.code == vt::key::backspace && !m_typed.empty()) {
         m_typed.pop_back();
         m_current = 0;
-    } else if (const auto action = action_for(key); action == Action::next || action == Action::previous) {
+    } else if (const auto action = keys.action_for(key); action == Action::next || action == Action::previous) {
         m_current = (m_current + (action == Action::next ? 1 : count - 1)) % count;
     }
     return std::nullopt;

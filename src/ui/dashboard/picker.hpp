@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vt/events.hpp"
+#include "ui/dashboard/keys.hpp"
 
 #include <optional>
 #include <vector>
@@ -23,7 +23,7 @@ public:
     const std::string& typed() const { return m_typed; }
 
     // The name, if the key chose one.
-    std::optional<std::string> press(vt::KeyEvent key);
+    std::optional<std::string> press(vt::KeyEvent key, const KeyTable& keys);
 
 private:
     std::vector<Choice> m_choices;

@@ -1,4 +1,6 @@
-#include "base/text.hpp"
+#include "base/format.hpp"
+#include "ui/dashboard/help.hpp"
+#include "ui/dashboard/pages.hpp"
 #include "ui/dashboard/views.hpp"
 
 #include <algorithm>
@@ -17,15 +19,38 @@ Rect open_popup(Chrome& chrome, Size screen, Size wanted, std::string_view title
     return {{frame.origin.column + 2, frame.origin.row + 1}, {size.columns - 4, size.rows - 2}};
 }
 
-void draw_picker(Chrome& chrome, const mode::Picking& picking, Size screen) {
+constexpr int dialog_columns = 60;
+
+int banner_rows(const Model& model) {
+    return model.would_queue() ? 1 : 0;
+}
+
+// Takes the area's first row, if there is something to say.
+void draw_queue_banner(Chrome& chrome, const Model& model, Rect& area) {
+    if (!model.would_queue() || area.size.rows < 2)
+        return;
+    chrome.write(area.origin, area.size.columns,
+                 formatted("⏳ It will queue: the cap of {} live is reached.", *model.max_live),
+                 {.role = Role::waiting});
+    ++area.origin.row;
+    --area.size.rows;
+}
+
+void draw_picker(Chrome& chrome, const Model& model, const mode::Picking& picking, Size screen) {
     const auto& picker = picking.picker;
     const auto choices = picker.shown();
     int name_columns = 0;
     for (const auto& choice : choices)
         name_columns = std::max(name_columns, Chrome::width(choice.name));
-    const std::string title = picking.action == Action::create ? " New session " : " Layout ";
-    const auto area = open_popup(chrome, screen, {52, static_cast<int>(choices.size())},
-                                 picker.typed().empty() ? title : title + "· " + picker.typed() + ' ');
+    const bool creates = picking.action == Action::create;
+    const std::string other_title = picking.action == Action::layout ? " Layout " : " Edit ";
+    const auto title = creates ? " New session " : other_title;
+    auto area = open_popup(chrome, screen,
+                           {std::max(dialog_columns, name_columns + 14),
+                            static_cast<int>(choices.size()) + (creates ? banner_rows(model) : 0)},
+                           picker.typed().empty() ? title : title + "· " + picker.typed() + ' ');
+    if (creates)
+        draw_queue_banner(chrome, model, area);
 
     const int first = std::max(0, picker.current() + 1 - area.size.rows);
     for (int index = first; index < std::min<int>(std::ssize(choices), first + area.size.rows); ++index) {
@@ -37,6 +62,10 @@ void draw_picker(Chrome& chrome, const mode::Picking& picking, Size screen) {
             at.column += columns;
         };
         chrome.fill({at, {area.size.columns, 1}}, L' ', {.inverse = current});
+        std::vector<vt::KeyEvent> click(std::abs(index - picker.current()),
+                                        model.keys.key(index < picker.current() ? Action::previous : Action::next));
+        click.push_back({vt::key::enter});
+        chrome.add_button({{at, {area.size.columns, 1}}, std::move(click)});
         write(1, current ? "▸" : " ", {.bold = true});
         write(2, index < 9 ? std::to_string(index + 1) : "", {.dim = !current});
         write(name_columns + 2, choices[index].name, {.bold = true});
@@ -44,69 +73,71 @@ void draw_picker(Chrome& chrome, const mode::Picking& picking, Size screen) {
     }
 }
 
-struct HelpLine {
-    std::string keys;
-    // Empty for a heading.
-    std::string_view meaning;
-};
+std::optional<Point> draw_form(Chrome& chrome, const Model& model, const CreateForm& form, Size screen) {
+    constexpr int label_columns = 11;
+    const int columns = std::min(dialog_columns, screen.columns - 4);
+    const auto note = form.starting ? "starting…" : form.error;
+    const auto notes = set_in_lines(note.empty() ? Page() : Page{{note}}, columns, {});
+    auto area =
+        open_popup(chrome, screen, {columns, banner_rows(model) + static_cast<int>(form.fields.size() + notes.size())},
+                   formatted(" New session · {} ", form.profile));
+    draw_queue_banner(chrome, model, area);
 
-std::vector<std::vector<HelpLine>> help_groups() {
-    std::vector<std::vector<HelpLine>> groups;
-    for (const auto& binding : key_bindings()) {
-        if (groups.empty() || groups.back().front().keys != binding.group)
-            groups.push_back({{std::string(binding.group)}});
-        std::vector<std::string> labels;
-        labels.reserve(binding.keys.size());
-        for (const auto key : binding.keys)
-            labels.push_back(key_label(key));
-        groups.back().push_back({join(labels, " "), binding.help});
-        // These two are fixed, and so are not in the table.
-        if (binding.action == Action::previous)
-            groups.back().push_back({"1-9", "session by position"});
-        if (binding.action == Action::hand_off)
-            groups.back().push_back({"Ctrl-Q", "back to the list"});
+    std::optional<Point> cursor;
+    auto at = area.origin;
+    for (std::size_t index = std::max<int>(0, static_cast<int>(form.current) + 1 - area.size.rows);
+         index < form.fields.size() && at.row < area.bottom(); ++index, ++at.row) {
+        const auto& [label, placeholder, editor] = form.fields.at(index);
+        const bool current = index == form.current;
+        chrome.write(at, area.size.columns, formatted("{}{}", current ? "▸" : " ", label),
+                     {.role = current ? Role::keys : Role::plain, .bold = true});
+        const Rect field{{at.column + label_columns, at.row}, {area.size.columns - label_columns, 1}};
+        if (editor.text().empty())
+            chrome.write(field.origin, field.size.columns, placeholder, {.dim = true});
+        if (const auto place = draw_editor(chrome, field, editor); current && area.contains(place))
+            cursor = place;
     }
-    return groups;
+    for (auto line = notes.begin(); line != notes.end() && at.row < area.bottom(); ++line, ++at.row)
+        chrome.write(at, area.size.columns, line->text, form.starting ? Look{.dim = true} : Look{.role = Role::failed});
+    return cursor;
 }
 
-void draw_help(Chrome& chrome, Size screen) {
-    constexpr int key_columns = 14;
+std::optional<Scroll> draw_help(Chrome& chrome, const Model& model, const mode::Help& help, Size screen) {
+    constexpr int key_columns = 15;
     constexpr int column_width = 38;
-    const auto groups = help_groups();
-    const std::size_t column_count = screen.columns >= 2 * column_width + 4 ? 2 : 1;
-    std::vector<std::vector<HelpLine>> columns(column_count);
-    for (const auto& group : groups) {
-        auto& shortest = *std::min_element(columns.begin(), columns.end(), [](const auto& one, const auto& other) {
-            return one.size() < other.size();
-        });
-        shortest.insert(shortest.end(), group.begin(), group.end());
-    }
-    const auto height = std::max(columns.front().size(), columns.back().size());
-    const auto area =
-        open_popup(chrome, screen, {static_cast<int>(column_count) * column_width, static_cast<int>(height)}, " Keys ");
+    const auto columns = help_columns(model.keys, screen.columns >= 2 * column_width + 4 ? 2 : 1);
+    const int height = static_cast<int>(std::max(columns.front().size(), columns.back().size()));
+    const auto area = open_popup(chrome, screen, {static_cast<int>(columns.size()) * column_width, height},
+                                 formatted(" Keys ({}) ", model.keys.label(Action::help)));
+    const int rows = std::max(1, area.size.rows);
+    const int first = std::clamp(help.scroll.value_or(Scroll()).first_row, 0, height - rows);
 
     int left = area.origin.column;
     for (const auto& column : columns) {
         const int width = std::min(column_width, area.right() - left);
-        for (int index = 0; index < std::min<int>(std::ssize(column), area.size.rows); ++index) {
+        for (int index = first; index < std::min<int>(std::ssize(column), first + area.size.rows); ++index) {
             const auto& [keys, meaning] = column[index];
-            const int row = area.origin.row + index;
+            const int row = area.origin.row + index - first;
             const int indent = meaning.empty() ? 0 : 1;
-            chrome.write({left + indent, row}, width - indent, keys,
-                         {.hue = indent ? Hue::cyan : Hue::plain, .bold = true});
-            chrome.write({left + key_columns + 1, row}, width - key_columns - 1, meaning);
+            const int used = chrome.write({left + indent, row}, width - indent, keys,
+                                          {.role = indent ? Role::keys : Role::plain, .bold = true});
+            const int offset = std::max(key_columns, used + 2);
+            chrome.write({left + offset, row}, width - offset, meaning);
         }
         left += column_width;
     }
+    return rows < height ? std::optional(Scroll{first, rows}) : std::nullopt;
 }
 
 } // namespace
 
-void draw_popup(Chrome& chrome, const Model& model, Size size) {
+void draw_popup(Chrome& chrome, const Model& model, Size size, Drawn& drawn) {
     if (const auto* picking = std::get_if<mode::Picking>(&model.mode))
-        draw_picker(chrome, *picking, size);
-    else if (model.in<mode::Help>())
-        draw_help(chrome, size);
+        draw_picker(chrome, model, *picking, size);
+    else if (const auto* creating = std::get_if<mode::Creating>(&model.mode))
+        drawn.cursor = draw_form(chrome, model, creating->form, size);
+    else if (const auto* help = std::get_if<mode::Help>(&model.mode))
+        drawn.help_scroll = draw_help(chrome, model, *help, size);
 }
 
 } // namespace muntin::ui

@@ -51,7 +51,7 @@ void SessionFeed::watch(const json::value& servers) {
 
 void SessionFeed::receive(const json::value& event) {
     const protocol::Fields fields(event);
-    m_handlers.on_sessions(protocol::sessions_from(fields.items("sessions")));
+    m_handlers.on_fleet({protocol::sessions_from(fields.items("sessions")), fields.integer("max_live")});
     const auto known = std::exchange(m_problems, fields.texts("problems"));
     for (const auto& problem : m_problems) {
         if (std::count(known.begin(), known.end(), problem) == 0)

@@ -9,8 +9,13 @@ namespace muntin::ui {
 // the runtime or a multiplexer. Nothing here keeps the caller waiting.
 class SessionFeed {
 public:
+    struct Fleet {
+        std::vector<protocol::SessionInfo> sessions;
+        std::optional<int> max_live;
+    };
+
     struct Handlers {
-        std::function<void(std::vector<protocol::SessionInfo>)> on_sessions;
+        std::function<void(Fleet)> on_fleet;
         // Once for each problem, for as long as it lasts.
         std::function<void(const std::string&)> on_problem;
         // With its name, or nothing in a plain terminal.

@@ -10,17 +10,46 @@ std::string_view heading_of(Group group) {
     switch (group) {
     case Group::proposals: return " PROPOSALS ";
     case Group::live: return " LIVE ";
+    case Group::queued: return " QUEUED ";
     case Group::other_panes: return " OTHER PANES ";
     case Group::persisted: break;
     }
     return " PERSISTED ";
 }
 
+struct Unit {
+    std::int64_t seconds;
+    char letter;
+};
+
+Unit unit_for(std::int64_t age) {
+    for (const Unit unit : {Unit{86400, 'd'}, {3600, 'h'}, {60, 'm'}}) {
+        if (age >= unit.seconds)
+            return unit;
+    }
+    return {1, 's'};
+}
+
+std::int64_t age_of(const Model& model, const protocol::SessionInfo& session) {
+    return std::max<std::int64_t>(0, model.wall_time - session.dialog->since);
+}
+
 // What stands at the right of a row.
-std::string mark_of(const protocol::SessionInfo& session) {
-    if (session.failed())
+std::string mark_of(const Model& model, const Arrangement::ListRow& row) {
+    const auto& session = *row.session;
+    if (row.group == Group::proposals) {
+        const auto unit = unit_for(age_of(model, session));
+        return formatted("{}{}", age_of(model, session) / unit.seconds, unit.letter);
+    }
+    if (session.failed() && !session.failure)
         return session.exit_code ? formatted("exit {}", *session.exit_code) : "lost";
     std::vector<std::string> marks;
+    if (session.failure)
+        marks.emplace_back("failed");
+    if (session.limited)
+        marks.emplace_back("⚡");
+    if (session.fell_back)
+        marks.emplace_back("⤳");
     // Some multiplexers name a pane by a UUID, whose start tells it apart well enough.
     if (session.pane && session.origin != protocol::Origin::found)
         marks.push_back(session.pane->id.substr(0, 8));
@@ -32,7 +61,7 @@ std::string mark_of(const protocol::SessionInfo& session) {
 void draw_row(Chrome& chrome, const Model& model, const Arrangement::ListRow& row, int name_columns, bool narrow) {
     const auto& session = *row.session;
     const bool proposal = row.group == Group::proposals;
-    const bool selected = &session == model.selected() && !proposal;
+    const bool selected = &session == model.selected() && row.group == group_of(session);
     const bool lit = selected && !model.in<mode::InPane>();
     const auto look = [&](Look plain) { return lit ? Look{.bold = plain.bold, .inverse = true} : plain; };
     chrome.fill(row.area, L' ', look({}));
@@ -40,31 +69,46 @@ void draw_row(Chrome& chrome, const Model& model, const Arrangement::ListRow& ro
     auto [left, line] = row.area.origin;
     int right = row.area.right() - 1;
     chrome.write({left++, line}, 1, selected ? "▸" : " ", look({.bold = true}));
-    chrome.write({left, line}, 2, glyph_of(session), look({.hue = hue_of(session), .bold = true}));
-    left += 2;
-    if (const auto mark = narrow || proposal ? "" : mark_of(session); !mark.empty()) {
+    const int kind_column = left + 2 + name_columns + 1;
+    left += chrome.write({left, line}, 2, glyph_of(session), look({.role = role_of(session), .bold = true})) + 1;
+    if (const auto mark = narrow ? "" : mark_of(model, row); !mark.empty()) {
         right -= Chrome::width(mark);
-        chrome.write({right, line}, Chrome::width(mark), mark, look({.hue = hue_of(session)}));
+        chrome.write({right, line}, Chrome::width(mark), mark,
+                     look(proposal ? Look{.dim = true} : Look{.role = role_of(session)}));
         --right;
     }
     const int used = chrome.write({left, line}, right - left, session.name, look({.bold = selected}));
-    left += std::max(used, name_columns) + 1;
+    left = std::max(left + used + 1, kind_column);
     constexpr int shortest_useful = 3;
-    if (proposal)
+    if (narrow || right - left < shortest_useful)
+        return;
+    if (proposal) {
+        const auto& subject = session.dialog->subject.unescaped();
         chrome.write({left, line}, right - left,
-                     session.dialog->subject.empty() ? session.dialog->kind : session.dialog->subject.unescaped(),
-                     {.hue = Hue::yellow});
-    else if (!narrow && right - left >= shortest_useful && !session.name.starts_with(session.kind()))
+                     subject.empty() ? session.dialog->kind : subject.substr(0, 8 * static_cast<std::size_t>(right)),
+                     look({.role = Role::waiting}));
+    } else if (!session.name.starts_with(session.kind())) {
         chrome.write({left, line}, right - left, session.kind(), look({.dim = true}));
+    }
 }
 
 } // namespace
+
+std::optional<std::int64_t> next_change_of_age(const Model& model) {
+    std::optional<std::int64_t> next;
+    for (const auto* session : model.proposers()) {
+        const auto age = age_of(model, *session);
+        const auto step = unit_for(age).seconds;
+        next = std::min(next.value_or(INT64_MAX), model.wall_time + step - age % step);
+    }
+    return next;
+}
 
 void draw_session_list(Chrome& chrome, const Model& model, const Arrangement& arrangement) {
     int name_columns = 0;
     for (const auto& row : arrangement.rows) {
         if (row.session)
-            name_columns = std::max(name_columns, Chrome::width(row.session->name));
+            name_columns = std::max(name_columns, Chrome::width(row.session->name) + row.session->queued());
     }
     name_columns = std::min(name_columns, arrangement.list.size.columns / 3);
 

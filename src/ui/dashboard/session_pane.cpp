@@ -5,30 +5,88 @@
 namespace muntin::ui {
 
 SessionPane::SessionPane(client::Context& context, const protocol::SessionInfo& session, Size size,
-                         Viewer::Handlers handlers) {
+                         Viewer::Handlers handlers)
+    : m_context(context), m_on_text(handlers.on_history) {
+    handlers.on_change = [this, present = std::move(handlers.on_change)] {
+        m_page ? m_page->note_activity() : present();
+    };
     if (session.origin == protocol::Origin::hosted)
         m_viewer.emplace(context.home(), protocol::HostId::parse(session.id), protocol::View{clamp_screen(size)},
                          std::move(handlers));
     else
-        m_follower = Task([this, &context, target = session.target(), on_change = std::move(handlers.on_change)] {
-            follow(context, target, on_change);
+        m_follower = Task([this, target = session.target(), on_change = std::move(handlers.on_change)] {
+            follow(target, on_change);
         });
 }
 
-void SessionPane::place(Rect area, bool has_keys) {
+void SessionPane::arrange(const protocol::SessionInfo& session, const Setting& setting) {
+    auto area = setting.area;
+    m_rows = area.size.rows - setting.covered_rows;
     viewport().place(area);
-    if (!m_viewer)
-        return;
-    m_viewer->set_view(clamp_screen(area.size), has_keys);
-    if (std::exchange(m_has_keys, has_keys) != has_keys) {
-        m_viewer->scroll(all_lines);
-        m_viewer->add_input(vt::FocusEvent{has_keys});
+    if (m_viewer)
+        m_viewer->set_view(clamp_screen(area.size), setting.has_keys);
+    if (m_viewer && std::exchange(m_has_keys, setting.has_keys) != setting.has_keys) {
+        go_live();
+        m_viewer->add_input(vt::FocusEvent{setting.has_keys});
         m_viewer->send_input();
     }
+
+    if (setting.tab == Tab::screen)
+        return m_page.reset();
+    if (!m_page || m_page->tab() != setting.tab) {
+        go_live();
+        m_page.emplace(m_context, session, setting.tab, m_on_text);
+    }
+    area.size.rows = m_rows;
+    m_page->update(session);
+    m_page->place(area, setting.colors);
 }
 
-void SessionPane::follow(client::Context& context, const std::string& target, const Callback& on_change) {
-    auto runtime = context.separate_connection();
+void SessionPane::scroll(int lines) {
+    if (m_page)
+        return m_page->pager().scroll(lines);
+    if (pager())
+        viewport().scroll(lines);
+    else if (lines < 0)
+        return look_back(lines);
+    if (!pager())
+        go_live();
+}
+
+void SessionPane::go_live() {
+    viewport().go_live();
+    if (m_viewer)
+        m_viewer->forget_history();
+}
+
+MatchCount SessionPane::search(std::optional<std::string_view> text) {
+    if (text && !pager())
+        look_back(0);
+    if (!pager())
+        return {};
+    pager()->search(text.value_or(""));
+    if (!text)
+        scroll(0);
+    return pager() ? pager()->matches() : MatchCount();
+}
+
+Pager& SessionPane::hold_still() {
+    if (!pager()) {
+        go_live();
+        viewport().look_back({});
+    }
+    return *pager();
+}
+
+void SessionPane::look_back(int lines) {
+    if (m_viewer)
+        m_viewer->fetch_history(lines);
+    else
+        hold_still().scroll(lines);
+}
+
+void SessionPane::follow(const std::string& target, const Callback& on_change) {
+    auto runtime = m_context.separate_connection();
     for (std::int64_t seen = 0;;) {
         // The list reports whatever is wrong; here the last capture just stays.
         const auto failure = attempt([&] {

@@ -1,32 +1,32 @@
 #include "ui/dashboard/stage.hpp"
 
-#include "base/format.hpp"
 #include "ui/dashboard/views.hpp"
 #include "ui/full_view.hpp"
-#include "vt/line_text.hpp"
 
 #include <algorithm>
 
 namespace muntin::ui {
-namespace {
-
-void draw_scroll_mark(vt::Canvas& canvas, const Viewport& viewport) {
-    vt::Style style;
-    style.set(vt::Attribute::inverse);
-    vt::Line mark;
-    vt::append_text(mark, formatted(" ⋯ +{} older lines ", viewport.lines_above()), style);
-    const int width = std::min(vt::columns_of(mark), viewport.area().size.columns);
-    canvas.draw({viewport.area().right() - width, viewport.area().origin.row}, width, mark);
-}
-
-} // namespace
 
 Stage::Stage(client::Context& context, Display& display, Model& model, Callback on_change)
     : m_context(context), m_display(display), m_model(model), m_on_change(std::move(on_change)),
-      m_chrome(!variable(own_environment(), "NO_COLOR")) {}
+      m_colored(!variable(own_environment(), "NO_COLOR")) {}
 
 void Stage::draw() {
+    const auto colors = m_colored ? Colors(m_chosen_colors, m_palette) : Colors();
     m_arrangement = arrange(m_model, m_display.size());
+    // The chrome shows what a pane has found, and a pane makes room for the chrome's strip.
+    arrange_panes(colors);
+    const auto drawn = draw_dashboard(m_chrome, m_model, m_arrangement);
+    if (std::exchange(m_covered_rows, drawn.strip.rows) != drawn.strip.rows)
+        arrange_panes(colors);
+    m_own_cursor = drawn.cursor;
+    m_chrome_lines = &m_chrome.finish(colors);
+    for (int row = 0; row < m_arrangement.size.rows; ++row)
+        m_display.canvas().draw({0, row}, m_arrangement.size.columns, (*m_chrome_lines)[row]);
+    present();
+}
+
+void Stage::arrange_panes(const Colors& colors) {
     const auto& tiles = m_arrangement.tiles;
     std::erase_if(m_panes, [&](const auto& entry) {
         return std::none_of(tiles.begin(), tiles.end(),
@@ -38,23 +38,21 @@ void Stage::draw() {
         if (!session)
             continue;
         auto& pane = open_pane(*session, tile.inside.size);
-        const bool has_keys = session == m_model.selected() && m_model.in<mode::InPane>();
-        pane.place(tile.inside, has_keys);
+        const bool selected = session == m_model.selected();
+        const bool has_keys = selected && m_model.in<mode::InPane>();
+        pane.arrange(*session,
+                     {tile.inside, selected ? m_covered_rows : 0, has_keys, m_model.tab_of(*session), colors});
+        const auto matches = pane.search(selected ? m_model.sought() : std::nullopt);
+        if (selected)
+            m_model.matches = matches;
         if (has_keys)
             m_pane_with_keys = &pane;
     }
+}
 
-    const auto [strip, cursor] = draw_dashboard(m_chrome, m_model, m_arrangement);
-    m_own_cursor = cursor;
-    m_model.note_shown(strip.proposal, strip.whole);
-    if (auto* answering = std::get_if<mode::Answering>(&m_model.mode)) {
-        answering->scroll = strip.first_row;
-        answering->visible_rows = strip.visible_rows;
-    }
-    m_chrome_lines = &m_chrome.finish();
-    for (int row = 0; row < m_arrangement.size.rows; ++row)
-        m_display.canvas().draw({0, row}, m_arrangement.size.columns, (*m_chrome_lines)[row]);
-    present();
+bool Stage::covers(Point at) const {
+    const auto& overlays = m_chrome.overlays();
+    return std::any_of(overlays.begin(), overlays.end(), [&](const Rect& overlay) { return overlay.contains(at); });
 }
 
 void Stage::clear() {
@@ -100,7 +98,7 @@ SessionPane& Stage::open_pane(const protocol::SessionInfo& session, Size size) {
             m_model.mode = mode::Browsing();
         m_on_change();
     };
-    const Viewer::Handlers handlers{[this] { present(); }, {}, on_notice, on_input_dropped, on_end};
+    const Viewer::Handlers handlers{[this] { present(); }, {}, on_notice, on_input_dropped, on_end, m_on_change};
     auto& pane = m_panes.try_emplace(session.id, m_context, session, size, handlers).first->second;
     if (auto* viewer = pane.viewer())
         viewer->use_palette(m_palette);
@@ -109,18 +107,15 @@ SessionPane& Stage::open_pane(const protocol::SessionInfo& session, Size size) {
 
 void Stage::present() {
     auto& canvas = m_display.canvas();
-    for (auto& [id, pane] : m_panes) {
-        pane.viewport().draw(canvas);
-        if (pane.viewport().scrolled())
-            draw_scroll_mark(canvas, pane.viewport());
-    }
+    for (auto& [id, pane] : m_panes)
+        pane.draw(canvas);
     for (const auto& overlay : m_chrome.overlays()) {
         for (int row = overlay.origin.row; row < overlay.bottom(); ++row)
             canvas.draw({overlay.origin.column, row}, overlay.size.columns, (*m_chrome_lines)[row],
                         overlay.origin.column);
     }
 
-    Display::Scene scene{.mouse = vt::MouseTracking::clicks};
+    Display::Scene scene{.mouse = vt::MouseTracking::drags};
     if (m_own_cursor)
         scene.cursor = {*m_own_cursor};
     if (m_pane_with_keys && m_pane_with_keys->viewer()) {

@@ -25,10 +25,17 @@ public:
     // Null if it is not in sight.
     SessionPane* pane_of(const std::string& session_id);
     SessionPane* selected_pane();
+    const std::vector<Button>& buttons() const { return m_chrome.buttons(); }
+    // A window of ours lies over that place.
+    bool covers(Point at) const;
+
+    const std::vector<vt::PaletteEntry>& palette() const { return m_palette; }
     void use_palette(const std::vector<vt::PaletteEntry>& palette);
+    void use_colors(const ChosenColors& colors) { m_chosen_colors = colors; }
 
 private:
     SessionPane& open_pane(const protocol::SessionInfo& session, Size size);
+    void arrange_panes(const Colors& colors);
     void present();
 
     client::Context& m_context;
@@ -42,6 +49,10 @@ private:
     SessionPane* m_pane_with_keys = nullptr;
     std::optional<Point> m_own_cursor;
     std::vector<vt::PaletteEntry> m_palette;
+    ChosenColors m_chosen_colors;
+    bool m_colored;
+    // Of the selected pane, by the action strip.
+    int m_covered_rows = 0;
 };
 
 } // namespace muntin::ui

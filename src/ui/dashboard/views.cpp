@@ -15,7 +15,7 @@ void draw_header(Chrome& chrome, const Model& model, Rect area) {
     if (area.empty())
         return;
     std::string summary = model.multiplexer.empty() ? "" : " · " + model.multiplexer;
-    summary += " · " + protocol::summary_of(model.sessions());
+    summary += " · " + protocol::summary_of(model.sessions(), model.max_live);
     double cost = 0;
     for (const auto& session : model.sessions())
         cost += session.cost_usd.value_or(0);
@@ -31,11 +31,11 @@ void draw_welcome(Chrome& chrome, const Model& model, Rect area) {
     const auto opens =
         model.multiplexer.empty() ? "gives it the keyboard" : "opens it in a " + model.multiplexer + " pane";
     std::vector<std::pair<std::string, Look>> lines{
-        {formatted("Press {} to start an agent or a shell.", first_key(Action::create)), {.bold = true}},
+        {formatted("Press {} to start an agent or a shell.", model.keys.label(Action::create)), {.bold = true}},
         {found, {}},
         {},
-        {formatted("Then {} {},", first_key(Action::split), opens), {.dim = true}},
-        {formatted("{} gives it the whole terminal,", first_key(Action::hand_off)), {.dim = true}},
+        {formatted("Then {} {},", model.keys.label(Action::split), opens), {.dim = true}},
+        {formatted("{} gives it the whole terminal,", model.keys.label(Action::hand_off)), {.dim = true}},
         {"and Ctrl-Q comes back here.", {.dim = true}}};
     lines.resize(std::clamp<int>(area.size.rows, 0, static_cast<int>(lines.size())));
     int widest = 0;
@@ -49,14 +49,14 @@ void draw_welcome(Chrome& chrome, const Model& model, Rect area) {
     }
 }
 
-void draw_tile(Chrome& chrome, const Model& model, const Arrangement::Tile& tile, bool narrow) {
+void draw_tile(Chrome& chrome, const Model& model, const Arrangement::Tile& tile, const Arrangement& arrangement) {
     const auto* session = model.find(tile.session_id);
     const bool selected = session && session == model.selected();
     const bool has_keys = selected && model.in<mode::InPane>();
-    const Look look{.hue = session ? hue_of(*session) : Hue::plain, .bold = has_keys, .dim = !selected};
+    const Look look{.role = session ? role_of(*session) : Role::plain, .bold = has_keys, .dim = !selected};
     if (tile.frame.empty())
         return;
-    if (narrow)
+    if (arrangement.narrow)
         chrome.fill({tile.frame.origin, {tile.frame.size.columns, 1}}, has_keys ? L'━' : L'─', look);
     else
         chrome.box(tile.frame, look, has_keys);
@@ -67,10 +67,16 @@ void draw_tile(Chrome& chrome, const Model& model, const Arrangement::Tile& tile
 
     Point at{tile.frame.origin.column + 1, tile.frame.origin.row};
     const auto room = [&] { return tile.frame.right() - 1 - at.column; };
-    at.column += chrome.write(at, room(), ' ' + session->name + ' ', {.hue = look.hue, .bold = selected});
+    at.column += chrome.write(at, room(), ' ' + session->name + ' ', {.role = look.role, .bold = selected});
     std::string details = "· " + session->condition() + ' ';
-    if (const auto kind = session->kind(); !session->name.starts_with(kind))
+    if (const auto kind = session->kind(); !kind.empty() && !session->name.starts_with(kind))
         details = "· " + kind + ' ' + details;
+    if (const auto tab = model.tab_of(*session); tab != Tab::screen && !(selected && !arrangement.tabs.empty()))
+        details = formatted("· {} ", tab_names.at(static_cast<std::size_t>(tab))) + details;
+    if (session->limited)
+        details += "· ⚡ usage limit ";
+    if (session->worktree)
+        details += formatted("· {} ", session->worktree->branch);
     if (session->held_prompts > 0)
         details += formatted("· {} held ", session->held_prompts);
     if (const auto usage = session->usage(); !usage.empty())
@@ -78,7 +84,15 @@ void draw_tile(Chrome& chrome, const Model& model, const Arrangement::Tile& tile
     if (session->size &&
         (session->size->columns > tile.inside.size.columns || session->size->rows > tile.inside.size.rows))
         details += formatted("· part of {} ", to_string(*session->size));
-    chrome.write(at, room(), details, {.hue = look.hue});
+    chrome.write(at, room(), details, {.role = look.role});
+}
+
+void draw_tabs(Chrome& chrome, const Model& model, const Arrangement& arrangement) {
+    for (const auto& [tab, area] : arrangement.tabs) {
+        const bool current = tab == model.tab_of(*model.selected());
+        chrome.write(area.origin, area.size.columns, formatted(" {} ", tab_names.at(static_cast<std::size_t>(tab))),
+                     current ? Look{.bold = true, .inverse = true} : Look{.dim = true});
+    }
 }
 
 } // namespace
@@ -99,22 +113,25 @@ std::string_view glyph_of(const SessionInfo& session) {
     return session.resumable ? "⇡" : "—";
 }
 
-Hue hue_of(const SessionInfo& session) {
+Role role_of(const SessionInfo& session) {
     if (session.failed() || session.state == State::error)
-        return Hue::red;
-    if (session.state == State::blocked)
-        return Hue::yellow;
+        return Role::failed;
+    if (session.state == State::blocked || session.state == State::stalled)
+        return Role::waiting;
     if (session.state == State::busy)
-        return Hue::magenta;
-    return session.live() ? Hue::cyan : Hue::green;
+        return Role::busy;
+    if (session.queued())
+        return Role::plain;
+    return session.live() ? Role::live : Role::ended;
 }
 
-Drawn draw_dashboard(Chrome& chrome, const Model& model, const Arrangement& arrangement) {
+Drawn draw_dashboard(Chrome& chrome, Model& model, const Arrangement& arrangement) {
     chrome.begin(arrangement.size);
     draw_header(chrome, model, arrangement.header);
     draw_session_list(chrome, model, arrangement);
     for (const auto& tile : arrangement.tiles)
-        draw_tile(chrome, model, tile, arrangement.narrow);
+        draw_tile(chrome, model, tile, arrangement);
+    draw_tabs(chrome, model, arrangement);
     draw_hint_line(chrome, model, arrangement.hints);
 
     Drawn drawn;
@@ -123,7 +140,17 @@ Drawn draw_dashboard(Chrome& chrome, const Model& model, const Arrangement& arra
             drawn.strip = draw_action_strip(chrome, model, tile.inside);
     }
     drawn.cursor = draw_input_line(chrome, model, arrangement.hints);
-    draw_popup(chrome, model, arrangement.size);
+    draw_popup(chrome, model, arrangement.size, drawn);
+
+    model.note_shown(drawn.strip.proposal, drawn.strip.whole);
+    if (auto* answering = std::get_if<mode::Answering>(&model.mode))
+        answering->scroll = drawn.strip.scroll;
+    if (auto* help = std::get_if<mode::Help>(&model.mode)) {
+        // Only now is it known whether the hints should offer to scroll.
+        help->scroll = drawn.help_scroll;
+        chrome.open_window(arrangement.hints);
+        draw_hint_line(chrome, model, arrangement.hints);
+    }
     return drawn;
 }
 

@@ -10,18 +10,19 @@ struct StripResult {
     const protocol::Proposal* proposal = nullptr;
     // The end of its subject is in sight.
     bool whole = false;
-    int first_row = 0;
-    int visible_rows = 0;
+    Scroll scroll;
+    int rows = 0;
 };
 
 struct Drawn {
     StripResult strip;
     // In a line of ours that is being edited.
     std::optional<Point> cursor;
+    std::optional<Scroll> help_scroll;
 };
 
-// Draws all but the insides of the tiles that have a session.
-Drawn draw_dashboard(Chrome& chrome, const Model& model, const Arrangement& arrangement);
+// Draws all but the insides of the tiles that have a session, and tells the model what the user can now see.
+Drawn draw_dashboard(Chrome& chrome, Model& model, const Arrangement& arrangement);
 
 // Parts of that, each in the file of its name.
 void draw_session_list(Chrome& chrome, const Model& model, const Arrangement& arrangement);
@@ -29,13 +30,26 @@ void draw_hint_line(Chrome& chrome, const Model& model, Rect area);
 // Over the bottom of the selected session's pane, which keeps its size.
 StripResult draw_action_strip(Chrome& chrome, const Model& model, Rect pane);
 std::optional<Point> draw_input_line(Chrome& chrome, const Model& model, Rect hints);
-void draw_popup(Chrome& chrome, const Model& model, Size size);
+void draw_popup(Chrome& chrome, const Model& model, Size size, Drawn& drawn);
 
-// Keys, each with what it does.
-using Hints = std::vector<std::pair<std::string, std::string_view>>;
+struct Hint {
+    std::string key;
+    std::string meaning;
+    // What a click on it presses.
+    std::vector<vt::KeyEvent> click;
+};
+
+using Hints = std::vector<Hint>;
+
+Hint hint_for(vt::KeyEvent key, std::string_view meaning);
+int width_of(const Hints& hints);
 void draw_keys(Chrome& chrome, Rect area, const Hints& hints);
+// The stretch of the line around its cursor, whose place is returned.
+Point draw_editor(Chrome& chrome, Rect area, const LineEditor& editor);
 
 std::string_view glyph_of(const protocol::SessionInfo& session);
-Hue hue_of(const protocol::SessionInfo& session);
+Role role_of(const protocol::SessionInfo& session);
+// When the age of a proposal in the list next changes, in seconds since 1970; nothing if none is waiting.
+std::optional<std::int64_t> next_change_of_age(const Model& model);
 
 } // namespace muntin::ui

@@ -1,0 +1,90 @@
+#include "ui/appearance.hpp"
+
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "vt/key_names.hpp"
+
+#include <algorithm>
+
+namespace muntin::ui {
+namespace {
+
+std::vector<JsonNode> one_or_several(const JsonNode& node) {
+    return node.is_list() ? node.items() : std::vector{node};
+}
+
+vt::KeyEvent key_from(const JsonNode& node) {
+    const auto key = vt::parse_key(node.text());
+    if (!key)
+        node.fail(quoted_text(node.text()) + " is no key; write one as x, Enter, F5 or Ctrl-X");
+    if (is_fixed(*key))
+        node.fail(quoted_text(node.text()) + " keeps its meaning, as Esc, Ctrl-Q and 1 to 9 do; choose another key");
+    return *key;
+}
+
+KeyTable keys_from(const JsonNode& node) {
+    KeyTable table;
+    std::vector<std::string_view> names;
+    for (const auto& binding : table.bindings())
+        names.push_back(binding.name);
+    node.allow_keys(names);
+
+    // All are freed first, so that two actions can swap their keys.
+    const auto members = node.members();
+    for (const auto& member : members)
+        table.named(member.first).keys.clear();
+    for (const auto& [name, value] : members) {
+        auto& binding = table.named(name);
+        for (const auto& item : one_or_several(value)) {
+            const auto key = key_from(item);
+            if (const auto* other = table.find(key, binding.scope))
+                item.fail(formatted("{} is already the key for '{}'; give that another, or choose another here",
+                                    quoted_text(item.text()), other->name));
+            binding.keys.push_back(key);
+        }
+        if (binding.keys.empty())
+            value.fail("expected at least one key");
+    }
+    return table;
+}
+
+vt::Color color_from(const JsonNode& node) {
+    static constexpr auto names =
+        std::to_array<std::string_view>({"black", "red", "green", "yellow", "blue", "magenta", "cyan", "white"});
+    constexpr std::string_view bright = "bright-";
+    if (!node.is_text())
+        return vt::Color::indexed(static_cast<std::uint8_t>(node.integer(0, UINT8_MAX)));
+    const auto text = node.text();
+    const bool is_bright = text.starts_with(bright);
+    const auto* name = std::find(names.begin(), names.end(), text.substr(is_bright ? bright.size() : 0));
+    if (name != names.end())
+        return vt::Color::indexed(static_cast<std::uint8_t>(name - names.begin() + (is_bright ? names.size() : 0)));
+    if (const auto rgb = vt::parse_color(text))
+        return vt::Color::rgb(*rgb);
+    if (text != "default")
+        node.fail(quoted_text(text) + " is no colour; write one as red, bright-blue, #ff8800, default or 0 to 255");
+    return {};
+}
+
+ChosenColors colors_from(const JsonNode& node) {
+    node.allow_keys({role_names.begin(), role_names.end()});
+    ChosenColors colors;
+    for (std::size_t role = 0; role < colors.size(); ++role) {
+        if (const auto value = node.find(role_names.at(role)))
+            colors.at(role) = color_from(*value);
+    }
+    return colors;
+}
+
+} // namespace
+
+Appearance appearance_of(const config::Config& config) {
+    return {config.keys ? keys_from(*config.keys) : KeyTable(),
+            config.colors ? colors_from(*config.colors) : ChosenColors()};
+}
+
+void check_appearance(const config::Config& config) {
+    appearance_of(config);
+}
+
+} // namespace muntin::ui

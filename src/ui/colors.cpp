@@ -1,0 +1,36 @@
+#include "ui/colors.hpp"
+
+#include <algorithm>
+
+namespace muntin::ui {
+namespace {
+
+using Indexes = std::array<std::uint8_t, role_names.size()>;
+
+// The terminal's own named colours, so that the dashboard belongs to its theme.
+constexpr Indexes on_dark{0, 6, 6, 5, 3, 1, 2, 2, 1};
+// Most light themes keep a yellow and a cyan that cannot be read on white.
+constexpr Indexes on_light{0, 25, 24, 90, 130, 160, 28, 28, 160};
+
+bool is_light_background(const vt::PaletteEntry& entry) {
+    const auto [red, green, blue] = entry.color;
+    return entry.slot == vt::PaletteSlot::background && 3 * red + 6 * green + blue > 10 * 128;
+}
+
+} // namespace
+
+Colors::Colors(const ChosenColors& chosen, const std::vector<vt::PaletteEntry>& palette) {
+    const auto& usual = std::any_of(palette.begin(), palette.end(), is_light_background) ? on_light : on_dark;
+    for (std::size_t role = 0; role < m_colors.size(); ++role)
+        m_colors.at(role) = chosen.at(role).value_or(role == 0 ? vt::Color() : vt::Color::indexed(usual.at(role)));
+}
+
+vt::Style Colors::style_of(Look look) const {
+    vt::Style style{.foreground = m_colors.at(static_cast<std::size_t>(look.role))};
+    style.set(vt::Attribute::bold, look.bold);
+    style.set(vt::Attribute::dim, look.dim);
+    style.set(vt::Attribute::inverse, look.inverse);
+    return style;
+}
+
+} // namespace muntin::ui

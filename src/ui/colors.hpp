@@ -1,0 +1,40 @@
+#pragma once
+
+#include "vt/palette.hpp"
+
+#include <array>
+#include <vector>
+
+namespace muntin::ui {
+
+// What a colour stands for.
+enum class Role { plain, keys, live, busy, waiting, failed, ended, added, removed };
+
+// As the config calls them.
+inline constexpr auto role_names = std::to_array<std::string_view>(
+    {"plain", "keys", "live", "busy", "waiting", "failed", "ended", "added", "removed"});
+
+struct Look {
+    Role role = Role::plain;
+    bool bold = false;
+    bool dim = false;
+    bool inverse = false;
+};
+
+using ChosenColors = std::array<std::optional<vt::Color>, role_names.size()>;
+
+class Colors {
+public:
+    // None at all.
+    Colors() = default;
+    // A role with no chosen colour gets one that can be read on the terminal's background.
+    Colors(const ChosenColors& chosen, const std::vector<vt::PaletteEntry>& palette);
+
+    vt::Style style_of(Look look) const;
+    bool operator==(const Colors&) const = default;
+
+private:
+    std::array<vt::Color, role_names.size()> m_colors;
+};
+
+} // namespace muntin::ui

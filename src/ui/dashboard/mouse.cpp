@@ -1,0 +1,136 @@
+#include "ui/dashboard/mouse.hpp"
+
+#include "base/format.hpp"
+
+#include <algorithm>
+
+namespace muntin::ui {
+namespace {
+
+constexpr int lines_per_wheel_step = 3;
+// Terminals drop a longer OSC 52 without a word.
+constexpr std::size_t largest_copy = 750'000;
+
+int wheel_lines(const vt::MouseEvent& event) {
+    if (event.button == vt::MouseButton::wheel_up)
+        return -lines_per_wheel_step;
+    return event.button == vt::MouseButton::wheel_down ? lines_per_wheel_step : 0;
+}
+
+} // namespace
+
+void Mouse::handle(const vt::MouseEvent& event) {
+    if (!m_grip && m_model.in<mode::InPane>() && give_to_program(event))
+        return;
+    if (const int lines = wheel_lines(event))
+        turn_wheel(event.position, lines);
+    else if (event.action == vt::MouseAction::press && event.button == vt::MouseButton::left)
+        press_at(event.position);
+    else if (m_grip && event.action == vt::MouseAction::move)
+        drag_to(event.position);
+    else if (m_grip && event.action == vt::MouseAction::release)
+        release();
+    else
+        return;
+    m_on_change();
+}
+
+bool Mouse::give_to_program(vt::MouseEvent event) {
+    auto& viewer = *m_stage.selected_pane()->viewer();
+    // On the alternate screen the host turns the wheel into arrow keys, as a terminal would.
+    const bool wanted =
+        viewer.mouse_tracking() != vt::MouseTracking::off || (viewer.on_alternate_screen() && wheel_lines(event) != 0);
+    if (!wanted || (event.action == vt::MouseAction::press && !viewer.viewport().area().contains(event.position)))
+        return false;
+    event.position = viewer.viewport().to_screen(event.position);
+    viewer.add_input(event);
+    return true;
+}
+
+void Mouse::turn_wheel(Point at, int lines) {
+    const auto* tile = tile_at(at);
+    const bool browsing = m_model.in<mode::Browsing>();
+    if (auto* scroll = m_model.scroll())
+        scroll->first_row += std::clamp(lines, -scroll->visible_rows, scroll->visible_rows);
+    else if (tile)
+        m_stage.pane_of(tile->session_id)->scroll(lines);
+    else if (browsing && m_stage.arrangement().list.contains(at))
+        m_press(m_model.keys.key(lines < 0 ? Action::previous : Action::next));
+}
+
+void Mouse::press_at(Point at) {
+    m_grip.reset();
+    const auto& buttons = m_stage.buttons();
+    const auto button =
+        std::find_if(buttons.begin(), buttons.end(), [&](const Button& each) { return each.area.contains(at); });
+    if (button != buttons.end()) {
+        // A copy, since a key may lead to drawing.
+        for (const auto key : std::vector(button->keys))
+            m_press(key);
+        return;
+    }
+    if (m_stage.covers(at) || !(m_model.in<mode::Browsing>() || m_model.in<mode::InPane>()))
+        return;
+
+    m_model.message.reset();
+    const auto* tile = tile_at(at);
+    if (tile && tile->inside.contains(at)) {
+        m_grip = {tile->session_id, at};
+        return;
+    }
+    m_model.mode = mode::Browsing();
+    const auto arrangement = arrange(m_model, m_display.size());
+    for (const auto& row : arrangement.rows) {
+        if (row.session && row.area.contains(at))
+            m_model.select(row.session->id);
+    }
+    for (const auto& label : arrangement.tabs) {
+        if (label.area.contains(at))
+            m_model.show_tab(label.tab);
+    }
+    if (tile)
+        m_model.select(tile->session_id);
+}
+
+void Mouse::drag_to(Point at) {
+    auto* pane = m_stage.pane_of(m_grip->session_id);
+    if (!pane || (at == m_grip->start && !m_grip->dragged))
+        return;
+    auto& pager = pane->hold_still();
+    if (!std::exchange(m_grip->dragged, true))
+        pager.start_selection(m_grip->start);
+    pager.extend_selection(at);
+}
+
+void Mouse::release() {
+    const auto grip = *std::exchange(m_grip, std::nullopt);
+    auto* pane = m_stage.pane_of(grip.session_id);
+    const auto* session = m_model.find(grip.session_id);
+    if (!pane || !session)
+        return;
+    if (grip.dragged) {
+        const auto text = pane->hold_still().take_selection();
+        pane->scroll(0);
+        if (text.size() > largest_copy)
+            return m_model.fail("that is too much for a terminal's clipboard; use `muntin read --history`");
+        if (text.empty())
+            return;
+        m_display.copy_to_clipboard(text);
+        const auto lines = lines_of(text).size();
+        m_model.message = {formatted("copied {} {}", lines, lines == 1 ? "line" : "lines")};
+    } else if (m_model.in<mode::Browsing>() || m_model.in<mode::InPane>()) {
+        m_model.select(session->id);
+        if (m_model.tab_of(*session) == Tab::screen && pane->viewer() && !m_model.why_not(Action::use_pane))
+            m_model.mode = mode::InPane();
+    }
+}
+
+const Arrangement::Tile* Mouse::tile_at(Point at) const {
+    for (const auto& tile : m_stage.arrangement().tiles) {
+        if (tile.frame.contains(at) && m_stage.pane_of(tile.session_id))
+            return &tile;
+    }
+    return nullptr;
+}
+
+} // namespace muntin::ui

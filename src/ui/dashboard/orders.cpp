@@ -1,0 +1,81 @@
+#include "ui/dashboard/orders.hpp"
+
+namespace muntin::ui {
+
+Orders::Then Orders::carry_out(const Order& order) {
+    auto then = order.action == Action::compose || order.action == Action::edit ? Then::drop : Then::go_on;
+    if (const auto failure = attempt([&] { then = dispatch(order); }))
+        m_parts.model.fail(failure->what());
+    return then;
+}
+
+Orders::Then Orders::dispatch(const Order& order) {
+    auto& errands = m_parts.errands;
+    auto& editing = m_parts.editing;
+    switch (order.action) {
+    case Action::create: return create(order.choice);
+    case Action::layout: order.choice.empty() ? errands.offer_layouts() : errands.lay_out(order.choice); break;
+    case Action::split:
+    case Action::use_pane:
+    case Action::hand_off: open(order.action, *order.session); break;
+    case Action::cancel:
+    case Action::archive:
+    case Action::remove: errands.end(order.action, *order.session); break;
+    case Action::resume: errands.resume(*order.session); break;
+    case Action::fork: errands.fork(*order.session); break;
+    case Action::input: errands.send(*order.session, order.choice); break;
+    case Action::interrupt: errands.ask_gate(*order.session, "interrupt"); break;
+    case Action::answer: errands.ask_gate(*order.session, order.choice, order.arguments); break;
+    case Action::reload: editing.reload(); break;
+    case Action::suspend:
+        m_parts.stage.clear();
+        m_parts.display.suspend();
+        break;
+    case Action::compose: editing.compose(); return Then::drop;
+    case Action::edit:
+        order.choice.empty() ? editing.offer_files() : editing.edit(expanded_path(order.choice));
+        return m_parts.model.in<mode::Picking>() ? Then::go_on : Then::drop;
+    case Action::quit: return Then::quit;
+    case Action::close_all: return Then::close_all;
+    default: move_in_pane(order.action);
+    }
+    return Then::go_on;
+}
+
+Orders::Then Orders::create(const std::string& profile) {
+    if (const auto* creating = std::get_if<mode::Creating>(&m_parts.model.mode)) {
+        m_parts.errands.create(creating->form, m_parts.stage.arrangement().pane_size, m_parts.stage.palette(),
+                               m_on_started);
+        return Then::hold;
+    }
+    profile.empty() ? m_parts.errands.offer_profiles() : m_parts.errands.offer_form(profile);
+    return Then::go_on;
+}
+
+void Orders::open(Action action, const protocol::SessionInfo& session) {
+    auto& stage = m_parts.stage;
+    if (session.origin != protocol::Origin::hosted || (action == Action::split && !plain_terminal))
+        return m_parts.errands.show_in_pane(session, m_parts.display.size());
+    const bool too_narrow = stage.arrangement().pane_size.columns < protocol::smallest_unseated.columns;
+    if (action == Action::hand_off || (action == Action::split && too_narrow)) {
+        m_parts.handoff.begin(session, stage.palette());
+        stage.clear();
+    } else {
+        m_parts.model.mode = mode::InPane();
+    }
+}
+
+void Orders::move_in_pane(Action action) {
+    auto* pane = m_parts.stage.selected_pane();
+    if (!pane)
+        return;
+    const int page = std::max(1, pane->rows() - 2);
+    if (action == Action::page_up || action == Action::page_down)
+        pane->scroll(action == Action::page_up ? -page : page);
+    else if (action == Action::top || action == Action::bottom)
+        pane->scroll(action == Action::top ? -all_lines : all_lines);
+    else if (auto* pager = pane->pager())
+        pager->step_to_match(action == Action::next_match ? 1 : -1);
+}
+
+} // namespace muntin::ui
