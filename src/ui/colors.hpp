@@ -19,6 +19,8 @@ struct Look {
     bool bold = false;
     bool dim = false;
     bool inverse = false;
+
+    bool operator==(const Look&) const = default;
 };
 
 using ChosenColors = std::array<std::optional<vt::Color>, role_names.size()>;

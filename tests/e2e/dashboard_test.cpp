@@ -30,7 +30,7 @@ TEST_CASE_FIXTURE(World, "a newcomer is told what to press, starts a shell, and 
         CHECK(terminal.shows("Agents found: codex"));
         terminal.press("n");
         CHECK(terminal.shows("1 codex"));
-        terminal.press("shell\rvstty size; echo $((6 * 7))\r");
+        terminal.press("shell\r\rvstty size; echo $((6 * 7))\r");
         CHECK(terminal.shows("┃40 120"));
         CHECK(terminal.shows("┃42"));
         CHECK(terminal.shows("LIVE"));
@@ -139,7 +139,7 @@ TEST_CASE_FIXTURE(World, "every screen of the dashboard survives any size") {
     UserTerminal terminal(*this, test::muntin({}));
     REQUIRE(terminal.shows("ready"));
     for (const Size size : {Size{40, 24}, {80, 10}, {40, 8}, {1, 1}, {2, 2}, {45, 3}, {200, 1}, {1, 50}}) {
-        for (const auto* keys : {"?", "qn", "\x03g", "g\x1b[C", "\x11\r", "\x11x", "n"}) {
+        for (const auto* keys : {"?", "qn", "\r", "\x03/r\rt", "tttg", "g\x1b[C", "\x11\r", "\x11x", "n"}) {
             terminal.resize(size);
             terminal.press(keys);
             status("second");
@@ -155,7 +155,8 @@ TEST_CASE_FIXTURE(World, "the terminal is restored when a signal or a crash ends
     for (const int signal : {SIGTERM, SIGINT, SIGHUP, SIGSEGV, SIGABRT}) {
         for (const auto* command : {"dashboard --focus api", "attach api"}) {
             // Under a shell, since a terminal whose first process ends is hung up.
-            const auto script = formatted("ulimit -c 0; sh -c 'echo $$ >pid; exec muntin {}'; echo ended $?; cat", command);
+            const auto script =
+                formatted("ulimit -c 0; sh -c 'echo $$ >pid; exec muntin {}'; echo ended $?; cat", command);
             const UserTerminal terminal(*this, {"sh", "-c", script});
             REQUIRE(terminal.shows("ready"));
             ::kill(std::stoi(file("pid")), signal);
@@ -182,7 +183,8 @@ TEST_CASE_FIXTURE(World, "Ctrl-Z gives the shell its terminal back, and fg redra
     CHECK(status("api").size == Size{108, 36});
 }
 
-TEST_CASE_FIXTURE(World, "a TERM that cannot be used is named in one line, and a missing entry for a known one is no bar") {
+TEST_CASE_FIXTURE(World,
+                  "a TERM that cannot be used is named in one line, and a missing entry for a known one is no bar") {
     for (const auto* name : {"no-such-terminal", "dumb"}) {
         environment["TERM"] = name;
         const UserTerminal terminal(*this, test::muntin({}));
@@ -220,7 +222,7 @@ TEST_CASE_FIXTURE(World, "the pane scrolls back, and the mouse picks rows and re
     terminal.press("\x1b[<0;5;4M\x1b[<0;5;4m");
     REQUIRE(terminal.shows("┌ mouse"));
     REQUIRE(terminal.shows("│ready"));
-    terminal.press("\x1b[<0;40;10M");
+    terminal.press("\x1b[<0;40;10M\x1b[<0;40;10m");
     REQUIRE(terminal.shows("┏ mouse"));
     terminal.press("\x1b[<0;34;5M\x1b[<0;34;5m");
     CHECK(recorded("mouse", "\x1b[<0;3;3M\x1b[<0;3;3m"));

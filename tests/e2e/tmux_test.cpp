@@ -15,7 +15,9 @@ struct InTmux : World {
     TmuxServer tmux{scratch, {.size = {200, 50}}};
     UserTerminal person{*this, tmux.client({"attach-session"}), {200, 50}};
 
-    InTmux() { REQUIRE(eventually([&] { return !tmux.run({"list-clients"}).empty(); })); }
+    InTmux() {
+        REQUIRE(eventually([&] { return !tmux.run({"list-clients"}).empty(); }));
+    }
 
     bool pane_shows(const std::string& pane, std::string_view text) const {
         return eventually([&] { return contains(tmux.capture(pane), text); });
@@ -31,7 +33,7 @@ struct InTmux : World {
 
 TEST_CASE_FIXTURE(InTmux, "v opens the same process in a pane, v again goes there, and closing it loses nothing") {
     open_dashboard();
-    person.press("n\r");
+    person.press("n\r\r");
     REQUIRE(person.shows("shell · running"));
     run({"keys", "shell", "--literal", "echo pid $$\n"});
     const auto pid = formatted("pid {}", status("shell").pid.value());
@@ -79,8 +81,28 @@ TEST_CASE_FIXTURE(InTmux, "attach in a pane of the user's own gets its mark too"
 
 TEST_CASE_FIXTURE(InTmux, "opening a session and coming back leaves tmux attached and as it was") {
     const auto settings = [&] {
-        return tmux.run({"show-options", "-g", ";", "show-options", "-s", ";", "show-options", "-gw", ";", "show-options", "-w",
-                         ";", "show-options", ";", "list-keys", ";", "show-hooks", "-g", ";", "list-clients", "-F", "#{client_name}"});
+        return tmux.run({"show-options",
+                         "-g",
+                         ";",
+                         "show-options",
+                         "-s",
+                         ";",
+                         "show-options",
+                         "-gw",
+                         ";",
+                         "show-options",
+                         "-w",
+                         ";",
+                         "show-options",
+                         ";",
+                         "list-keys",
+                         ";",
+                         "show-hooks",
+                         "-g",
+                         ";",
+                         "list-clients",
+                         "-F",
+                         "#{client_name}"});
     };
     const auto before = settings();
     start("api", "echo ready; exec cat");
@@ -120,8 +142,8 @@ TEST_CASE_FIXTURE(InTmux, "emoji of disputed width keep the border in its column
     const auto before = tmux.capture("%0");
     print_in("api", "\r\n➡️ 🇯🇵 👩‍💻 ❤️ 日本 end");
     REQUIRE(pane_shows("%0", "end"));
-    tmux.run({"copy-mode", "-t", "%0", ";", "send-keys", "-X", "top-line", ";", "send-keys", "-X", "-N", "3", "cursor-down", ";",
-              "send-keys", "-X", "end-of-line"});
+    tmux.run({"copy-mode", "-t", "%0", ";", "send-keys", "-X", "top-line", ";", "send-keys", "-X", "-N", "3",
+              "cursor-down", ";", "send-keys", "-X", "end-of-line"});
     CHECK(std::stoi(tmux.expand("%0", "#{copy_cursor_x}")) >= 199);
     tmux.run({"copy-mode", "-q", "-t", "%0"});
     print_in("api", "\r\x1b[K");

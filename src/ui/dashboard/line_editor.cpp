@@ -84,7 +84,7 @@ std::string LineEditor::take() {
     if (m_history.size() > longest_history)
         m_history.erase(m_history.begin());
     m_recalled = m_history.size() - 1;
-    set("");
+    clear();
     return text;
 }
 

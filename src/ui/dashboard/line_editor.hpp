@@ -17,6 +17,7 @@ public:
     bool press(vt::KeyEvent key);
     void insert(std::string_view text);
     void set(std::string_view text);
+    void clear() { set(""); }
     // Empties the line, and keeps what it held for Up to bring back.
     std::string take();
 

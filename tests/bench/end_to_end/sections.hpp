@@ -26,6 +26,7 @@ Tables measure_background(const Settings& settings);
 Tables measure_agents(const Settings& settings);
 Tables measure_listing(const Settings& settings);
 Tables measure_split(const Settings& settings);
+Tables measure_fleet(const Settings& settings);
 
 struct Section {
     std::string_view name;
@@ -41,6 +42,7 @@ inline constexpr auto all_sections = std::to_array<Section>({
     {"agents", measure_agents},
     {"list", measure_listing},
     {"split", measure_split},
+    {"fleet", measure_fleet},
 });
 
 } // namespace muntin::bench

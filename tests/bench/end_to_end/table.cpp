@@ -29,7 +29,7 @@ std::string three_digits(double figure) {
 
 std::string judged(double figure, const Row& row) {
     std::vector<std::string> ratios;
-    double limit = row.target.kind == Kind::zero ? 0 : INFINITY;
+    double limit = row.target.kind == Kind::zero ? 0 : row.target.figure.value_or(INFINITY);
     for (const auto& bound : row.target.bounds) {
         if (const auto peer = figure_of(row, bound.peer)) {
             ratios.push_back(formatted("{:.2f}× {}", figure / *peer, bound.peer));
@@ -47,6 +47,8 @@ std::string described(const Target& target) {
         return target.kind == Kind::zero ? "0" : "none";
     const bool at_least = target.kind == Kind::at_least;
     std::vector<std::string> bounds;
+    if (target.figure)
+        bounds.push_back(formatted("{} {}", at_least ? "≥" : "≤", *target.figure));
     for (const auto& bound : target.bounds)
         bounds.push_back(formatted("{} {}× {}", at_least ? "≥" : "≤", bound.factor, bound.peer));
     return join(bounds, at_least ? " or " : " and ");

@@ -18,6 +18,8 @@ struct Target {
 
     Kind kind = Kind::none;
     std::vector<Bound> bounds;
+    // A limit that depends on no peer.
+    std::optional<double> figure;
 };
 
 struct Row {

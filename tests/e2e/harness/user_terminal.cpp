@@ -1,5 +1,6 @@
 #include "e2e/harness/user_terminal.hpp"
 
+#include "base/format.hpp"
 #include "vt/line_text.hpp"
 
 #include <fcntl.h>
@@ -19,6 +20,27 @@ UserTerminal::UserTerminal(const World& world, const Words& command, Size size)
     m_master.emplace(std::move(pty.master), Stream::Handlers{on_data});
     const int terminal = m_slave.number();
     m_process.emplace(Launch{command, world.environment, world.scratch.path(), terminal, terminal, terminal, true});
+}
+
+bool UserTerminal::answer_until(std::string_view bytes, const std::function<bool()>& holds) {
+    constexpr std::string_view too_soon = "only just appeared";
+    constexpr std::string_view unbound_key = "\x1b[24~";
+    for (;;) {
+        press(bytes);
+        if (!await([&] { return holds() || contains(text(), too_soon); }))
+            return false;
+        if (!contains(text(), too_soon))
+            return true;
+        press(unbound_key);
+        if (!stops_showing(too_soon))
+            return false;
+    }
+}
+
+std::string UserTerminal::click_on(std::string_view wanted) const {
+    const auto screen = text();
+    const auto rows = split(std::string_view(screen).substr(0, screen.rfind(wanted)), '\n');
+    return formatted("\x1b[<0;{0};{1}M\x1b[<0;{0};{1}m", vt::columns_of(rows.back()) + 1, rows.size());
 }
 
 void UserTerminal::resize(Size size) {
@@ -51,9 +73,9 @@ bool UserTerminal::restored() const {
     return await([&] {
         termios modes{};
         ::tcgetattr(m_slave.number(), &modes);
-        return (modes.c_lflag & ICANON) && (modes.c_lflag & ECHO) && !(::fcntl(m_slave.number(), F_GETFL) & O_NONBLOCK) &&
-               !m_emulator.on_alternate_screen() && m_emulator.cursor().visible &&
-               m_emulator.input_modes() == vt::InputModes();
+        return (modes.c_lflag & ICANON) && (modes.c_lflag & ECHO) &&
+               !(::fcntl(m_slave.number(), F_GETFL) & O_NONBLOCK) && !m_emulator.on_alternate_screen() &&
+               m_emulator.cursor().visible && m_emulator.input_modes() == vt::InputModes();
     });
 }
 

@@ -16,6 +16,10 @@ public:
     UserTerminal(const World& world, const Words& command, Size size = {152, 44});
 
     void press(std::string_view bytes) { m_master->write(bytes); }
+    // For an answer in the dashboard: presses again each time that it is turned away for coming too soon.
+    bool answer_until(std::string_view bytes, const std::function<bool()>& holds);
+    // The bytes of a click on the last place where this text stands.
+    std::string click_on(std::string_view wanted) const;
     void resize(Size size);
 
     std::string text() const;

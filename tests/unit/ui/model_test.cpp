@@ -1,19 +1,12 @@
-#include "ui/dashboard/model.hpp"
-
-#include "ui/dashboard/arrangement.hpp"
-
-#include <doctest/doctest.h>
+#include "unit/ui/drawn_model.hpp"
 
 using namespace muntin;
 using namespace muntin::ui;
+using namespace muntin::test;
 using protocol::SessionInfo;
 using protocol::State;
 
 namespace {
-
-SessionInfo session(const std::string& name, State state = State::running) {
-    return {.name = name, .id = "id-" + name, .state = state};
-}
 
 struct WithThree {
     Model model;
@@ -66,6 +59,76 @@ TEST_CASE("a key that does not apply says why") {
     model.set_sessions({session("a", State::exited)});
     CHECK_FALSE(model.press({'v'}));
     CHECK(model.message->text == "a has ended, so there is nothing to open");
+    for (const char32_t key : std::u32string_view(U"fceias dN5")) {
+        CHECK_FALSE(model.press({key}));
+        CHECK(model.message.value().error);
+    }
+}
+
+TEST_CASE_FIXTURE(DrawnModel, "the queue is listed in its order, and only there does c cancel") {
+    auto later = session("later", State::queued);
+    auto sooner = session("sooner", State::queued);
+    later.ticket = 7;
+    sooner.ticket = 2;
+    show({later, sooner, session("live")});
+    CHECK_FALSE(type("c"));
+    CHECK_FALSE(type("j\r"));
+    CHECK(message() == "sooner is queued, so there is nothing to open yet");
+    CHECK(type("c").value().session.value().name == "sooner");
+}
+
+TEST_CASE_FIXTURE(DrawnModel, "Q asks first") {
+    CHECK_FALSE(type("Q\r"));
+    CHECK(type("Qy").value().action == Action::close_all);
+}
+
+TEST_CASE_FIXTURE(DrawnModel, "each session keeps its tab, and no tab changes the size of the pane") {
+    size = {152, 44};
+    auto bridged = agent("sdk");
+    bridged.transport = "sdk";
+    show({agent("api"), bridged});
+    for (const Tab tab : {Tab::transcript, Tab::diff, Tab::files, Tab::screen, Tab::transcript, Tab::diff}) {
+        type("t");
+        CHECK(model.tab_of(*model.selected()) == tab);
+        CHECK(arrange(model, size).tiles.at(0).inside.size == Size{120, 40});
+    }
+    CHECK(model.tab_of(bridged) == Tab::transcript);
+    model.mode = mode::InPane();
+    CHECK(model.tab_of(*model.selected()) == Tab::screen);
+}
+
+TEST_CASE_FIXTURE(DrawnModel, "n means the next match only while a search is kept") {
+    show({session("a"), session("b")});
+    CHECK_FALSE(type("/nq\r"));
+    CHECK(model.sought() == "nq");
+    CHECK(type("n").value().action == Action::next_match);
+    press({vt::key::escape});
+    CHECK(type("n").value().action == Action::create);
+    CHECK(type("/x\rjn").value().action == Action::create);
+}
+
+TEST_CASE_FIXTURE(DrawnModel, "the create form offers a free name, is sent once, and Esc leaves it") {
+    show({session("shell")});
+    model.start_creating("shell", "~");
+    CHECK(contains(screen(), "shell-2"));
+    CHECK(type("api\t\tfix\r").value().choice == "shell");
+    CHECK_FALSE(type("x\r"));
+    const auto form = std::get<mode::Creating>(model.mode).form;
+    CHECK(form.name() == "api");
+    CHECK_FALSE(form.folder());
+    CHECK(form.worktree() == "fix");
+    press({vt::key::escape});
+    CHECK(model.in<mode::Browsing>());
+}
+
+TEST_CASE_FIXTURE(DrawnModel, "a session that has started takes the selection, unless the user is busy with another") {
+    show({asking("api", command("p1", "make"))});
+    type(" ");
+    model.welcome(session("first"));
+    CHECK(model.selected()->name == "api");
+    type(" ");
+    model.welcome(session("second"));
+    CHECK(model.selected()->name == "second");
 }
 
 TEST_CASE("a picker takes arrows, a number, or the start of a name") {
@@ -73,7 +136,7 @@ TEST_CASE("a picker takes arrows, a number, or the start of a name") {
         Picker picker({{"claude"}, {"codex"}, {"junie"}, {"shell"}});
         std::optional<std::string> choice;
         for (const char32_t key : keys)
-            choice = picker.press({key});
+            choice = picker.press({key}, KeyTable());
         return choice.value_or("");
     };
     CHECK(pick(U"\r") == "claude");
@@ -85,9 +148,11 @@ TEST_CASE("a picker takes arrows, a number, or the start of a name") {
 }
 
 TEST_CASE("no key has two meanings") {
-    for (const auto& binding : key_bindings()) {
+    const KeyTable keys;
+    for (const auto& binding : keys.bindings()) {
+        CHECK(&keys.binding(binding.action) == &binding);
         for (const auto key : binding.keys)
-            CHECK(action_for(key) == binding.action);
+            CHECK(keys.action_for(key, binding.scope) == binding.action);
     }
 }
 

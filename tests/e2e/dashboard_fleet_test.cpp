@@ -1,0 +1,142 @@
+#include "e2e/harness/mock_agents.hpp"
+#include "e2e/harness/user_terminal.hpp"
+
+using namespace muntin;
+using namespace muntin::test;
+
+namespace {
+
+struct Fleet : MockAgents {
+    // It adds a line to the file that it is given, if it has a terminal.
+    void use_editor(const std::string& line) {
+        scratch.write("line", line + '\n');
+        scratch.write("bin/ed it",
+                      "#!/bin/sh\n[ \"$1\" = -w ] && stty -a </dev/tty | grep -q ' icanon' && cat ~/line >>\"$2\"\n");
+        environment["EDITOR"] = "'ed it' -w";
+    }
+};
+
+} // namespace
+
+TEST_CASE_FIXTURE(Fleet,
+                  "the create dialog keeps what was typed through an error, and warns of the queue, where c cancels") {
+    configure(R"({"max_live": 1})");
+    UserTerminal terminal(*this, test::muntin({}));
+    terminal.press("nshell\rapi\t~/work\r");
+    REQUIRE(terminal.shows("cannot start in"));
+    scratch.write("work/file", "");
+    terminal.press("\r");
+    REQUIRE(terminal.shows("cap 1/1 live"));
+    CHECK(status("api").cwd == path("work"));
+
+    terminal.press("n");
+    CHECK(terminal.shows("It will queue"));
+    terminal.press("shell\r\x03nshell\r\r");
+    REQUIRE(terminal.shows("QUEUED"));
+    CHECK(terminal.shows("⏳ shell"));
+    terminal.press("c");
+    CHECK(terminal.stops_showing("QUEUED"));
+    CHECK(list({"--all"}).size() == 1);
+}
+
+TEST_CASE_FIXTURE(Fleet, "a key or a click answers a proposal, and the input line and Ctrl-G send prompts") {
+    start_agent("api");
+    use_editor(" and more");
+    UserTerminal terminal(*this, test::muntin({}));
+    ask("api", {"make test"});
+    REQUIRE(terminal.shows("[a] allow"));
+    CHECK(terminal.answer_until("a", [&] { return !status("api").dialog; }));
+    REQUIRE(terminal.stops_showing("[a] allow"));
+    ask("api", {"make clean"});
+    REQUIRE(terminal.shows("[d] deny"));
+    CHECK(terminal.answer_until(terminal.click_on("[d] deny"), [&] { return !status("api").dialog; }));
+    const auto answers = logged("api", "answer");
+    REQUIRE(answers.size() == 2);
+    CHECK(answers[0] != answers[1]);
+
+    terminal.press("\x11");
+    REQUIRE(terminal.shows("[e] prompt"));
+    terminal.press("esad quux\x07");
+    REQUIRE(terminal.shows("sad quux and more"));
+    terminal.press("\r");
+    CHECK(eventually([&] { return logged("api", "prompt") == Words{"sad quux and more"}; }));
+}
+
+TEST_CASE_FIXTURE(Fleet, "p edits the config and reloads it, and R keeps the last good one") {
+    use_editor(R"({"keys": {"quit": "z"}})");
+    UserTerminal terminal(*this, test::muntin({}));
+    terminal.press("p");
+    REQUIRE(terminal.shows("reloaded"));
+    configure(R"({"keys": {"quit": "n"}, "profiles": {"extra": {"command": "cat"}}})");
+    terminal.press("R");
+    CHECK(terminal.shows("'n' is already the key for 'new'"));
+    terminal.press("n");
+    REQUIRE(terminal.shows("New session"));
+    CHECK_FALSE(contains(terminal.text(), "extra"));
+    terminal.press("\x03z");
+    CHECK(terminal.exit_code() == 0);
+}
+
+TEST_CASE_FIXTURE(Fleet, "the tabs show the diff and the agent files, which p edits, and the session keeps its size") {
+    scratch.write("work/AGENTS.md", "Be brief.\n");
+    scratch.write(".claude/agents/critic.md", "Find faults.\n");
+    use_editor("Be kind.");
+    start("api", "git init -q; git -c user.name=a -c user.email=a@b commit -qm a --allow-empty; echo ready; exec cat",
+          {"--cwd", "work"});
+    UserTerminal terminal(*this, test::muntin({}));
+    REQUIRE(terminal.shows("│ready"));
+    terminal.press("tt");
+    CHECK(terminal.shows("+Be brief."));
+    terminal.press(terminal.click_on("agent files"));
+    CHECK(terminal.shows("── ~/.claude/agents/critic.md ──"));
+    terminal.press("p~/w\r");
+    CHECK(terminal.shows("Be kind."));
+    CHECK(status("api").size == Size{120, 40});
+    terminal.press("t");
+    CHECK(terminal.shows("│ready"));
+}
+
+TEST_CASE_FIXTURE(Fleet, "history keeps its place as lines arrive, is searched, and a drag copies from it") {
+    start("log", "stty -echo; seq -f 'line %g.' 500; echo ready; while read n; do seq $n; done");
+    UserTerminal terminal(*this, test::muntin({}));
+    REQUIRE(terminal.shows("│ready"));
+    terminal.press("\x1b[<64;50;10M");
+    REQUIRE(terminal.shows("⋯ +459 older lines"));
+    run({"keys", "log", "7", "Enter"});
+    CHECK(terminal.shows("⋯ +7 new ↓"));
+    CHECK(terminal.shows("│line 460."));
+
+    terminal.press("/77.");
+    CHECK(terminal.shows("5/5"));
+    terminal.press("\rn");
+    CHECK(terminal.shows("1/5"));
+    REQUIRE(terminal.shows("│line 77."));
+    terminal.press("\x1b[H\x1b[<0;37;3M\x1b[<32;38;4M\x1b[<0;38;4m");
+    CHECK(terminal.shows("copied 2 lines"));
+    // "1.\nline 2."
+    CHECK(contains(terminal.output(), "\x1b]52;c;MS4KbGluZSAyLg==\x1b\\"));
+}
+
+TEST_CASE_FIXTURE(Fleet, "Q asks, restores the terminal and closes every session") {
+    start("api", "echo ready; exec cat");
+    UserTerminal terminal(*this, test::muntin({"dashboard", "--graceful"}));
+    terminal.press("Q");
+    REQUIRE(terminal.shows("Close every session and quit?"));
+    terminal.press("y");
+    CHECK(terminal.exit_code() == 0);
+    CHECK(terminal.restored());
+    CHECK_FALSE(status("api").live());
+}
+
+TEST_CASE_FIXTURE(Fleet, "with NO_COLOR and no UTF-8 the dashboard is plain ASCII") {
+    start_agent("api");
+    environment["NO_COLOR"] = "1";
+    environment["LC_ALL"] = "C";
+    const UserTerminal terminal(*this, test::muntin({}));
+    REQUIRE(terminal.shows(">o api"));
+    const auto& output = terminal.output();
+    CHECK(std::all_of(output.begin(), output.end(), [](unsigned char byte) { return byte < 0x80; }));
+    const auto border = terminal.emulator().image().rows.at(1);
+    for (const auto& run : border.runs)
+        CHECK(run.style.foreground == vt::Color());
+}

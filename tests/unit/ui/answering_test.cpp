@@ -1,0 +1,175 @@
+#include "unit/ui/drawn_model.hpp"
+
+using namespace muntin;
+using namespace muntin::ui;
+using namespace muntin::test;
+using namespace std::chrono_literals;
+
+namespace {
+
+constexpr vt::KeyEvent back_tab{vt::key::tab, vt::modifier::shift};
+
+// The operation and its arguments.
+std::string sent(const std::optional<Order>& order) {
+    return order ? order->choice + ' ' + protocol::json_text(order->arguments) : "nothing";
+}
+
+protocol::Proposal three_questions() {
+    return questions("p1", {question("Which store?", {"Postgres", "SQLite"}),
+                            question("Which checks?", {"Lint", "Types", "Fuzz"}, true), question("Where?", {"Here"})});
+}
+
+} // namespace
+
+TEST_CASE_FIXTURE(DrawnModel, "an answer names the proposal that is on screen") {
+    show({asking("api", command("p1", "make"))});
+    CHECK(sent(type("a")) == R"(approve {"for_session":false,"proposal":"p1"})");
+    CHECK(sent(type("s")) == R"(approve {"for_session":true,"proposal":"p1"})");
+    CHECK(sent(type("d")) == R"(reject {"proposal":"p1"})");
+    model.set_sessions({asking("api", command("p2", "rm -rf /"))});
+    CHECK(sent(type("a")) == "nothing");
+}
+
+TEST_CASE("an answer counts only once its proposal, and the end of its subject, have been shown for 300 ms") {
+    Model model;
+    const auto proposal = command("p1", "make");
+    model.set_sessions({asking("api", proposal)});
+    const Deadline start;
+    model.note_shown(&proposal, false, start);
+    CHECK_FALSE(model.press({'d'}, start + 299ms));
+    CHECK(model.press({'d'}, start + 300ms));
+    model.note_shown(&proposal, true, start + 1000ms);
+    CHECK_FALSE(model.press({'a'}, start + 1299ms));
+    model.note_shown(&proposal, true, start + 1299ms);
+    CHECK(model.press({'a'}, start + 1300ms));
+    model.note_shown(nullptr, false, start + 2000ms);
+    model.note_shown(&proposal, true, start + 3000ms);
+    CHECK_FALSE(model.press({'a'}, start + 3001ms));
+}
+
+TEST_CASE_FIXTURE(DrawnModel,
+                  "a cut subject must be scrolled to its end before it can be allowed, but not to be denied") {
+    show({asking("api", command("p1", std::string(30, '\n') + "the end"))});
+    CHECK(contains(screen(), "cut: 23 more lines"));
+    CHECK(sent(type("d")) != "nothing");
+    CHECK(sent(type("aaa")) == "nothing");
+    CHECK_FALSE(contains(screen(), "the end"));
+    press({vt::key::page_down});
+    CHECK(contains(screen(), "the end"));
+    CHECK(sent(type("a")).starts_with("approve"));
+}
+
+TEST_CASE_FIXTURE(DrawnModel, "what the agent crops, or what has no room, cannot be allowed") {
+    auto cropped = command("p1", "make");
+    cropped.cropped = true;
+    show({asking("api", cropped)});
+    CHECK(sent(type("a")) == "nothing");
+    CHECK(contains(message(), "hides part"));
+    size = {80, 4};
+    show({asking("api", command("p2", "make"))});
+    CHECK(sent(type("a")) == "nothing");
+    CHECK(contains(message(), "no room"));
+}
+
+TEST_CASE_FIXTURE(DrawnModel, "a proposal or a request that arrives moves nothing, and changes no key's meaning") {
+    show({agent("api"), agent("web")});
+    const auto pane = arrange(model, size).tiles.at(0).inside;
+    auto request = asking("deploy", {.id = "p2", .kind = "request", .subject = AgentText("ship"), .answerable = true});
+    request.origin = protocol::Origin::filed;
+    show({request, agent("api"), asking("web", command("p1", "make"))});
+    CHECK(model.selected()->name == "api");
+    CHECK(arrange(model, size).tiles.at(0).inside == pane);
+    CHECK(sent(type("a")) == "nothing");
+    type("2");
+    CHECK(model.selected()->name == "web");
+    CHECK(model.in<mode::Browsing>());
+
+    CHECK(sent(type("j\r")) == "nothing");
+    CHECK(contains(message(), "deploy is a request"));
+    CHECK(sent(type("a")) == R"(approve {"for_session":false,"proposal":"p2"})");
+    CHECK(sent(type("s")) == "nothing");
+}
+
+TEST_CASE_FIXTURE(DrawnModel,
+                  "Space goes to the oldest proposal, and opens the session for one that has no answer here") {
+    auto older = command("p2", "make");
+    older.since = -5;
+    show({agent("api"), asking("web", command("p1", "make")), asking("db", older)});
+    type(" ");
+    CHECK(model.selected()->name == "db");
+    show({asking("db", {.id = "p3", .kind = "login"})});
+    CHECK(type(" ").value().action == Action::use_pane);
+}
+
+TEST_CASE_FIXTURE(DrawnModel, "several questions advance, go back with their answers kept, and are sent together") {
+    show({asking("api", three_questions())});
+    CHECK(sent(type(" 2")) == "nothing");
+    CHECK(contains(screen(), "[q 2/3]"));
+    type("\r");
+    CHECK(message() == "choose an option first");
+    type("1232\r");
+    press(back_tab);
+    CHECK(contains(screen(), "3 [x] Fuzz"));
+    CHECK(sent(type("d")) == R"(answer {"skip_rest":true,"replies":[{"choices":["SQLite"]}],"proposal":"p1"})");
+    CHECK(
+        sent(type("\reall day\r")) ==
+        R"(answer {"replies":[{"choices":["SQLite"]},{"choices":["Lint","Fuzz"]},{"choices":["text:all day"]}],"proposal":"p1"})");
+}
+
+TEST_CASE_FIXTURE(DrawnModel, "a takes a question's first option, and a digit past the last says so") {
+    show({asking("api", questions("p1", {question("Which store?", {"Postgres", "SQLite"})}))});
+    CHECK(sent(type("a")) == R"(answer {"replies":[{"choices":["Postgres"]}],"proposal":"p1"})");
+    CHECK(sent(type("3")) == "nothing");
+    CHECK(message() == "there is no option 3");
+}
+
+TEST_CASE_FIXTURE(DrawnModel, "words stay words when their proposal gains questions, or is replaced") {
+    show({asking("api", questions("p1", {question("Which store?", {"Postgres"})}))});
+    type(" esad");
+    show({asking("api", three_questions())});
+    CHECK(sent(type("add")) == "nothing");
+    show({asking("api", command("p2", "rm -rf build"))});
+    CHECK(sent(type("a\r")) == "nothing");
+    CHECK(model.editor()->text() == "sadadda");
+    CHECK(contains(message(), "has gone"));
+    press({vt::key::escape});
+    CHECK(model.in<mode::Browsing>());
+}
+
+TEST_CASE_FIXTURE(DrawnModel, "a denial can carry a reason") {
+    show({asking("api", command("p1", "make"))});
+    CHECK(sent(type(" euse ninja\r")) == R"(reject {"text":"use ninja","proposal":"p1"})");
+}
+
+TEST_CASE_FIXTURE(DrawnModel,
+                  "the input line keeps its text and its session through a proposal, and Tab finds an agent") {
+    show({agent("api"), session("shell"), agent("web")});
+    type("ead");
+    show({asking("api", command("p1", "make")), session("shell"), agent("web")});
+    CHECK(sent(type("d\t")) == "nothing");
+    model.paste(" one\r\ntwo");
+    CHECK(contains(screen(), "web ❯ add one↵two"));
+    const auto order = type("\r").value();
+    CHECK(order.session.value().name == "web");
+    CHECK(order.choice == "add one\ntwo");
+    CHECK(press({'g', vt::modifier::control}).value().action == Action::compose);
+}
+
+TEST_CASE("a line edits as a shell's does") {
+    const auto edited = [](std::string_view start, std::initializer_list<vt::KeyEvent> keys) {
+        LineEditor line;
+        line.insert("older");
+        line.take();
+        line.insert(start);
+        for (const auto key : keys)
+            line.press(key);
+        return std::string(line.text()).insert(line.cursor(), "|");
+    };
+    constexpr auto control = vt::modifier::control;
+    CHECK(edited("one two ", {{'w', control}}) == "one |");
+    CHECK(edited("one two", {{'w', control}, {'a', control}, {'u', control}, {'y', control}}) == "two|one ");
+    CHECK(edited("one two", {{'b', vt::modifier::alt}, {'k', control}}) == "one |");
+    CHECK(edited("日本語", {{vt::key::left}, {vt::key::backspace}}) == "日|語");
+    CHECK(edited("new", {{vt::key::up}, {vt::key::up}}) == "older|");
+    CHECK(edited("new", {{vt::key::up}, {vt::key::down}, {vt::key::down}}) == "new|");
+}

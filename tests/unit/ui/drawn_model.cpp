@@ -1,0 +1,67 @@
+#include "unit/ui/drawn_model.hpp"
+
+#include "vt/key_names.hpp"
+#include "vt/line_text.hpp"
+
+namespace muntin::test {
+
+using namespace protocol;
+
+SessionInfo session(const std::string& name, State state) {
+    return {.name = name, .id = "id-" + name, .state = state};
+}
+
+SessionInfo agent(const std::string& name, State state) {
+    auto info = session(name, state);
+    info.agent = "mock";
+    return info;
+}
+
+SessionInfo asking(const std::string& name, Proposal proposal) {
+    auto info = agent(name, State::blocked);
+    info.dialog = std::move(proposal);
+    return info;
+}
+
+Proposal command(const std::string& id, const std::string& subject) {
+    return {.id = id, .kind = "permission", .tool = "command", .subject = AgentText(subject), .answerable = true};
+}
+
+Question question(const std::string& text, const std::vector<std::string>& labels, bool multi_select) {
+    Question result{.text = AgentText(text), .multi_select = multi_select};
+    for (const auto& label : labels)
+        result.options.push_back({AgentText(label)});
+    return result;
+}
+
+Proposal questions(const std::string& id, std::vector<Question> all) {
+    Proposal result{.id = id, .kind = "question", .subject = all.front().text, .answerable = true, .page = 1};
+    result.pages = static_cast<int>(all.size());
+    result.questions = std::move(all);
+    return result;
+}
+
+void DrawnModel::show(std::vector<SessionInfo> sessions) {
+    model.set_sessions(std::move(sessions));
+    screen();
+}
+
+std::optional<ui::Order> DrawnModel::type(std::string_view text) {
+    std::optional<ui::Order> order;
+    for (const auto key : vt::keys_for_text(text))
+        order = press(key);
+    return order;
+}
+
+std::optional<ui::Order> DrawnModel::press(vt::KeyEvent key, Duration after_drawing) {
+    auto order = model.press(key, after(after_drawing));
+    screen();
+    return order;
+}
+
+std::string DrawnModel::screen() {
+    draw_dashboard(m_chrome, model, arrange(model, size));
+    return vt::to_text(m_chrome.finish({}), vt::Markup::plain, vt::Wrapping::keep_rows);
+}
+
+} // namespace muntin::test

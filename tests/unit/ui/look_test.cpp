@@ -1,0 +1,145 @@
+#include "base/error.hpp"
+#include "support/locations.hpp"
+#include "ui/appearance.hpp"
+#include "unit/ui/drawn_model.hpp"
+#include "vt/capabilities.hpp"
+#include "vt/key_names.hpp"
+
+#include <set>
+
+using namespace muntin;
+using namespace muntin::ui;
+using namespace muntin::test;
+using protocol::State;
+
+namespace {
+
+std::vector<protocol::SessionInfo> fleet() {
+    std::vector sessions{asking("api", command("p41", "rm -rf build && make")),
+                         agent("web", State::busy),
+                         asking("schema", questions("p42", {question("Which checks?", {"Lint", "Types"}, true),
+                                                            question("Where?", {"Here"})})),
+                         agent("docs", State::queued),
+                         agent("old", State::exited),
+                         session("build", State::exited)};
+    sessions[0].cost_usd = 0.62;
+    sessions[0].context_percent = 41;
+    sessions[1].pane = {"tmux", "%7"};
+    sessions[1].unread = 2;
+    sessions[2].dialog->since = -200;
+    sessions[3].limited = true;
+    sessions[4].resumable = sessions[4].stopped = true;
+    sessions[5].exit_code = 2;
+    return sessions;
+}
+
+Appearance appearance(const std::string& text) {
+    const auto file = JsonNode::parse(text, "config.json");
+    return appearance_of({.keys = file.find("keys"), .colors = file.find("colors")});
+}
+
+std::string mistake_in(const std::string& text) {
+    return attempt([&] { appearance(text); }).value_or(Error("none")).what();
+}
+
+} // namespace
+
+// With UPDATE_GOLDEN=1 in the environment this writes the files instead.
+TEST_CASE_FIXTURE(DrawnModel, "the dashboard looks as its golden screens do") {
+    model.multiplexer = "tmux";
+    model.max_live = 3;
+    model.wall_time = 12;
+    for (const Size each : {Size{40, 12}, {80, 24}, {200, 50}}) {
+        size = each;
+        show(fleet());
+        std::string screens;
+        for (const auto* keys : {"1", "3 2", "2eadd tests", "?"}) {
+            type(keys);
+            screens += screen() + '\n';
+            press({vt::key::escape});
+        }
+        model.start_creating("mock", "~/project");
+        screens += screen();
+        press({vt::key::escape});
+
+        const auto golden = test_file("data/dashboard/" + to_string(size) + ".txt");
+        if (variable(own_environment(), "UPDATE_GOLDEN"))
+            write_file(golden, screens);
+        CHECK(screens == read_file(golden));
+    }
+}
+
+TEST_CASE_FIXTURE(DrawnModel,
+                  "help is whole at 80x24, scrolls when smaller, and the key that closes it does nothing else") {
+    show(fleet());
+    type("?");
+    const auto whole = screen();
+    CHECK_FALSE(type("q"));
+    CHECK(model.in<mode::Browsing>());
+
+    size = {40, 12};
+    type("?");
+    auto scrolled = screen();
+    for (int page = 0; page < 5; ++page) {
+        press({vt::key::page_down});
+        scrolled += screen();
+    }
+    for (const auto& binding : model.keys.bindings()) {
+        CAPTURE(binding.name);
+        CHECK(contains(whole, key_label(binding.keys.back())));
+        if (binding.action != Action::help) {
+            CHECK(contains(whole, binding.help));
+            CHECK(contains(scrolled, binding.help.substr(0, 18)));
+        }
+    }
+}
+
+TEST_CASE("every state has a mark of its own, also without UTF-8") {
+    std::vector<protocol::SessionInfo> sessions;
+    for (int state = 0; state <= static_cast<int>(State::exited); ++state)
+        sessions.push_back(session("a", static_cast<State>(state)));
+    sessions.emplace_back(session("a", State::exited)).resumable = true;
+    std::set<char> marks;
+    for (const auto& each : sessions)
+        marks.insert(vt::nearest_ascii(vt::keys_for_text(glyph_of(each)).front().code));
+    CHECK(marks.size() == sessions.size());
+}
+
+TEST_CASE_FIXTURE(DrawnModel, "a proposal's age is redrawn only when it changes, and nothing is while none waits") {
+    show({agent("api")});
+    CHECK_FALSE(next_change_of_age(model));
+    show({asking("api", command("p1", "make"))});
+    model.wall_time = 59;
+    CHECK(next_change_of_age(model) == 60);
+    model.wall_time = 61;
+    CHECK(next_change_of_age(model) == 120);
+}
+
+TEST_CASE_FIXTURE(DrawnModel, "rebound keys act, and show in the hints, in place of the old ones") {
+    model.keys = appearance(R"({"keys": {"quit": ["F10", "n"], "new": "q"}})").keys;
+    CHECK(type("q").value().action == Action::create);
+    CHECK(type("n").value().action == Action::quit);
+    CHECK_FALSE(press({'c', vt::modifier::control}));
+    CHECK(contains(screen(), "[q] new  [?] help  [F10] quit"));
+}
+
+TEST_CASE("a mistake in keys or colours names its place") {
+    CHECK(mistake_in(R"({"keys": {"quit": "x"}})").starts_with("config.json:1:"));
+    CHECK(contains(mistake_in(R"({"keys": {"quit": "x"}})"), "keys.quit: 'x' is already the key for 'archive'"));
+    CHECK(contains(mistake_in(R"({"keys": {"qiut": "z"}})"), "qiut"));
+    CHECK(contains(mistake_in(R"({"keys": {"quit": ["z", "Hyper-z"]}})"), "keys.quit[1]: 'Hyper-z' is no key"));
+    CHECK(contains(mistake_in(R"({"keys": {"quit": "Ctrl-Q"}})"), "keeps its meaning"));
+    CHECK(contains(mistake_in(R"({"keys": {"quit": []}})"), "at least one key"));
+    CHECK(contains(mistake_in(R"({"colors": {"busy": "mauve"}})"), "colors.busy: 'mauve' is no colour"));
+    CHECK(contains(mistake_in(R"({"colors": {"bussy": "red"}})"), "bussy"));
+}
+
+TEST_CASE("chosen colours hold on any background, and the others suit it") {
+    const auto chosen = appearance(R"({"colors": {"busy": "bright-blue", "failed": "#ff8800", "live": 208}})").colors;
+    const Colors dark(chosen, {});
+    const Colors light(chosen, {{vt::PaletteSlot::background, {250, 250, 240}}});
+    CHECK(light.style_of({Role::busy}).foreground == vt::Color::indexed(12));
+    CHECK(light.style_of({Role::failed}).foreground == vt::Color::rgb({255, 136, 0}));
+    CHECK(dark.style_of({Role::live}).foreground == vt::Color::indexed(208));
+    CHECK(dark.style_of({Role::waiting}) != light.style_of({Role::waiting}));
+}
