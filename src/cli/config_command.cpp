@@ -4,6 +4,7 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "protocol/names.hpp"
+#include "ui/appearance.hpp"
 
 #include <unistd.h>
 
@@ -27,12 +28,13 @@ constexpr std::string_view first_config = R"({
 
 // Reading it runs nothing, so it can be checked before it is trusted.
 void check_project(client::Context& context, const config::ProjectFile& project) {
-    config::load(std::nullopt, context.catalog(), own_environment(), project);
+    ui::check_appearance(config::load(std::nullopt, context.catalog(), own_environment(), project));
 }
 
 void check(const Call& call) {
     auto& context = call.context;
     const auto& config = context.config();
+    ui::check_appearance(config);
     if (const auto& problems = context.catalog().problems(); !problems.empty())
         throw Error(ExitCode::bad_usage, problems.front());
     std::error_code ignored;
