@@ -9,8 +9,9 @@ using Indexes = std::array<std::uint8_t, role_names.size()>;
 
 // The terminal's own named colours, so that the dashboard belongs to its theme.
 constexpr Indexes on_dark{0, 6, 6, 5, 3, 1, 2, 2, 1};
-// Most light themes keep a yellow and a cyan that cannot be read on white.
-constexpr Indexes on_light{0, 25, 24, 90, 130, 160, 28, 28, 160};
+// Most light themes keep a yellow and a cyan that cannot be read on white. None of these becomes either
+// on a terminal with only eight colours.
+constexpr Indexes on_light{0, 26, 26, 90, 166, 124, 28, 28, 124};
 
 bool is_light_background(const vt::PaletteEntry& entry) {
     const auto [red, green, blue] = entry.color;

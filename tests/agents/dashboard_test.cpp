@@ -32,6 +32,7 @@ struct ClaudeInDashboard : RealAgent {
 } // namespace
 
 TEST_CASE_FIXTURE(ClaudeInDashboard, "claude's trust, command, edit and long command are answered in the dashboard") {
+    REQUIRE(terminal.shows("Press n"));
     terminal.press("nclaude\rapi\tdemo\r");
     REQUIRE(terminal.shows("[a] trust"));
     answer("a", "[a] trust");

@@ -22,6 +22,7 @@ TEST_CASE_FIXTURE(Fleet,
                   "the create dialog keeps what was typed through an error, and warns of the queue, where c cancels") {
     configure(R"({"max_live": 1})");
     UserTerminal terminal(*this, test::muntin({}));
+    REQUIRE(terminal.shows("Press n"));
     terminal.press("nshell\rapi\t~/work\r");
     REQUIRE(terminal.shows("cannot start in"));
     scratch.write("work/file", "");
@@ -65,6 +66,7 @@ TEST_CASE_FIXTURE(Fleet, "a key or a click answers a proposal, and the input lin
 TEST_CASE_FIXTURE(Fleet, "p edits the config and reloads it, and R keeps the last good one") {
     use_editor(R"({"keys": {"quit": "z"}})");
     UserTerminal terminal(*this, test::muntin({}));
+    REQUIRE(terminal.shows("Press n"));
     terminal.press("p");
     REQUIRE(terminal.shows("reloaded"));
     configure(R"({"keys": {"quit": "n"}, "profiles": {"extra": {"command": "cat"}}})");
