@@ -72,7 +72,9 @@ void Tracker::hear_status(std::string_view report, Time now) {
         });
     else if (id.empty() || m_statuses.contains(id) || m_statuses.size() < most_statuses)
         m_statuses[id] = status->second;
-    weigh(now);
+    // Reports from before we were watching say how things stand, but their turns are not ours to count.
+    if (m_size != Size())
+        weigh(now);
 }
 
 void Tracker::hear_registry(const std::optional<RegistryEntry>& entry, Time now) {

@@ -82,7 +82,12 @@ std::vector<Command> runtime_commands() {
         passed_on("close-all", nothing),
         passed_on("diff", diff_text),
         passed_on("adopt", [](const json::value& result) { return session_from(result).name + '\n'; }),
-        passed_on("release", nothing),
+        passed_on("release",
+                  [](const json::value& result) {
+                      const int held = session_from(result).held_prompts;
+                      return held > 0 ? formatted("{} held prompts were not sent; `muntin audit` has them\n", held)
+                                      : "";
+                  }),
         {{"runtime",
           protocol::Access::drive,
           "Start, stop or ask about the background process; sessions outlive it",

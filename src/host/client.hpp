@@ -12,6 +12,8 @@ struct Client {
     std::optional<protocol::View> view;
     bool seated = false;
     bool observes = false;
+    // Status reports that came while it was not reading.
+    std::size_t missed_reports = 0;
     std::optional<Feed> feed;
     // Waiting for the screen to be whole.
     std::vector<protocol::Read> reads;

@@ -31,7 +31,8 @@ void Host::accept(Descriptor socket) {
         if (m_listener)
             std::visit([&](auto& held) { handle(client, held); }, message);
     };
-    const auto on_drained = [client] {
+    const auto on_drained = [this, client] {
+        send_reports(*client, std::exchange(client->missed_reports, 0));
         if (client->feed)
             client->feed->pump();
     };
@@ -129,8 +130,7 @@ void Host::handle(ClientRef client, Observe observe) {
         m_reports.clear();
         client->feed.reset();
     } else if (observe.frames && !client->feed) {
-        for (const auto& report : m_reports)
-            client->connection->send(report);
+        send_reports(*client, m_reports.size());
         start_feed(*client);
     }
 }
@@ -226,6 +226,8 @@ void Host::publish() {
                 notice.kind == vt::Notice::Kind::status_report ? client.observes : client.view.has_value();
             if (wanted && !client.connection->backed_up())
                 client.connection->send(notice);
+            else if (wanted && client.observes)
+                ++client.missed_reports;
         }
         answer_reads(client);
     }
@@ -243,6 +245,11 @@ void Host::remember_reports(const std::vector<vt::Notice>& notices) {
             m_reports.erase(m_reports.begin());
         m_reports.push_back(notice);
     }
+}
+
+void Host::send_reports(Client& client, std::size_t latest) {
+    for (auto index = m_reports.size() - std::min(latest, m_reports.size()); index < m_reports.size(); ++index)
+        client.connection->send(m_reports[index]);
 }
 
 void Host::answer_reads(Client& client) {

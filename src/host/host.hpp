@@ -41,6 +41,7 @@ private:
     void arrange();
     void publish();
     void remember_reports(const std::vector<vt::Notice>& notices);
+    void send_reports(Client& client, std::size_t latest);
     void answer_reads(Client& client);
     void tell_observers(const protocol::FromHost& message);
     protocol::Contents contents(bool history);

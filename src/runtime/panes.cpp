@@ -82,7 +82,8 @@ SessionRef Panes::session_in(const PaneAddress& address) {
     return session;
 }
 
-SessionRef Panes::adopt(const SessionRef& found, std::optional<std::string> name) {
+SessionRef Panes::adopt(const SessionRef& found, std::optional<std::string> name,
+                        const std::function<void(const std::string&)>& on_named) {
     if (found->origin != Origin::found)
         throw Error(ExitCode::bad_usage, formatted("that is already the session '{}'", found->record.name));
     if (found->record.ended)
@@ -95,6 +96,7 @@ SessionRef Panes::adopt(const SessionRef& found, std::optional<std::string> name
     adopted->link = std::make_unique<PaneLink>(watch(address.server), address.pane);
     adopted->shown_in = address;
     adopted->interest = adopted->pane()->watch().take_interest();
+    on_named(adopted->record.name);
     m_sessions.forget(found);
     adopted->link->refresh();
     return adopted;

@@ -20,7 +20,9 @@ public:
 
     // The session that is in this pane or shown there; one is made up for a pane that has none.
     SessionRef session_in(const adapters::PaneAddress& address);
-    SessionRef adopt(const SessionRef& found, std::optional<std::string> name);
+    // `on_named` runs while both sessions exist.
+    SessionRef adopt(const SessionRef& found, std::optional<std::string> name,
+                     const std::function<void(const std::string&)>& on_named);
 
 private:
     using Outcome = ServerWatch::Outcome;

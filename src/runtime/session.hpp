@@ -23,6 +23,7 @@ struct Session : std::enable_shared_from_this<Session> {
     std::shared_ptr<AgentWatch> watch;
     bool agent_was_seen = false;
     std::optional<protocol::Proposal> proposal;
+    bool proposal_is_exact = false;
     Deadline proposed_at;
     // When the user was last called to it.
     Deadline called_at;

@@ -38,6 +38,7 @@ json::value to_json(const SessionRecord& record) {
                         {"failure", to_json(record.failure)},
                         {"archived", record.archived},
                         {"unread", record.unread},
+                        {"answer_unconfirmed", record.answer_unconfirmed},
                         {"conversation_id", to_json(record.conversation.id)},
                         {"conversation_file", to_json(record.conversation.file.native())},
                         {"model", to_json(record.usage.model)},
@@ -80,6 +81,7 @@ SessionRecord record_from(const json::value& value) {
         .failure = fields.text("failure"),
         .archived = fields.flag("archived"),
         .unread = static_cast<int>(fields.integer("unread").value_or(0)),
+        .answer_unconfirmed = fields.flag("answer_unconfirmed"),
         .conversation = {fields.text("conversation_id").value_or(""), fields.text("conversation_file").value_or("")},
         .usage = {AgentText(fields.text("model").value_or("")), fields.number("cost_usd"),
                   fields.integer("context_percent")}};

@@ -64,6 +64,8 @@ struct SessionRecord {
     std::optional<std::string> failure;
     bool archived = false;
     int unread = 0;
+    // An answer was sent to a dialog that has not been seen to go, so no rule may answer that one again.
+    bool answer_unconfirmed = false;
     agents::Conversation conversation;
     agents::Usage usage;
 };

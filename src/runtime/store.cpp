@@ -40,7 +40,7 @@ constexpr std::array migrations{R"(
         UNIQUE (session, id)
     );
     CREATE TABLE allowances (
-        run TEXT NOT NULL, -- the session's id, which is new each time that it is started
+        run TEXT NOT NULL, -- the session's id, and after a space what tells one run of its agent from another
         tool TEXT NOT NULL,
         subject TEXT NOT NULL,
         PRIMARY KEY (run, tool, subject)

@@ -13,6 +13,16 @@ bool calls_for_attention(DialogKind kind) {
     return kind != DialogKind::other && kind != DialogKind::editor && kind != DialogKind::survey;
 }
 
+// The tracker overlooks blanks, which wrapping moves. Between two exact subjects a blank can change everything.
+// Only a hook's longer path for the same file is the same request.
+bool asks_otherwise(const Session& session, const agents::Dialog& dialog) {
+    if (!session.proposal || !session.proposal->tool || !session.proposal_is_exact || !dialog.exact())
+        return false;
+    const auto& before = session.proposal->subject.unescaped();
+    const auto& now = dialog.subject.unescaped();
+    return dialog.tool == agents::ToolClass::command ? now != before : !dialog.hook && !now.ends_with(before);
+}
+
 } // namespace
 
 Supervisor::Supervisor(Sessions& sessions, Journal& journal, Calls& calls)
@@ -35,15 +45,24 @@ void Supervisor::observe(Session& session) {
 
 void Supervisor::follow_dialog(Session& session) {
     const auto* dialog = session.watch && session.watch->reading().dialog ? &*session.watch->reading().dialog : nullptr;
-    if (!dialog ||
-        std::exchange(session.dialog_serial, session.watch->tracker().dialog_serial()) != session.dialog_serial)
+    const bool replaced = dialog && (std::exchange(session.dialog_serial, session.watch->tracker().dialog_serial()) !=
+                                         session.dialog_serial ||
+                                     asks_otherwise(session, *dialog));
+    // Whatever was answered has now been seen to go, so the next dialog is not that one.
+    if ((session.proposal && session.watch && (replaced || !dialog)) ||
+        (session.watch && session.watch->reading().draft && !dialog)) {
+        if (std::exchange(session.record.answer_unconfirmed, false))
+            m_sessions.update(session);
+    }
+    if (!dialog || replaced)
         session.proposal.reset();
     if (!dialog)
         return;
+    session.proposal_is_exact = dialog->exact();
     if (!session.proposal) {
         // A report or a placeholder can come a moment before the dialog itself.
         if (!dialog->inactive || !dialog->subject.empty())
-            propose(session, true);
+            propose(session);
         return;
     }
 
@@ -59,19 +78,19 @@ void Supervisor::follow_dialog(Session& session) {
         m_deputy(session);
 }
 
-void Supervisor::propose(Session& session, bool for_rules) {
+void Supervisor::propose(Session& session) {
     const auto& dialog = *session.watch->reading().dialog;
     auto& proposal = session.proposal.emplace(protocol::proposal_of(session.watch->agent(), dialog));
     proposal.id = m_journal.note_proposal(session.record.name, proposal);
     proposal.since = wall_time() / 1000;
     session.proposed_at = Clock::now();
     // The next page of questions is no news to whoever is answering them.
-    if (!(for_rules && m_deputy(session)) && calls_for_attention(dialog.kind) && dialog.page <= 1 && !dialog.review)
+    if (!m_deputy(session) && calls_for_attention(dialog.kind) && dialog.page <= 1 && !dialog.review)
         call_user(session, "proposal", formatted("{} {}", proposal.kind, quoted_text(proposal.subject.unescaped())));
 }
 
 void Supervisor::propose_again(Session& session) {
-    propose(session, false);
+    propose(session);
     m_sessions.announce(session);
 }
 

@@ -16,7 +16,7 @@ public:
 
     void set_deputy(Deputy deputy) { m_deputy = std::move(deputy); }
 
-    // Makes the dialog that is still open a new proposal, for which no earlier answer counts and no rule is asked.
+    // Makes the dialog that is still open a new proposal, for which no earlier answer counts.
     void propose_again(Session& session);
     void call_user(Session& session, std::string_view event, const std::string& text);
     void mark_seen(Session& session);
@@ -27,7 +27,7 @@ public:
 private:
     void observe(Session& session);
     void follow_dialog(Session& session);
-    void propose(Session& session, bool for_rules);
+    void propose(Session& session);
     void end_turn(Session& session);
     void learn(Session& session, const agents::Conversation& conversation, const agents::Usage& usage);
 

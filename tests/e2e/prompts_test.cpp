@@ -147,6 +147,33 @@ TEST_CASE_FIXTURE(MockAgents, "interrupt acts only on a turn, and continue only 
     CHECK(logged("api", "prompt").back() == "continue");
 }
 
+TEST_CASE_FIXTURE(MockAgents, "wait ends when the agent falls back to its shell") {
+    run({"new", "shell"});
+    run({"keys", "shell", "--literal",
+         R"(mock '{"state": "busy", "lifetime": 2}')"
+         "\n"});
+    REQUIRE(reaches("shell", State::busy));
+    expect_error({"wait", "shell", "--timeout", "20"}, ExitCode::failed, "the agent has left");
+}
+
+TEST_CASE_FIXTURE(MockAgents,
+                  "a runtime that was stopped or replaced neither misses the end of a turn nor invents one") {
+    start_agent("api");
+    run({"send", "api", "--text", "hang"});
+    const auto runtime = runtime_pid();
+    ::kill(runtime, SIGSTOP);
+    // More reports than a socket holds, and then the one that matters.
+    order("api", {{"repeat_report", 20000}, {"state", "ready"}});
+    REQUIRE(eventually([&] { return !logged("api", "repeated").empty(); }));
+    ::kill(runtime, SIGCONT);
+    REQUIRE(reaches("api", State::ready));
+
+    const auto record = json({"audit"});
+    run({"runtime", "stop"});
+    REQUIRE(reaches("api", State::ready));
+    CHECK(json({"audit"}) == record);
+}
+
 TEST_CASE_FIXTURE(MockAgents, "wait on a plain program ends with it") {
     run({"new", "ok", "--", "sleep", "0.2"});
     CHECK(run({"wait", "ok"}) == "exited\n");

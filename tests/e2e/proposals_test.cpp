@@ -53,6 +53,8 @@ TEST_CASE_FIXTURE(MockAgents,
     const auto proposal = ask("api", {"ls"});
     expect_error({"wait", "api"}, ExitCode::needs_operator, "is waiting");
     CHECK(status("api").dialog.value().id != proposal.id);
+    run({"runtime", "stop"});
+    expect_error({"wait", "api"}, ExitCode::needs_operator, "is waiting");
     CHECK(file("api.keys") == "1");
     CHECK(json({"audit"}).at(0).at("outcome") == "uncertain");
 }
@@ -65,6 +67,32 @@ TEST_CASE_FIXTURE(MockAgents, "a report alone makes nothing answerable, and stop
     expect_error({"send", "api", "--text", "hello"}, ExitCode::refused, "status report");
     CHECK(contains(run({"explain", "api"}), "by the rule 'prompt'"));
     CHECK(file("api.keys").empty());
+}
+
+TEST_CASE_FIXTURE(MockAgents, "a dialog that differs only by a blank is another proposal") {
+    start_agent("api");
+    const auto first = ask("api", {"rm -rf /tmp/y"});
+    order("api", {{"dialogs", json::array{"rm -rf / tmp/y"}}});
+    REQUIRE(shows("api", "/ tmp"));
+    expect_error({"approve", "api", "--proposal", first.id}, ExitCode::refused, "not open");
+    CHECK(file("api.keys").empty());
+}
+
+TEST_CASE_FIXTURE(MockAgents,
+                  "what was allowed for one run of an agent is not allowed for the next in the same shell") {
+    run({"new", "shell"});
+    for (const bool first : {true, false}) {
+        run({"keys", "shell", "--literal", "mock\n"});
+        REQUIRE(reaches("shell", State::ready));
+        CHECK(attempt({"send", "shell", "--text", "ask rm -rf build", "--wait"}).exit_code == 6);
+        if (first)
+            run({"approve", "shell", "--for-session"});
+        else
+            run({"reject", "shell"});
+        run({"keys", "shell", "C-d"});
+        REQUIRE(reaches("shell", State::running));
+    }
+    CHECK(logged("shell", "answer") == Words{"yes rm -rf build", "no rm -rf build"});
 }
 
 TEST_CASE_FIXTURE(MockAgents, "a change to a rule file reaches a runtime that is running") {
@@ -184,8 +212,13 @@ TEST_CASE_FIXTURE(MockAgents, "an adopted pane is read, prompted and answered th
     run({"approve", "%0"});
     run({"wait", "%0"});
 
+    const Words hang{"send", "%0", "--text", "hang", "--id", "once"};
+    run(hang);
+    run({"runtime", "stop"});
+    run(hang);
     run({"adopt", "%0", "--name", "api"});
-    run({"send", "api", "--text", "hang"});
+    run({"runtime", "stop"});
+    expect_error({"wait", "api", "--id", "once", "--timeout", "0.3"}, ExitCode::timed_out, "busy");
     CHECK(run({"send", "api", "--text", "two\nlines", "--id", "held"}) == "queued held\n");
     run({"interrupt", "api"});
     run({"wait", "api", "--id", "held"});

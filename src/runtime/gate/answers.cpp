@@ -20,7 +20,8 @@ constexpr std::string_view no_answer = "(no answer)";
 
 class Answering {
 public:
-    Answering(Gate& gate, protocol::Proposal proposal) : m_gate(gate), m_proposal(std::move(proposal)) {}
+    Answering(Gate& gate, protocol::Proposal proposal, Gate::Obstacle why_not)
+        : m_gate(gate), m_proposal(std::move(proposal)), m_why_not(std::move(why_not)) {}
 
     void give(const Answer& answer) {
         if (const auto reason = why_gone())
@@ -48,6 +49,11 @@ private:
         return std::nullopt;
     }
 
+    std::optional<std::string> why_not_now() const {
+        const auto reason = why_gone();
+        return reason || !m_why_not ? reason : m_why_not();
+    }
+
     void settle() {
         const auto ready = [&] { return why_gone() || dialog().hook; };
         m_gate.wait_until(ready, m_gate.session().proposed_at + dialog_settle_time - Clock::now());
@@ -73,12 +79,17 @@ private:
             if (given && !given->words.empty())
                 chosen.push_back(given->words);
         }
+        if (const auto reason = why_not_now())
+            Gate::refuse(*reason);
         m_gate.answer_hook(*dialog().hook, reply);
         await_close();
     }
 
     void step(Action action, const std::string& text = "") {
-        const auto obstacle = [this] { return why_gone() ? why_gone() : m_gate.watch().tracker().why_not_answer(); };
+        const auto obstacle = [this] {
+            const auto reason = why_not_now();
+            return reason ? reason : m_gate.watch().tracker().why_not_answer();
+        };
         m_gate.pursue({action, text}, obstacle);
     }
 
@@ -154,6 +165,7 @@ private:
 
     Gate& m_gate;
     protocol::Proposal m_proposal;
+    Gate::Obstacle m_why_not;
 };
 
 } // namespace
@@ -164,8 +176,14 @@ protocol::Delivery answer_proposal(const Gate::Services& services, const Session
     purpose.facts["kind"] = proposal.kind;
     purpose.facts["subject"] = excerpt(proposal.subject.unescaped());
     return Gate::pass(services, session, std::move(purpose), [&](Gate& gate) {
-        Answering answering(gate, proposal);
+        Answering answering(gate, proposal, answer.why_not);
+        const bool unconfirmed_before = std::exchange(session->record.answer_unconfirmed, true);
+        services.sessions.update(*session);
         const auto failure = attempt([&] { answering.give(answer); });
+        if (!gate.unconfirmed() && !unconfirmed_before) {
+            session->record.answer_unconfirmed = false;
+            services.sessions.update(*session);
+        }
         // What looks like the same dialog may be the next one, so whoever answers it must decide anew.
         if (gate.unconfirmed() && session->proposal && session->proposal->id == answering.last_proposal())
             services.supervisor.propose_again(*session);

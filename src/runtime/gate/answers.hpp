@@ -27,6 +27,8 @@ struct Answer {
     std::string feedback;
     // Given each question as it comes up, since only then are its options known. Nothing stops there.
     std::function<std::optional<Reply>(const protocol::Question&)> next_reply;
+    // Asked just before anything is sent, while the proposal is still open.
+    Gate::Obstacle why_not;
 };
 
 // Answers exactly this proposal, through its hook if it has one. If it has gone, nothing is sent.

@@ -15,10 +15,16 @@ public:
     protocol::Delivery carry_out(const SessionRef& session, const approval::Decision& decision,
                                  const std::string& actor);
 
-    // Throws unless the open proposal is a permission that is known exactly.
-    static void check_allowable(const Session& session);
-    // Exactly this request, until the session's program ends.
-    void allow_from_now(const Session& session, const protocol::Proposal& proposal);
+    // Exactly one request, for as long as this run of the agent stays in its folder.
+    struct Allowance {
+        std::string run;
+        std::string tool;
+        std::string subject;
+    };
+
+    // For the open proposal. Throws unless that is a permission that is known exactly.
+    static Allowance allowance_for(const Session& session);
+    void grant(const Allowance& allowance);
 
 private:
     bool take_in_hand(Session& session);

@@ -8,9 +8,14 @@ namespace muntin::runtime {
 constexpr std::int64_t prompts_kept = 1000;
 
 PromptStore::PromptStore(sql::Database& database) : m_database(database) {
-    m_database.run("UPDATE prompts SET typing = 0, outcome = 'uncertain', reason = 'the runtime ended while typing it; "
-                   "look at the session' WHERE typing");
-    m_database.run("DELETE FROM prompts WHERE session NOT IN (SELECT name FROM sessions)");
+    // A pane that is not adopted has no session of its own, but a retry there must be as harmless as any.
+    m_database.run("DELETE FROM prompts WHERE session NOT IN (SELECT name FROM sessions) AND "
+                   "position <= (SELECT max(position) FROM prompts) - ?",
+                   {prompts_kept});
+}
+
+void PromptStore::rename(const std::string& session, const std::string& to) {
+    m_database.run("UPDATE OR REPLACE prompts SET session = ? WHERE session = ?", {to, session});
 }
 
 void PromptStore::add(const std::string& session, const Prompt& prompt) {

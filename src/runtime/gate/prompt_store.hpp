@@ -27,6 +27,7 @@ public:
 
     // Behind those already there. Replaces one with the same id.
     void add(const std::string& session, const Prompt& prompt);
+    void rename(const std::string& session, const std::string& to);
     void update(const std::string& session, const Prompt& prompt);
 
     std::optional<Prompt> find(const std::string& session, const std::string& id);

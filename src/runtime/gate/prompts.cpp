@@ -51,9 +51,25 @@ std::optional<std::string> why_not_hold(const Session& session, bool behind_othe
 } // namespace
 
 void Prompts::restore() {
-    for (const auto& session : m_services.sessions.all()) {
-        if (m_store.next(session->key()))
-            start_courier(session);
+    for (const auto& session : m_services.sessions.all())
+        take_up(session);
+}
+
+void Prompts::take_up(const SessionRef& session) {
+    if (m_store.next(session->key()))
+        start_courier(session);
+}
+
+void Prompts::hand_over(const Session& found, const std::string& name) {
+    m_store.rename(found.key(), name);
+}
+
+void Prompts::give_up(Session& session, const std::string& reason) {
+    while (auto prompt = m_store.next(session.key())) {
+        if (prompt->held())
+            *prompt = refuse(session, *prompt, reason);
+        prompt->turn = Prompt::Turn::none;
+        m_store.update(session.key(), *prompt);
     }
 }
 
@@ -65,6 +81,7 @@ Prompt Prompts::send(const SessionRef& session, Prompt prompt, bool raw) {
     };
     session->changed.wait_until(recognised, after(recognition_time));
 
+    take_up(session);
     const auto& key = session->key();
     const auto earlier = m_store.find(key, prompt.id);
     const bool known = session->watch || (session->queued() && session->record.agent);
@@ -121,10 +138,15 @@ void Prompts::start_courier(const SessionRef& session) {
         // If the database fails, the prompts stay there for the next send or the next runtime.
         attempt([&] {
             while (auto prompt = session->removed ? std::nullopt : m_store.next(session->key())) {
-                if (prompt->held())
+                if (prompt->typing) {
+                    prompt->typing = false;
+                    prompt->delivery = {Outcome::uncertain, "the runtime ended while typing it; look at the session"};
+                    report_failure(*session, *prompt);
+                } else if (prompt->held()) {
                     deliver(session, *prompt);
-                else
+                } else {
                     follow_turn(*session, *prompt, 0);
+                }
             }
         });
         m_served.erase(session.get());
@@ -160,9 +182,13 @@ void Prompts::deliver(const SessionRef& session, Prompt& prompt) {
 
     if (prompt.delivery.outcome == Outcome::delivered)
         return follow_turn(*session, prompt, turn);
-    save(*session, prompt);
-    if (!prompt.held() && !m_awaited.contains({session.get(), prompt.id}))
-        m_services.supervisor.call_user(*session, "prompt_failed",
+    prompt.held() ? save(*session, prompt) : report_failure(*session, prompt);
+}
+
+void Prompts::report_failure(Session& session, const Prompt& prompt) {
+    save(session, prompt);
+    if (!m_awaited.contains({&session, prompt.id}))
+        m_services.supervisor.call_user(session, "prompt_failed",
                                         "a prompt was not delivered: " + prompt.delivery.reason);
 }
 
@@ -183,8 +209,13 @@ void Prompts::type(Gate& gate, Prompt& prompt, std::uint64_t& turn) {
         return std::vector<vt::InputEvent>{vt::KeyEvent{vt::key::enter}};
     };
     gate.write(obstacle, enter, Gate::Effect::commits);
-    const auto taken = [&] { return tracker.turns_started() >= turn || tracker.why_not_submit(prompt.text); };
-    gate.confirm(taken, submit_time, "Enter was pressed, but the prompt is still in the composer; look at the session");
+    const auto taken = [&] {
+        // A dialog that is no part of a turn may have swallowed the Enter, unless a slash command was to open it.
+        const bool hidden = gate.reading().dialog && !prompt.text.starts_with('/');
+        return tracker.turns_started() >= turn || (!hidden && tracker.why_not_submit(prompt.text));
+    };
+    gate.confirm(taken, submit_time,
+                 "Enter was pressed, but the agent was not seen to take the prompt; look at the session");
 }
 
 // `turn` is 0 for one that an earlier runtime started: whatever the agent is doing now.
@@ -192,7 +223,8 @@ void Prompts::follow_turn(Session& session, Prompt& prompt, std::uint64_t turn) 
     prompt.turn = Prompt::Turn::running;
     session.following_turn = true;
     save(session, prompt);
-    session.changed.wait_until([&] { return session.gone() || session.state() != State::starting; });
+    session.changed.wait_until(
+        [&] { return session.gone() || (session.link->size() && session.state() != State::starting); });
 
     const auto watch = session.watch;
     const auto gone = [&] { return !watch || session.gone() || session.watch != watch; };
@@ -203,7 +235,9 @@ void Prompts::follow_turn(Session& session, Prompt& prompt, std::uint64_t turn) 
         return gone() || (turn > 0 ? watch->tracker().turns_ended() >= turn : watch->reading().at_prompt());
     };
     session.changed.wait_until(ended);
-    prompt.turn = gone() || session.state() == State::error ? Prompt::Turn::failed : Prompt::Turn::finished;
+    // An agent that never got to the prompt leaves it in its composer, or puts it back there.
+    const bool unsent = !gone() && !watch->tracker().why_not_submit(prompt.text);
+    prompt.turn = gone() || unsent || session.state() == State::error ? Prompt::Turn::failed : Prompt::Turn::finished;
     session.following_turn = false;
     save(session, prompt);
 }

@@ -14,6 +14,12 @@ public:
 
     // Takes up what an earlier runtime was holding.
     void restore();
+    // The same, for a pane that has only now been found again.
+    void take_up(const SessionRef& session);
+    // For a pane that is about to be adopted under this name.
+    void hand_over(const Session& found, const std::string& name);
+    // Records each held prompt as refused, for a session that is about to be forgotten.
+    void give_up(Session& session, const std::string& reason);
 
     // Returns once the prompt is delivered or has failed, or must wait for the agent. An id that has been used returns
     // how that prompt stands, unless it was refused.
@@ -27,6 +33,7 @@ public:
 
 private:
     void start_courier(const SessionRef& session);
+    void report_failure(Session& session, const Prompt& prompt);
     void deliver(const SessionRef& session, Prompt& prompt);
     void type(Gate& gate, Prompt& prompt, std::uint64_t& turn);
     void follow_turn(Session& session, Prompt& prompt, std::uint64_t turn);

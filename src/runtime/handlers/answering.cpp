@@ -79,13 +79,12 @@ json::value approve(const Request& request) {
                      proposal.kind == "question" ? "use `muntin answer`" : "open the session to answer it");
         const bool lasting = request.arguments.flag("for_session");
         auto purpose = request.purpose();
-        if (lasting) {
-            Approvals::check_allowable(*session);
+        const auto allowance = lasting ? std::optional(Approvals::allowance_for(*session)) : std::nullopt;
+        if (allowance)
             purpose.action += " for the session";
-        }
         auto delivery = answer_proposal(request.runtime.gate, session, proposal, purpose, {Kind::allow});
-        if (lasting && delivery.outcome == Delivery::Outcome::delivered)
-            request.runtime.approvals.allow_from_now(*session, proposal);
+        if (allowance && delivery.outcome == Delivery::Outcome::delivered)
+            request.runtime.approvals.grant(*allowance);
         return delivery;
     });
 }
@@ -218,19 +217,18 @@ json::value auto_unstick(const Request& request) {
 
 json::value hook(const Request& request) {
     const auto id = request.arguments.required_text("host");
-    const auto lineage = ancestors(request.caller);
-    for (const auto& session : request.runtime.sessions.all()) {
-        const auto is_program = [&](const ProcessInfo& each) { return each.pid == session->link->pid(); };
-        if (session->record.id != id)
-            continue;
-        // After a restart, the hook may be here before the host has said which process it runs.
-        const auto held = session;
-        held->changed.wait_until([&] { return held->gone() || held->link->pid(); }, after(200ms));
-        if (const auto watch = held->watch; watch && std::any_of(lineage.begin(), lineage.end(), is_program))
-            return to_json(watch->hear_hook(request.arguments.required_text("payload")));
-        break;
-    }
-    return "";
+    const auto& all = request.runtime.sessions.all();
+    const auto found = std::ranges::find_if(all, [&](const SessionRef& each) { return each->record.id == id; });
+    if (found == all.end())
+        return "";
+    const auto session = *found; // NOLINT(performance-unnecessary-copy-initialization): the list may change in a wait
+    // After a restart, the hook may be here before the host has said which process it runs.
+    session->changed.wait_until([&] { return session->gone() || session->link->pid(); }, after(200ms));
+    const auto watch = session->watch;
+    if (!watch ||
+        std::ranges::count(ancestors(request.caller), session->link->pid().value_or(0), &ProcessInfo::pid) == 0)
+        return "";
+    return to_json(watch->hear_hook(request.arguments.required_text("payload")));
 }
 
 } // namespace

@@ -121,13 +121,18 @@ json::value remove(const Request& request) {
 json::value adopt(const Request& request) {
     if (!request.arguments.at("target").is_object() && !request.target()->pane())
         throw Error(ExitCode::bad_usage, "adopt takes a pane, such as %19");
-    return to_json(request.runtime.panes.adopt(request.target(), request.arguments.text("name"))->info());
+    const auto found = request.target();
+    const auto keep_prompts = [&](const std::string& name) { request.runtime.prompts.hand_over(*found, name); };
+    const auto adopted = request.runtime.panes.adopt(found, request.arguments.text("name"), keep_prompts);
+    request.runtime.prompts.take_up(adopted);
+    return to_json(adopted->info());
 }
 
 json::value release(const Request& request) {
     const auto session = request.target();
     if (session->origin != Origin::adopted)
         throw Error(ExitCode::bad_usage, formatted("'{}' is not an adopted pane", session->record.name));
+    request.runtime.prompts.give_up(*session, "the pane was released");
     request.runtime.sessions.forget(session);
     session->pane()->watch().poke();
     return to_json(session->info());

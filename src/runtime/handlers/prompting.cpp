@@ -49,10 +49,13 @@ std::optional<Ending> end_of_prompt(const Session& session, const Prompt& prompt
     return std::nullopt;
 }
 
-std::optional<Ending> end_of_work(const Session& session) {
+std::optional<Ending> end_of_work(const Session& session, bool had_agent) {
     const auto state = session.state();
     if (state == State::exited)
         return Ending{session.info().failed() ? "failed" : "exited", session.info().condition()};
+    // An agent that is the session's own program takes the session with it, and its exit status says more.
+    if (had_agent && !session.watch && !(session.record.vouched && session.link->foreground().empty()))
+        return Ending{"failed", "the agent has left"};
     if (auto ending = waiting_for_operator(session))
         return ending;
     if (session.held_prompts > 0 || session.following_turn || session.gate_taken)
@@ -83,14 +86,18 @@ json::value wait(const Request& request) {
     const auto attention = session->link->attend();
     request.runtime.sessions.look_again(*session);
 
+    request.runtime.prompts.take_up(session);
+
     std::optional<Ending> ending;
+    bool had_agent = false;
     const auto ended = [&] {
+        had_agent |= session->watch != nullptr;
         if (session->removed)
             throw Error(ExitCode::no_such_target, formatted("'{}' has gone", session->record.name));
         if (id)
             ending = end_of_prompt(*session, request.runtime.prompts.find(*session, *id));
         else
-            ending = wanted ? end_at_state(*session, *wanted) : end_of_work(*session);
+            ending = wanted ? end_at_state(*session, *wanted) : end_of_work(*session, had_agent);
         return ending.has_value();
     };
     if (!session->changed.wait_until(ended, deadline))
