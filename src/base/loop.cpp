@@ -153,9 +153,8 @@ SignalWatch::SignalWatch(std::initializer_list<int> signals, std::function<void(
 
 SignalWatch::~SignalWatch() {
     m_state->stopped = true;
-    error_code ignored;
-    m_state->signals.clear(ignored);
-    m_state->signals.cancel(ignored);
+    m_state->signals.clear();
+    m_state->signals.cancel();
 }
 
 } // namespace muntin

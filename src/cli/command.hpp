@@ -12,7 +12,7 @@ struct Call {
     json::value values;
 
     protocol::Fields arguments() const { return protocol::Fields(values); }
-    json::value target() const { return context.target(arguments().required_text("target")); }
+    json::value target() const { return client::Context::target(arguments().required_text("target")); }
     // Calls the operation with those of our values that it takes, and `arguments_given` over them.
     json::value pass_on(const protocol::Operation& operation, json::object arguments_given = {}) const;
     // Prints the value with --json, and otherwise the text.

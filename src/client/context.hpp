@@ -44,7 +44,7 @@ public:
     json::value servers_in_reach();
 
     // As the "target" argument. Only a client can resolve a pane, since that depends on its environment.
-    json::value target(const std::string& text);
+    static json::value target(const std::string& text);
 
 private:
     GlobalOptions m_options;

@@ -10,7 +10,8 @@ Question question_of(const AgentText& text, const std::vector<agents::Option>& o
     Question question{.text = text, .multi_select = multi_select};
     for (const auto& option : options) {
         // Neither a text field nor the unnumbered row that sends ticked boxes is a choice.
-        if (!option.free_text && !(multi_select && option.number == 0 && options.front().number != 0))
+        const bool sends = multi_select && option.number == 0 && options.front().number != 0;
+        if (!option.free_text && !sends)
             question.options.push_back({option.label, option.description, option.checked});
     }
     return question;

@@ -5,7 +5,6 @@
 
 using namespace muntin;
 using namespace muntin::test;
-using protocol::State;
 
 namespace {
 

@@ -2,7 +2,6 @@
 
 using namespace muntin;
 using namespace muntin::test;
-using protocol::State;
 
 namespace {
 

@@ -10,7 +10,8 @@ namespace {
 
 // The user's default tmux server, with a shell in %0 and an agent of their own in %1. Commands run outside it.
 struct WithOwnAgent : World {
-    Path agent = scratch.write("bin/codex", "#!/bin/sh\necho agent ready; while read -r line; do echo got $line; done\n");
+    Path agent =
+        scratch.write("bin/codex", "#!/bin/sh\necho agent ready; while read -r line; do echo got $line; done\n");
     Path folder = scratch.write("it's a \"dir\"; #(touch pwned) 日本/file", "").parent_path();
     std::optional<TmuxServer> tmux;
 
@@ -80,7 +81,8 @@ TEST_CASE_FIXTURE(WithOwnAgent, "a restarted server's pane is never taken for th
     CHECK(run({"read", "%1"}) == "agent ready\n");
 }
 
-TEST_CASE_FIXTURE(WithOwnAgent, "the dashboard shows the user's own agents as they come, and opening one goes to its pane") {
+TEST_CASE_FIXTURE(WithOwnAgent,
+                  "the dashboard shows the user's own agents as they come, and opening one goes to its pane") {
     const UserTerminal person(*this, tmux->client({"attach-session"}), {160, 50});
     UserTerminal dashboard(*this, test::muntin({}));
     CHECK(dashboard.shows("OTHER PANES"));

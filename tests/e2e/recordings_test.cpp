@@ -66,7 +66,8 @@ TEST_CASE("each recording of a real agent looks the same through every viewer as
         std::size_t waiting = 0;
         for (const auto& event : cast.events) {
             const auto* bytes = std::get_if<std::string>(&event);
-            if (!bytes || (++waiting > cast.events.size() / looks && bytes->starts_with("\x1b[") && !inside_a_frame(output))) {
+            if (!bytes ||
+                (++waiting > cast.events.size() / looks && bytes->starts_with("\x1b[") && !inside_a_frame(output))) {
                 replay.compare_after(std::exchange(output, {}));
                 waiting = 0;
             }

@@ -117,9 +117,13 @@ TEST_CASE_FIXTURE(World, "a malformed request gets an error, and the runtime kee
     const auto pid = runtime_pid();
     std::string replies;
     Stream socket(connect_to(path("muntin/state/runtime.sock")), {[&](std::string_view bytes) { replies += bytes; }});
-    const Words requests{"nonsense", "[]", std::string(100000, '['), R"({"id": 1, "operation": "frob"})",
+    const Words requests{"nonsense",
+                         "[]",
+                         std::string(100000, '['),
+                         R"({"id": 1, "operation": "frob"})",
                          R"({"id": 2, "operation": "status", "arguments": {"target": 7}})",
-                         R"({"id": 3, "operation": "list", "arguments": {"al": true}})", std::string(40 << 20, 'x')};
+                         R"({"id": 3, "operation": "list", "arguments": {"al": true}})",
+                         std::string(40 << 20, 'x')};
     socket.write(join(requests, "\n"));
     REQUIRE(eventually([&] { return lines_of(replies).size() == 1 + requests.size() && replies.ends_with('\n'); }));
     for (const auto line : lines_of(replies))

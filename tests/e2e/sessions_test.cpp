@@ -155,7 +155,9 @@ TEST_CASE_FIXTURE(World, "bad input gets one line with the cause, and harms no s
 
     CHECK(list() == before);
     CHECK(run({"read", "api"}) == "ready\n");
-    const auto host_files = [&] { return std::distance(std::filesystem::directory_iterator(path("muntin/state/hosts")), {}); };
+    const auto host_files = [&] {
+        return std::distance(std::filesystem::directory_iterator(path("muntin/state/hosts")), {});
+    };
     CHECK(eventually([&] { return host_files() == 1; }));
 }
 

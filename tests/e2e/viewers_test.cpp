@@ -91,7 +91,8 @@ TEST_CASE_FIXTURE(World, "attach puts lines that scroll off into the terminal's 
 }
 
 TEST_CASE_FIXTURE(World, "attach follows the program between screens, and forwards its title, bell and clipboard") {
-    scratch.write("on", "\x1b[?1049h\x1b]2;editing\a\a\x1b]52;c;aGk=\a\x1b]52;c;?\a\x1b]1337;File=x\a\x1b[21tin editor");
+    scratch.write("on",
+                  "\x1b[?1049h\x1b]2;editing\a\a\x1b]52;c;aGk=\a\x1b]52;c;?\a\x1b]1337;File=x\a\x1b[21tin editor");
     start("api", R"(echo ready; read line; cat on; read line; printf '\033[?1049lback'; exec cat)");
     UserTerminal terminal(*this, {"sh", "-c", R"(printf '\033]2;mine\a'; muntin attach api; cat)"}, {80, 24});
     REQUIRE(terminal.shows("ready"));

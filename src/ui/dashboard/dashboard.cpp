@@ -27,7 +27,7 @@ public:
         if (const auto failure = attempt([this] { look_around(); }))
             m_model.fail(failure->what());
         if (options.focus) {
-            m_model.select(client::locate(context, context.target(*options.focus)).session.id);
+            m_model.select(client::locate(context, client::Context::target(*options.focus)).session.id);
             if (!m_model.why_not(Action::use_pane) && m_model.selected()->origin == protocol::Origin::hosted)
                 m_model.mode = mode::InPane();
         }

@@ -16,7 +16,8 @@ namespace {
 
 vt::ScreenImage sample_screen() {
     vt::Terminal terminal({12, 3});
-    terminal.feed("\x1b]2;title\a\x1b[1;4:3;38;2;1;2;3mhi\x1b[m 日本 \x1b]8;;https://example.com\a👩‍💻 link\x1b]8;;\a");
+    terminal.feed(
+        "\x1b]2;title\a\x1b[1;4:3;38;2;1;2;3mhi\x1b[m 日本 \x1b]8;;https://example.com\a👩‍💻 link\x1b]8;;\a");
     return terminal.image();
 }
 

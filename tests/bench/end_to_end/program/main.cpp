@@ -48,7 +48,9 @@ public:
             ::poll(watched.data(), watched.size(), m_next_spin == never ? -1 : std::max<int>(0, wait.count()));
             if (watched[0].revents)
                 echo(read_some(STDIN_FILENO));
-            if (watched[1].revents && (request += read_some(m_control.number())).ends_with('\n')) {
+            if (watched[1].revents)
+                request += read_some(m_control.number());
+            if (request.ends_with('\n')) {
                 request.pop_back();
                 write_all(m_control.number(), obey(std::exchange(request, {})) + '\n');
             }
