@@ -24,6 +24,7 @@ struct ClaudeInDashboard : RealAgent {
     }
 
     bool last_turn_has(std::string_view text) const {
+        REQUIRE(terminal.stops_showing("PROPOSALS"));
         finish_turn();
         return contains(run({"transcript", "api", "--turns", "1"}), text);
     }
@@ -44,7 +45,7 @@ TEST_CASE_FIXTURE(ClaudeInDashboard, "claude's trust, command, edit and long com
     answer("a", "[a] allow");
     prompt("mock:edit", "[a] allow");
     terminal.press(" ");
-    CHECK(terminal.shows("│ -print(\"hello\")"));
+    CHECK(terminal.shows("│ +hello, world"));
     terminal.press("eleave it alone");
     answer("\r", "your words");
     CHECK(last_turn_has("leave it alone"));

@@ -5,6 +5,7 @@
 
 #include <list>
 #include <map>
+#include <optional>
 
 namespace muntin::bench {
 

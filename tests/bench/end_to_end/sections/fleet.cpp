@@ -47,6 +47,7 @@ Tables measure_fleet(const Settings& settings) {
     Table table{"The dashboard with 200 sessions, of which 50 are live, ms"};
     Row& first_paint = table.add_row("From starting it to the selected session's screen", within(50));
     Row& key = table.add_row("From `j` or `k` to the other session's screen", within(5));
+    Row& typed = table.add_row("From `needle`, typed 200 ms after `/`, to a match 100,000 lines back", within(50));
     Row& search = table.add_row("From `/needle` to a match 100,000 lines back, fetching them included", within(50));
 
     Stage stage(*product, live_sessions - 1);
@@ -75,6 +76,11 @@ Tables measure_fleet(const Settings& settings) {
     for (int run = 0; run < (settings.quick ? 3 : 21); ++run) {
         pause_for(200ms);
         search.add(*product, time_keys("/needle", needle));
+        stage.display().type("\x03\x1b[F");
+        pause_for(typing_pause);
+        stage.display().type("/");
+        pause_for(200ms);
+        typed.add(*product, time_keys("needle", needle));
         stage.display().type("\x03\x1b[F");
     }
     return {table};
