@@ -47,6 +47,7 @@ TEST_CASE_FIXTURE(ClaudeInDashboard, "claude's trust, command, edit and long com
     terminal.press(" ");
     CHECK(terminal.shows("│ +hello, world"));
     terminal.press("eleave it alone");
+    REQUIRE(terminal.shows("your words ❯ leave it alone"));
     answer("\r", "your words");
     CHECK(last_turn_has("leave it alone"));
 
@@ -54,6 +55,7 @@ TEST_CASE_FIXTURE(ClaudeInDashboard, "claude's trust, command, edit and long com
     answer("a", "[Space] details");
     CHECK(status("api").dialog);
     answer("a", "[a] allow");
+    CHECK(last_turn_has("Bash"));
     terminal.press("t");
     CHECK(terminal.shows("● Bash"));
 }
@@ -82,7 +84,7 @@ TEST_CASE_FIXTURE(ClaudeInDashboard, "claude's questions and plan are answered i
 
     prompt("mock:plan", "[a] allow");
     answer("a", "[a] allow");
-    finish_turn();
+    CHECK(last_turn_has("mock:plan"));
     terminal.press("f");
     CHECK(terminal.shows("2 live"));
 }
