@@ -9,7 +9,7 @@ using namespace std::chrono_literals;
 
 constexpr Duration fastest_tick = 100ms;
 // Polling may take this share of the time, however many panes there are and however slow the multiplexer is.
-constexpr int pause_per_tick_time = 60;
+constexpr int pause_per_tick_time = 80;
 // While somebody waits for a screen, their time matters more than ours.
 constexpr int pause_per_tick_time_awaited = 8;
 // Asking a server that does not answer only piles up clients that wait for it.

@@ -21,6 +21,10 @@ namespace {
 using namespace std::chrono_literals;
 using Words = std::vector<std::string>;
 
+Target at_most(double figure) {
+    return {.kind = Target::Kind::at_most, .figure = figure};
+}
+
 class AgentsHome {
 public:
     AgentsHome() {
@@ -136,10 +140,10 @@ Tables measure_agents(const Settings& settings) {
         return {};
     Table table{"Watching agents, with no viewer"};
     const int rounds = settings.quick ? 3 : 31;
-    time_waits(*product, table.add_row("From a dialog being drawn to `wait` returning, ms (target 30)", {}), rounds);
-    time_last_message(*product, table.add_row("`last-message` on a 200 MB transcript, ms (target 50)", {}), rounds);
-    Row& quiet = table.add_row("CPU for 30 adopted tmux panes, tmux included, % (target 2)", {});
-    measure_adopted(*product, quiet, table.add_row("The same while every screen keeps changing", {}),
+    time_waits(*product, table.add_row("From a dialog being drawn to `wait` returning, ms", at_most(30)), rounds);
+    time_last_message(*product, table.add_row("`last-message` on a 200 MB transcript, ms", at_most(50)), rounds);
+    Row& quiet = table.add_row("CPU for 30 adopted tmux panes, tmux included, %", at_most(2));
+    measure_adopted(*product, quiet, table.add_row("The same while every screen keeps changing", at_most(2)),
                     settings.quick ? 2s : 15s);
     return {table};
 }
