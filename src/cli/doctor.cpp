@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "cli/session_text.hpp"
 #include "client/wrapping.hpp"
+#include "ui/appearance.hpp"
 
 namespace muntin::cli {
 namespace {
@@ -66,6 +67,7 @@ void examine_setup(const Call& call) {
     const auto failure = attempt([&] {
         for (const auto& notice : context.notices())
             problems.push_back(notice);
+        ui::check_appearance(context.config());
         for (const auto& profile : context.config().profiles) {
             if (!profile.wrapping.wrap.empty())
                 wrapped.push_back(profile.name);

@@ -72,6 +72,8 @@ protocol::SessionInfo launch_in(Context& context, const config::Config& config, 
         require_subscription(profile, *agent, launch.environment);
     if (agent && conversation)
         launch.arguments = agents::continuing(*agent, launch.arguments, conversation->first, conversation->second);
+    if (!wrapping.down.empty())
+        context.runtime().call("hold-container", {{"down", to_json(wrapping.down)}}, std::chrono::minutes(2));
     run_preparation("up", wrapping.up, launch.environment, folder);
 
     const auto& home = context.home();
@@ -135,7 +137,9 @@ protocol::SessionInfo launch(Context& context, const config::Config& config, con
         placed.inherited["worktree"] = to_json(protocol::WorktreeInfo{*plan.wish.worktree, path, worktree.base});
         placed.inherited["owns_worktree"] = worktree.made;
         if (worktree.made)
-            run_preparation("worktree_setup", config.worktree_setup, environment_for(plan.profile, path), path);
+            git::set_up(worktree, [&] {
+                run_preparation("worktree_setup", config.worktree_setup, environment_for(plan.profile, path), path);
+            });
         session = launch_in(context, config, placed, path);
     });
     if (!failure)

@@ -100,7 +100,7 @@ protocol::SessionInfo resume_session(Context& context, const protocol::SessionIn
     auto& plan = recipe.plan;
     plan.resumes = true;
     plan.wish.name = session.name;
-    // Only a session that never left the queue still has its prompt.
+    // Only a session whose first prompt was never typed still has it.
     plan.wish.prompt = recipe.fields().text("first_prompt");
     plan.wish.stop_when_done = plan.wish.prompt && recipe.fields().flag("stop_when_done");
     recipe.take_up(context, Continuation::resume);

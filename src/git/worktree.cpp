@@ -18,6 +18,7 @@ using Words = std::vector<std::string>;
 
 // In git's own folder for a worktree, so it goes when the worktree does and never vouches for a later one.
 constexpr auto our_mark = "made-by-muntin";
+constexpr auto unfinished_mark = "muntin-set-up-unfinished";
 constexpr auto worktrees_suffix = ".worktrees";
 
 class Git {
@@ -178,7 +179,7 @@ Worktree worktree_for(const Path& folder, const std::string& branch, const Envir
         if (!fs::is_directory(found->path))
             throw Error(formatted("the worktree of {} at {} is missing; put it back, or run `git worktree prune`",
                                   quoted_text(branch), quoted_path(found->path)));
-        return {found->path, branch_point(), false};
+        return {found->path, branch_point(), fs::exists(Git(found->path, environment).own_folder() / unfinished_mark)};
     }
 
     const auto path = Path(existing.at(0).path.native() + worktrees_suffix) / branch;
@@ -193,6 +194,14 @@ Worktree worktree_for(const Path& folder, const std::string& branch, const Envir
         git.must({"worktree", "add", "-b", branch, path, *head});
     write_file(Git(path, environment).own_folder() / our_mark, "");
     return {path, branch_point(), true};
+}
+
+void set_up(const Worktree& worktree, const std::function<void()>& prepare) {
+    const auto environment = own_environment();
+    const auto mark = Git(worktree.path, environment).own_folder() / unfinished_mark;
+    write_file(mark, "");
+    prepare();
+    fs::remove(mark);
 }
 
 Work work_since(const Path& folder, const std::string& base, std::size_t limit, const Environment& environment) {

@@ -4,6 +4,8 @@
 #include "base/environment.hpp"
 
 // Git worktrees for sessions. Each function waits for git, as run_command does.
+#include <functional>
+
 namespace muntin::git {
 
 struct Worktree {
@@ -18,6 +20,9 @@ struct Worktree {
 // made from the folder's HEAD. A new worktree of /src/app goes in /src/app.worktrees/BRANCH.
 Worktree worktree_for(const Path& folder, const std::string& branch,
                       const Environment& environment = own_environment());
+
+// Until `prepare` has returned, worktree_for goes on giving this worktree as newly made.
+void set_up(const Worktree& worktree, const std::function<void()>& prepare);
 
 struct Work {
     AgentText diff;

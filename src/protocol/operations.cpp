@@ -75,6 +75,10 @@ std::vector<Operation> session_operations() {
         {.name = "reconsider"},
         // Lets a project's muntin.json be used for as long as it holds this text.
         {.name = "trust", .access = Access::operate, .parameters = {{"file", Type::text}, {"text", Type::text}}},
+        // Takes a session out of the queue, and forgets it only if it has never run.
+        {.name = "cancel", .access = Access::drive, .parameters = {target}},
+        // For a session that is about to start in the container that this command would take down.
+        {.name = "hold-container", .access = Access::drive, .parameters = {{"down", Type::texts}}},
         // Where a session is, for a client that is about to show it.
         {.name = "locate", .access = Access::operate, .parameters = {target, servers, {"await_pane", Type::data}}},
         // As `list`, for a client that will go on to type at hosts directly.

@@ -56,7 +56,9 @@ std::string summary_of(const std::vector<SessionInfo>& sessions, std::optional<i
     const auto count = [&](auto holds) { return std::count_if(sessions.begin(), sessions.end(), holds); };
     auto summary =
         max_live ? formatted("cap {}/{} live", count([](const auto& each) { return each.holds_slot(); }), *max_live)
-                 : formatted("{} live", count([](const auto& each) { return each.live() && !each.queued(); }));
+                 : formatted("{} live", count([](const auto& each) {
+                                 return each.live() && !each.queued() && each.origin != Origin::filed;
+                             }));
     for (const auto& [number, word] :
          {std::pair{count([](const auto& each) { return each.queued(); }), "queued"},
           {count([](const auto& each) { return each.state == State::busy; }), "busy"},

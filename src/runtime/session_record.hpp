@@ -51,7 +51,7 @@ struct SessionRecord {
 
     // Its place in the queue, until its program starts.
     std::optional<std::int64_t> ticket;
-    // Kept for as long as the ticket, so that a job that never started can be queued again after a reboot.
+    // Kept until it is typed, so that a job that never began can be started again after a reboot.
     std::optional<std::string> first_prompt;
     // When the usage limit that it ran into should end, in seconds since 1970.
     std::optional<std::int64_t> limited_until;
@@ -63,6 +63,8 @@ struct SessionRecord {
     bool interrupted = false;
     std::optional<std::string> failure;
     bool archived = false;
+    // It took the place of an ended session, and so has a past even while it is queued.
+    bool resumed = false;
     int unread = 0;
     // An answer was sent to a dialog that has not been seen to go, so no rule may answer that one again.
     bool answer_unconfirmed = false;

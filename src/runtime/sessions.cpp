@@ -80,6 +80,7 @@ SessionRef Sessions::resume(SessionRecord record, std::optional<Size> size) {
     if (!ended || !ended->host() || !ended->record.ended)
         throw Error("there is no ended session " + quoted_text(record.name) + " to resume");
     record.started_by_agent |= ended->record.started_by_agent;
+    record.resumed = true;
     record.owns_worktree = ended->record.owns_worktree;
     record.limited_until = ended->record.limited_until;
     if (ended->has_conversation()) {
@@ -105,7 +106,6 @@ SessionRef Sessions::resume(SessionRecord record, std::optional<Size> size) {
 
 void Sessions::admit(Session& session) {
     session.record.ticket.reset();
-    session.record.first_prompt.reset();
     update(session);
     session.host()->start(session.record.name);
 }

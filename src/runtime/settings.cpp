@@ -14,8 +14,14 @@ const config::Config& Settings::of(const SessionRecord& session) {
             loaded.config = config::load(missing ? std::nullopt : std::optional(file), m_catalog, own_environment());
         });
         loaded.problem = failure ? std::optional(failure->what()) : std::nullopt;
+        loaded.was_good |= !failure;
     }
     return loaded.config;
+}
+
+bool Settings::known(const SessionRecord& session) {
+    of(session);
+    return m_files[file_of(session)].was_good;
 }
 
 std::vector<Path> Settings::guarded_files(const Session& session) const {

@@ -13,6 +13,8 @@ public:
 
     // A file that has become wrong leaves the last good one in force. Not to be kept across a wait.
     const config::Config& of(const SessionRecord& session);
+    // False while the file is wrong and this runtime has never seen it right, so that its cap is not known.
+    bool known(const SessionRecord& session);
     // Why each file that was last found wrong is.
     std::vector<std::string> problems() const;
     // The files through which an agent could give itself more than the rules do.
@@ -25,6 +27,7 @@ private:
         config::Config config;
         std::optional<std::filesystem::file_time_type> written;
         std::optional<std::string> problem;
+        bool was_good = false;
     };
 
     protocol::Home m_home;

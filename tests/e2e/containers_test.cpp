@@ -83,3 +83,13 @@ TEST_CASE_FIXTURE(World, "doctor warns of -i without -t, and says what a wrapped
                  "cannot name a container");
     expect_error({"new", "--container", "box"}, ExitCode::bad_usage, "needs a profile");
 }
+
+TEST_CASE_FIXTURE(World, "a session does not start in a container that is on its way down") {
+    configure(R"({"profiles": {"boxed": {"command": "cat", "wrap": ["env"], "up": ["sh", "-c", "echo up >>$HOME/log"],
+                  "down": ["sh", "-c", "echo going >>$HOME/log; sleep 1; echo down >>$HOME/log"]}}})");
+    run({"new", "first", "--profile", "boxed"});
+    run({"keys", "first", "C-d"});
+    REQUIRE(eventually([&] { return contains(file("log"), "going"); }));
+    run({"new", "second", "--profile", "boxed"});
+    CHECK(file("log") == "up\ngoing\ndown\nup\n");
+}

@@ -1,3 +1,4 @@
+#include "base/task.hpp"
 #include "e2e/harness/mock_agents.hpp"
 #include "e2e/harness/user_terminal.hpp"
 
@@ -141,4 +142,36 @@ TEST_CASE_FIXTURE(Fleet, "with NO_COLOR and no UTF-8 the dashboard is plain ASCI
     const auto border = terminal.emulator().image().rows.at(1);
     for (const auto& run : border.runs)
         CHECK(run.style.foreground == vt::Color());
+}
+
+TEST_CASE_FIXTURE(Fleet, "a script's request is shown, its file is edited with p, and a allows it") {
+    use_editor("mine");
+    scratch.write("plan.txt", "theirs\n");
+    std::optional<int> verdict;
+    const Task script([&] {
+        verdict = attempt({"propose", "deploy", "--details", "to staging", "--file", "plan.txt"}).exit_code;
+    });
+    UserTerminal terminal(*this, test::muntin({}));
+    REQUIRE(terminal.shows("to staging"));
+    CHECK(terminal.shows("0 live · 1 waiting"));
+    terminal.press("p");
+    REQUIRE(eventually([&] { return file("plan.txt") == "theirs\nmine\n"; }));
+    REQUIRE(terminal.shows("allow"));
+    CHECK(terminal.answer_until("a", [&] { return verdict.has_value(); }));
+    CHECK(verdict == 0);
+}
+
+TEST_CASE_FIXTURE(Fleet,
+                  "the create dialog starts a session in a worktree, under the cap of the config that was named") {
+    run_command(
+        {{"sh", "-c",
+          "git init -q app && git -C app -c user.name=a -c user.email=a@example.com commit -q --allow-empty -m a"},
+         "",
+         environment,
+         scratch.path()});
+    UserTerminal terminal(*this, test::muntin({"--config", scratch.write("other.json", R"({"max_live": 7})")}));
+    REQUIRE(terminal.shows("cap 0/7"));
+    terminal.press("nshell\rapi\t~/app\tfix\r");
+    REQUIRE(terminal.shows("cap 1/7"));
+    CHECK(status("api").cwd == path("app.worktrees/fix"));
 }

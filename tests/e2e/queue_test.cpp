@@ -1,5 +1,6 @@
 #include "e2e/harness/mock_agents.hpp"
 #include "e2e/harness/reboot.hpp"
+#include "e2e/harness/user_terminal.hpp"
 
 #include <csignal>
 
@@ -137,4 +138,39 @@ TEST_CASE_FIXTURE(MockAgents, "close-all denies dialogs, drops the queue and use
     CHECK_FALSE(std::filesystem::exists(path("waiting.keys")));
     for (const auto& session : list())
         CHECK(session.condition() == "stopped");
+}
+
+TEST_CASE_FIXTURE(Capped, "a runtime that starts on a broken config lets nothing out of the queue") {
+    enqueue("first");
+    enqueue("second");
+    configure(R"({"max_live": 1, "mistake": true})");
+    kill_runtime(*this);
+    CHECK(list().at(1).queued());
+    configure(R"({"max_live": 2})");
+    list();
+    CHECK(shows("second", "ready"));
+}
+
+TEST_CASE_FIXTURE(Capped, "a job that ends before its prompt was typed gets it when it is resumed") {
+    job("job", "hello", R"({"state": "starting"})");
+    REQUIRE(shows("job", "Starting"));
+    ::kill(status("job").pid.value(), SIGKILL);
+    REQUIRE(ends("job"));
+    run({"resume", "job"});
+    REQUIRE(shows("job", "Starting"));
+    order("job", {{"state", "ready"}});
+    CHECK(ends("job"));
+    CHECK(logged("job", "prompt") == Words{"hello"});
+}
+
+TEST_CASE_FIXTURE(Capped, "c in the dashboard keeps a session that was queued by a resume") {
+    enqueue("old");
+    run({"stop", "old"});
+    enqueue("running");
+    run({"resume", "old"});
+    UserTerminal terminal(*this, test::muntin({}));
+    REQUIRE(terminal.shows("QUEUED"));
+    terminal.press("2c");
+    CHECK(terminal.shows("PERSISTED"));
+    CHECK(status("old").stopped);
 }

@@ -68,3 +68,12 @@ TEST_CASE_FIXTURE(Repository, "a set-up that fails leaves no session, and no wor
     CHECK(list().empty());
     CHECK_FALSE(has("app.worktrees/fix"));
 }
+
+TEST_CASE_FIXTURE(Repository, "a set-up that fails half-way is run again, in the worktree that had to be kept") {
+    configure(R"({"worktree_setup": ["sh", "-c", "echo run >>half-done; test -e $HOME/online"]})");
+    expect_error({"new", "--cwd", "app", "--worktree", "fix"}, ExitCode::failed, "stays");
+    scratch.write("online", "");
+    work("api", "fix");
+    work("again", "fix");
+    CHECK(file("app.worktrees/fix/half-done") == "run\nrun\n");
+}

@@ -16,6 +16,7 @@ using namespace std::chrono_literals;
 
 constexpr Duration sweep_limit = 20s;
 constexpr Duration down_limit = 60s;
+constexpr Duration longest_hold = 5min;
 
 // Ends every process that has the entry $1 in its environment: by a hang-up, and three seconds later for certain.
 constexpr const char* sweep_script = R"sh(
@@ -57,6 +58,16 @@ std::optional<std::string> Containers::await_cleared(Session& session) {
     return known == m_known.end() ? std::nullopt : known->second.problem;
 }
 
+void Containers::hold(const std::vector<std::string>& down) {
+    m_went_down.wait_until([&] { return !m_going_down.contains(down); });
+    m_holds.emplace(down, after(longest_hold));
+}
+
+void Containers::release(const std::vector<std::string>& down) {
+    if (const auto hold = m_holds.find(down); hold != m_holds.end())
+        m_holds.erase(hold);
+}
+
 void Containers::look() {
     std::erase_if(m_known, [](const auto& entry) { return entry.first.expired(); });
     for (const auto& session : m_sessions.all()) {
@@ -94,12 +105,16 @@ void Containers::clear(Session& session, Known& known) {
         return other->record.wrapper.down == down && !other->record.wrapper.cleared &&
                (entry == m_known.end() || !entry->second.swept);
     };
-    if (!down.empty() && std::ranges::none_of(m_sessions.all(), still_inside)) {
+    std::erase_if(m_holds, [](const auto& hold) { return hold.second < Clock::now(); });
+    if (!down.empty() && !m_holds.contains(down) && std::ranges::none_of(m_sessions.all(), still_inside)) {
+        const auto going = m_going_down.insert(down);
         const auto failure = attempt([&] {
             const auto result = run_command({down, "", command.environment, command.folder, down_limit});
             if (result.exit_code != 0)
                 throw Error(quoted_text(trimmed(result.errors)));
         });
+        m_going_down.erase(going);
+        m_went_down.notify();
         if (failure)
             known.problem =
                 formatted("'{}' has ended, but its \"down\" command failed: {}", record.name, failure->what());

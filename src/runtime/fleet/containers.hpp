@@ -2,6 +2,8 @@
 
 #include "runtime/sessions.hpp"
 
+#include <set>
+
 namespace muntin::runtime {
 
 // Clears up after wrapped sessions. A program in a container outlives the client that started it, however that ends.
@@ -11,6 +13,10 @@ public:
 
     // For a session that has ended. Returns what went wrong, if anything did.
     std::optional<std::string> await_cleared(Session& session);
+
+    // Waits for this "down" command if it is running, and keeps it from running until a session that has it starts.
+    void hold(const std::vector<std::string>& down);
+    void release(const std::vector<std::string>& down);
 
 private:
     struct Known {
@@ -26,6 +32,10 @@ private:
 
     Sessions& m_sessions;
     std::map<std::weak_ptr<Session>, Known, std::owner_less<>> m_known;
+    // Each lapses, in case its client never starts the session.
+    std::multimap<std::vector<std::string>, Deadline> m_holds;
+    std::multiset<std::vector<std::string>> m_going_down;
+    Condition m_went_down;
     TaskGroup m_tasks;
 };
 

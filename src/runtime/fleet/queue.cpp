@@ -73,7 +73,8 @@ bool Queue::can_start(const SessionRecord& record) {
         return each->origin == protocol::Origin::hosted && !each->record.ended && !each->queued();
     };
     const auto cap = m_settings.of(record).max_live;
-    return !limited(record) && (!cap || std::ranges::count_if(m_sessions.all(), holds_slot) < *cap);
+    return m_settings.known(record) && !limited(record) &&
+           (!cap || std::ranges::count_if(m_sessions.all(), holds_slot) < *cap);
 }
 
 bool Queue::limited(const SessionRecord& record) const {

@@ -164,6 +164,9 @@ void Prompts::deliver(const SessionRef& session, Prompt& prompt) {
     if (session->removed || !find(*session, prompt.id).held())
         return;
 
+    // Until now a resume would have had to give the first prompt again, and from now on it must not.
+    if (can_take_prompt(*session) && std::exchange(session->record.first_prompt, std::nullopt))
+        m_services.sessions.update(*session);
     prompt.typing = true;
     save(*session, prompt);
     std::uint64_t turn = 0;

@@ -17,6 +17,8 @@ json::value start(const Request& request) {
     auto& runtime = request.runtime;
     auto& sessions = runtime.sessions;
     auto record = record_from(request.arguments.at("session"));
+    // From here on the session itself keeps its container up.
+    runtime.containers.release(record.wrapper.down);
     protocol::HostId::parse(record.id);
     record.started_by_agent = request.from_agent;
     if (const auto stem = request.arguments.text("name_stem"))
@@ -27,8 +29,6 @@ json::value start(const Request& request) {
     const auto text =
         prompt ? agents::prepare_prompt(runtime.catalog.at(record.agent.value_or("")), *prompt, false) : "";
     record.ticket = runtime.queue.ticket_for(record);
-    if (!record.ticket)
-        record.first_prompt.reset();
     const auto session = request.arguments.flag("resumes") ? sessions.resume(std::move(record), size)
                                                            : sessions.start(std::move(record), size);
     if (prompt)
@@ -118,6 +118,18 @@ json::value remove(const Request& request) {
     return result;
 }
 
+json::value cancel(const Request& request) {
+    const auto session = request.target();
+    if (!session->queued())
+        throw Error(ExitCode::refused, formatted("'{}' is no longer queued", session->record.name));
+    return session->record.resumed ? stop(request) : remove(request);
+}
+
+json::value hold_container(const Request& request) {
+    request.runtime.containers.hold(request.arguments.texts("down"));
+    return nullptr;
+}
+
 json::value adopt(const Request& request) {
     if (!request.arguments.at("target").is_object() && !request.target()->pane())
         throw Error(ExitCode::bad_usage, "adopt takes a pane, such as %19");
@@ -166,6 +178,8 @@ std::vector<Binding> lifecycle_handlers() {
             {"stop", stop},
             {"archive", archive},
             {"remove", remove},
+            {"cancel", cancel},
+            {"hold-container", hold_container},
             {"adopt", adopt},
             {"release", release},
             {"rest-at", rest_at},

@@ -13,7 +13,6 @@ namespace muntin::ui {
 namespace {
 
 using namespace std::chrono_literals;
-using protocol::SessionInfo;
 using Events = std::span<const vt::InputEvent>;
 using Then = Orders::Then;
 

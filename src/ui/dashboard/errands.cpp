@@ -73,12 +73,14 @@ void Errands::lay_out(const std::string& name) {
                 m_model.message = {std::move(built.remark)};
             return;
         }
+        // A copy, since the config may be reloaded while its sessions start.
         const auto* saved = client::saved_layout(m_context, name);
-        if (saved) {
-            client::start_sessions(m_context, *saved, m_folder);
+        auto layout = saved ? *saved : config::SavedLayout{name};
+        if (!layout.leaves.empty()) {
+            client::start_sessions(m_context, layout, m_folder);
             m_model.set_sessions(protocol::sessions_from(m_context.runtime().call("list").as_array()));
         }
-        m_model.tile(saved ? *saved : config::SavedLayout{name});
+        m_model.tile(std::move(layout));
     });
 }
 
@@ -98,6 +100,8 @@ void Errands::end(Action action, const SessionInfo& session) {
     const auto* operation = action == Action::archive ? "archive" : "remove";
     if (session.live() && session.origin == protocol::Origin::adopted)
         operation = "release";
+    else if (action == Action::cancel)
+        operation = "cancel";
     const Message progress{formatted("stopping {}…", session.name)};
     if (session.live() && !session.queued())
         m_model.message = progress;

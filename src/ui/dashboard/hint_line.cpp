@@ -25,7 +25,7 @@ bool worth_a_hint(const Model& model, Action action) {
     if (action == Action::create || action == Action::help || action == Action::quit)
         return true;
     // In a plain terminal the key that splits does just this.
-    return session && !model.why_not(action) && !(action == Action::use_pane && model.multiplexer.empty());
+    return session && !model.why_not(action) && (action != Action::use_pane || !model.multiplexer.empty());
 }
 
 Hints browsing_hints(const Model& model) {

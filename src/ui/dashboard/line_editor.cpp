@@ -113,16 +113,16 @@ void LineEditor::recall(int step) {
 }
 
 std::size_t LineEditor::previous_character() const {
-    auto at = m_cursor;
-    while (at > 0 && continues_character(m_text[--at])) {
-    }
+    auto at = m_cursor - std::min<std::size_t>(m_cursor, 1);
+    while (at > 0 && continues_character(m_text[at]))
+        --at;
     return at;
 }
 
 std::size_t LineEditor::next_character() const {
-    auto at = m_cursor;
-    while (at < m_text.size() && continues_character(m_text[++at])) {
-    }
+    auto at = std::min(m_cursor + 1, m_text.size());
+    while (at < m_text.size() && continues_character(m_text[at]))
+        ++at;
     return at;
 }
 

@@ -41,7 +41,13 @@ void SessionFeed::watch(const json::value& servers) {
             failures = 0;
             receive(event);
         });
-        const auto failure = attempt([&] { runtime.call("watch", {{"servers", servers}}, Duration::max()); });
+        const auto failure = attempt([&] {
+            runtime.call(
+                "watch",
+                {{"servers", servers},
+                 {"config_file", protocol::to_json(std::filesystem::absolute(m_context.config_file()).native())}},
+                Duration::max());
+        });
         if (failures == 1)
             m_handlers.on_problem(failure.value().what());
         m_reported_size = {};

@@ -71,7 +71,7 @@ void draw_tile(Chrome& chrome, const Model& model, const Arrangement::Tile& tile
     std::string details = "· " + session->condition() + ' ';
     if (const auto kind = session->kind(); !kind.empty() && !session->name.starts_with(kind))
         details = "· " + kind + ' ' + details;
-    if (const auto tab = model.tab_of(*session); tab != Tab::screen && !(selected && !arrangement.tabs.empty()))
+    if (const auto tab = model.tab_of(*session); tab != Tab::screen && (!selected || arrangement.tabs.empty()))
         details = formatted("· {} ", tab_names.at(static_cast<std::size_t>(tab))) + details;
     if (session->limited)
         details += "· ⚡ usage limit ";
