@@ -30,7 +30,8 @@ TEST_CASE_FIXTURE(World, "a newcomer is told what to press, starts a shell, and 
         CHECK(terminal.shows("Agents found: codex"));
         terminal.press("n");
         CHECK(terminal.shows("1 codex"));
-        terminal.press("shell\r\rvstty size; echo $((6 * 7))\r");
+        // Typed ahead, the line may be echoed before the prompt, so the output starts a row of its own.
+        terminal.press("shell\r\rvecho; stty size; echo $((6 * 7))\r");
         CHECK(terminal.shows("┃40 120"));
         CHECK(terminal.shows("┃42"));
         CHECK(terminal.shows("LIVE"));
