@@ -112,8 +112,14 @@ TEST_CASE_FIXTURE(Claude, "claude works in every viewer, and comes back from the
     for (const auto way : all_ways) {
         CAPTURE(way);
         Viewing viewing(*this, "api", way, {100, 30});
-        for (const Size size : {Size{60, 24}, {80, 10}, {60, 8}, {100, 30}})
+        for (const Size size : {Size{60, 24}, {80, 10}, {60, 8}, {100, 30}}) {
             viewing.resize(size);
+            // Claude redraws only if it notices a change, so a burst that ends where it began would leave it cropped.
+            std::string rule;
+            for (int column = 0; column < size.columns; ++column)
+                rule += "─";
+            REQUIRE(viewing.shows(rule));
+        }
         REQUIRE(viewing.shows("manual mode"));
         viewing.press("one\x1b[13;2utwo");
         REQUIRE(viewing.shows("one\n  two"));
