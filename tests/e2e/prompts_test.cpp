@@ -67,6 +67,19 @@ TEST_CASE_FIXTURE(MockAgents, "a prompt never presses Enter at a dialog, wheneve
     CHECK(file("between.keys") == "\x1b[200~hello\x1b[201~");
 }
 
+TEST_CASE_FIXTURE(MockAgents,
+                  "a prompt whose Enter was swallowed by a dialog is reported once its text is seen again") {
+    configure(R"({"notify": {"command": ["sh", "-c", "echo $MUNTIN_MESSAGE >>\"$HOME/called\""]}})");
+    scratch.write("called", "");
+    start_agent("api", {{"dialog_on_enter", "ls"}});
+    const Words send{"send", "api", "--text", "hello", "--id", "once"};
+    run(send);
+    run({"approve", "api"});
+    CHECK(eventually([&] { return contains(file("called"), "still in its composer"); }));
+    expect_error(send, ExitCode::failed, "still in its composer");
+    CHECK(logged("api", "prompt").empty());
+}
+
 TEST_CASE_FIXTURE(MockAgents, "an agent that is slow to show a prompt gets it once, however often its id is sent") {
     start_agent("api", {{"silent_for", 5}});
     const Words send{"send", "api", "--text", "hello", "--id", "once"};

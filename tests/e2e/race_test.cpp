@@ -133,7 +133,10 @@ TEST_CASE_FIXTURE(Race, "while dialogs open, swap and close, no answer and no pr
             CHECK(lane.approvals.contains(answer.substr(std::string_view("yes ").size())));
             ++approved;
         }
-        early += logged(lane.name, "early").size();
+        const auto crossed = logged(lane.name, "early");
+        early += crossed.size();
+        // A draft that the meddler wipes while its Enter is on the way looks just like one that was taken.
+        auto wiped = std::ranges::count_if(crossed, [](const auto& keys) { return contains(keys, "\r"); });
         const auto arrived = logged(lane.name, "prompt");
         CHECK(std::set(arrived.begin(), arrived.end()).size() == arrived.size());
         for (const auto& text : arrived)
@@ -147,7 +150,7 @@ TEST_CASE_FIXTURE(Race, "while dialogs open, swap and close, no answer and no pr
                               ? Outcome::uncertain
                               : Outcome::delivered;
             const bool came = std::count(arrived.begin(), arrived.end(), text) > 0;
-            CHECK((came ? outcome != Outcome::refused : outcome != Outcome::delivered));
+            CHECK((came ? outcome != Outcome::refused : outcome != Outcome::delivered || wiped-- > 0));
             delivered += came;
         }
     }

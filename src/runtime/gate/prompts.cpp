@@ -225,6 +225,8 @@ void Prompts::type(Gate& gate, Prompt& prompt, std::uint64_t& turn) {
 void Prompts::follow_turn(Session& session, Prompt& prompt, std::uint64_t turn) {
     prompt.turn = Prompt::Turn::running;
     session.following_turn = true;
+    // A dialog counts as the start of a turn, but it may be a background task's, which swallowed the Enter.
+    const bool behind_dialog = session.state() == State::blocked;
     save(session, prompt);
     session.changed.wait_until(
         [&] { return session.gone() || (session.link->size() && session.state() != State::starting); });
@@ -242,7 +244,11 @@ void Prompts::follow_turn(Session& session, Prompt& prompt, std::uint64_t turn) 
     const bool unsent = !gone() && !watch->tracker().why_not_submit(prompt.text);
     prompt.turn = gone() || unsent || session.state() == State::error ? Prompt::Turn::failed : Prompt::Turn::finished;
     session.following_turn = false;
-    save(session, prompt);
+    if (!unsent || !behind_dialog)
+        return save(session, prompt);
+    prompt.delivery = {Outcome::uncertain,
+                       "a dialog opened as Enter was pressed, and the text is still in its composer"};
+    report_failure(session, prompt);
 }
 
 void Prompts::save(Session& session, const Prompt& prompt) {
