@@ -26,6 +26,7 @@ function(muntin_import name module)
   endif()
 endfunction()
 
+muntin_import(lz4 liblz4)
 muntin_import(ncurses ncursesw)
 muntin_import(re2 re2)
 muntin_import(sqlite sqlite3)

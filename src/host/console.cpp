@@ -35,11 +35,13 @@ void Console::take_output(std::string_view output) {
     if (m_terminal.synchronizing() && !m_unfinished_frame.pending())
         m_unfinished_frame.set(after(longest_frame));
     m_program.write(m_terminal.take_replies());
+    m_tidier.note_output();
 }
 
 void Console::resize(Size size) {
     m_terminal.resize(size);
     m_program.resize(size);
+    m_tidier.tidy_soon();
 }
 
 void Console::set_palette(std::span<const vt::PaletteEntry> palette) {

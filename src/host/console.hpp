@@ -1,7 +1,7 @@
 #pragma once
 
 #include "host/program.hpp"
-#include "vt/terminal.hpp"
+#include "host/tidier.hpp"
 
 namespace muntin::host {
 
@@ -18,6 +18,7 @@ public:
 
     Program& program() { return m_program; }
     vt::Terminal& terminal() { return m_terminal; }
+    Tidier& tidier() { return m_tidier; }
     const std::uint64_t& keystrokes() const { return m_keystrokes; }
 
     void resize(Size size);
@@ -31,6 +32,7 @@ private:
     protocol::Typed write(std::span<const vt::InputEvent> events);
 
     vt::Terminal m_terminal;
+    Tidier m_tidier{m_terminal};
     Callback m_on_change;
     Timer m_unfinished_frame;
     std::uint64_t m_keystrokes = 0;

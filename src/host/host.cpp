@@ -174,6 +174,8 @@ void Host::start_feed(Client& client) {
                         client.view ? Feed::Pace::eager : Feed::Pace::lazy,
                         client.view ? client.view->scrollback : Scrollback::unused);
     client.feed->pump();
+    if (client.view && client.view->scrollback == Scrollback::owned)
+        m_console->tidier().tidy_soon();
 }
 
 void Host::hurry_feeds() {
@@ -269,6 +271,8 @@ void Host::tell_observers(const FromHost& message) {
 }
 
 Contents Host::contents(bool history) {
+    if (history)
+        m_console->tidier().tidy_soon();
     const auto& terminal = m_console->terminal();
     return {terminal.image(), history ? terminal.history() : std::vector<vt::Line>()};
 }

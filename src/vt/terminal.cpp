@@ -99,6 +99,14 @@ std::uint64_t Terminal::history_erasures() const {
     return m_parts->interpreter.history_erasures();
 }
 
+bool Terminal::history_is_compressible() const {
+    return m_parts->screen.history().compressible();
+}
+
+void Terminal::compress_history(std::size_t bytes) {
+    m_parts->screen.history().compress(bytes);
+}
+
 std::string Terminal::take_replies() {
     return m_parts->outbox.take_replies();
 }

@@ -61,6 +61,9 @@ public:
     std::vector<Line> history(HistoryMark since = {}, std::size_t limit = SIZE_MAX) const;
     // How many times the program has erased the history.
     std::uint64_t history_erasures() const;
+    // History takes less memory once compressed, and reads the same. That takes time, so the owner says when.
+    bool history_is_compressible() const;
+    void compress_history(std::size_t bytes = SIZE_MAX);
 
     // Answers to the program's queries, to be written to it.
     std::string take_replies();

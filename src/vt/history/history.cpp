@@ -19,18 +19,17 @@ constexpr std::size_t longest_joined_text = 16 << 10;
 // Walks from the newest row to the oldest.
 class History::Reader {
 public:
-    explicit Reader(const History& history) : m_block(history.m_blocks.rbegin()), m_left(history.m_rows) {
-        if (m_left > 0)
-            m_end = m_block->end();
+    explicit Reader(const History& history) : m_next_block(history.m_blocks.rbegin()), m_left(history.m_rows) {
+        find_row();
     }
 
     bool done() const { return m_left == 0; }
 
     Line row() {
-        Line line = unpack_row(m_end);
-        m_end -= PackedRowEnd::read(m_end).size();
-        if (--m_left > 0 && m_end == m_block->bytes.data())
-            m_end = (++m_block)->end();
+        Line line = unpack_row(end());
+        m_unread = m_unread.first(m_unread.size() - PackedRowEnd::read(end()).size());
+        --m_left;
+        find_row();
         return line;
     }
 
@@ -39,15 +38,23 @@ public:
         std::vector<Line> rows;
         do
             rows.push_back(row());
-        while (!done() && PackedRowEnd::read(m_end).joins);
+        while (!done() && PackedRowEnd::read(end()).joins);
         std::reverse(rows.begin(), rows.end());
         return rows;
     }
 
 private:
-    std::deque<Block>::const_reverse_iterator m_block;
+    const char* end() const { return m_unread.data() + m_unread.size(); }
+
+    void find_row() {
+        if (!done() && m_unread.empty())
+            m_unread = (m_next_block++)->read(m_expanded);
+    }
+
+    std::deque<Block>::const_reverse_iterator m_next_block;
     std::size_t m_left;
-    const char* m_end = nullptr;
+    std::vector<char> m_expanded;
+    std::span<const char> m_unread;
 };
 
 History::History(std::size_t most_rows)
@@ -64,12 +71,9 @@ void History::push(const Row& row, const CellStore& store) {
         packed.joins = false;
     if (!packed.joins)
         m_joined_bytes = 0;
-    if (m_blocks.empty() || m_blocks.back().used + packed.size() > m_blocks.back().bytes.size())
+    if (m_blocks.empty() || !m_blocks.back().has_room(packed.size()))
         add_block(packed.size());
-    Block& block = m_blocks.back();
-    m_packer.write(packed, block.end());
-    block.used += packed.size();
-    ++block.rows;
+    m_packer.write(packed, m_blocks.back().add_row(packed.size()));
     ++m_block_rows;
     ++m_current_rows;
     m_rows = std::min(m_rows + 1, m_most_rows);
@@ -77,25 +81,30 @@ void History::push(const Row& row, const CellStore& store) {
 
 void History::add_block(std::size_t least_size) {
     const auto size = std::max(block_size, least_size);
-    std::vector<char> bytes;
+    Block spent;
     while (!m_blocks.empty() &&
-           (m_block_rows - m_blocks.front().rows >= m_rows || m_block_bytes + size > m_most_bytes)) {
-        Block& oldest = m_blocks.front();
-        m_block_rows -= oldest.rows;
-        m_block_bytes -= oldest.bytes.size();
-        if (oldest.bytes.size() == size)
-            bytes = std::move(oldest.bytes);
+           (m_block_rows - m_blocks.front().rows() >= m_rows || m_block_bytes + size > m_most_bytes)) {
+        spent = std::move(m_blocks.front());
         m_blocks.pop_front();
+        m_block_rows -= spent.rows();
+        m_block_bytes -= spent.capacity();
+        m_compressed -= m_compressed > 0;
     }
     m_rows = std::min(m_rows, m_block_rows);
-    bytes.resize(size);
-    m_blocks.push_back({std::move(bytes)});
+    m_blocks.emplace_back(size, std::move(spent));
     m_block_bytes += size;
+}
+
+void History::compress(std::size_t bytes) {
+    for (std::size_t done = 0; done < bytes && compressible(); ++m_compressed) {
+        m_blocks[m_compressed].compress();
+        done += m_blocks[m_compressed].capacity();
+    }
 }
 
 void History::clear() {
     m_blocks.clear();
-    m_block_bytes = m_block_rows = m_rows = m_current_rows = m_joined_bytes = 0;
+    m_compressed = m_block_bytes = m_block_rows = m_rows = m_current_rows = m_joined_bytes = 0;
 }
 
 void History::end_line() {
@@ -109,10 +118,12 @@ void History::end_line() {
 
 void History::drop_newest() {
     Block& block = m_blocks.back();
-    block.used -= PackedRowEnd::read(block.end()).size();
-    if (--block.rows == 0) {
-        m_block_bytes -= block.bytes.size();
+    block.drop_row(PackedRowEnd::read(block.end()).size());
+    if (block.rows() == 0) {
+        m_block_bytes -= block.capacity();
         m_blocks.pop_back();
+        if (m_compressed > 0 && m_compressed == m_blocks.size())
+            m_blocks[--m_compressed].expand();
     }
     --m_block_rows;
     --m_rows;
@@ -129,6 +140,7 @@ std::vector<Line> History::take_line() {
 
 std::vector<Line> History::newest(std::size_t limit, int columns) const {
     std::vector<Line> rows;
+    rows.reserve(std::min(limit, m_rows));
     for (Reader reader(*this); !reader.done() && rows.size() < limit;) {
         if (rows.size() < m_current_rows) {
             rows.push_back(reader.row());

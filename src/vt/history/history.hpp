@@ -1,5 +1,6 @@
 #pragma once
 
+#include "vt/history/block.hpp"
 #include "vt/history/packed_row.hpp"
 
 #include <deque>
@@ -19,6 +20,11 @@ public:
     // The newest row no longer goes on in the screen's first.
     void end_line();
 
+    // The newest block is never compressed, since rows are added to it and taken from it.
+    bool compressible() const { return m_compressed + 1 < m_blocks.size(); }
+    // Compresses the oldest blocks that are not yet, up to about so many bytes of them.
+    void compress(std::size_t bytes);
+
     bool empty() const { return m_rows == 0; }
     // The newest row goes on in the screen's first.
     bool unfinished() const { return !empty() && PackedRowEnd::read(m_blocks.back().end()).wraps; }
@@ -31,14 +37,6 @@ public:
     std::vector<Line> newest(std::size_t limit, int columns) const;
 
 private:
-    struct Block {
-        std::vector<char> bytes;
-        std::size_t used = 0;
-        std::size_t rows = 0;
-
-        const char* end() const { return bytes.data() + used; }
-        char* end() { return bytes.data() + used; }
-    };
     class Reader;
 
     void add_block(std::size_t least_size);
@@ -48,6 +46,9 @@ private:
     std::size_t m_most_bytes;
     // None is empty. The oldest is dropped whole, once none of its rows is within the limit.
     std::deque<Block> m_blocks;
+    // The oldest so many.
+    std::size_t m_compressed = 0;
+    // As if none were compressed, so that what is kept does not depend on when that is done.
     std::size_t m_block_bytes = 0;
     std::size_t m_block_rows = 0;
     // The newest so many are the ones that count.

@@ -121,6 +121,36 @@ TEST_CASE("output has the same effect wherever it is split") {
     }
 }
 
+TEST_CASE("history is the same whenever it is compressed") {
+    for (unsigned seed = 0; seed < 8; ++seed) {
+        CAPTURE(seed);
+        RandomOutput random(seed);
+        const TerminalOptions options{.history_lines = 50U << seed};
+        Terminal plain({24, 8}, options);
+        Terminal compressed({24, 8}, options);
+        int compressions = 0;
+        for (int round = 0; round < 40; ++round) {
+            // Tall screens take whole blocks back from history, and the longest links make blocks of their own size.
+            const Size size{1 + random.below(40), 1 + random.below(random.below(4) ? 8 : 900)};
+            std::string output = random.pieces(20) + "\030\033[!p\033[?1049l\033[999H";
+            for (int line = random.below(400); line > 0; --line)
+                output += std::string(random.below(60), static_cast<char>('a' + random.below(26))) + "é漢\r\n";
+            for (int link = random.below(8) ? 0 : 12; link > 0; --link)
+                output += "\033]8;;" + std::string(4000, static_cast<char>('a' + link)) + "\ax\033]8;;\a";
+            for (Terminal* terminal : {&plain, &compressed})
+                terminal->feed(output);
+            compressions += compressed.history_is_compressible();
+            compressed.compress_history(random.below(2) ? 1 : SIZE_MAX);
+            for (Terminal* terminal : {&plain, &compressed})
+                terminal->resize(size);
+            REQUIRE(history_and_screen(compressed) == history_and_screen(plain));
+        }
+        CHECK(compressions > 0);
+        compressed.compress_history();
+        CHECK(!compressed.history_is_compressible());
+    }
+}
+
 TEST_CASE("random output and resizes leave whole rows, and damage covers every change") {
     for (unsigned seed = 0; seed < 100; ++seed) {
         CAPTURE(seed);

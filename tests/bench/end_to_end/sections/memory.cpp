@@ -1,6 +1,7 @@
 #include "base/text.hpp"
 #include "bench/end_to_end/sections.hpp"
 #include "bench/end_to_end/stage.hpp"
+#include "bench/end_to_end/waiting.hpp"
 #include "bench/payloads.hpp"
 
 namespace muntin::bench {
@@ -21,6 +22,8 @@ double megabytes_with_full_history(const Product& product, const Path& log) {
         stage.probe(session).ask("flood");
     }
     stage.clear_screen();
+    // For products that tidy up after a flood.
+    pause_for(std::chrono::seconds(1));
     return stage.processes().pss_megabytes();
 }
 
