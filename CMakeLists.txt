@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
 project(muntin VERSION 0.1.0 LANGUAGES CXX)
+set(RELEASE_DATE 2027-01-02)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -37,6 +38,7 @@ add_subdirectory(src/runtime)
 
 add_executable(muntin src/main.cpp)
 target_link_libraries(muntin PRIVATE muntin_cli muntin_host muntin_runtime)
+include(cmake/install.cmake)
 
 if(MUNTIN_TESTS)
   enable_testing()

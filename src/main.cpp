@@ -1,5 +1,6 @@
 #include "cli/command_line.hpp"
 #include "cli/completions.hpp"
+#include "cli/manual.hpp"
 #include "host/host.hpp"
 #include "protocol/daemon.hpp"
 #include "runtime/server.hpp"
@@ -31,6 +32,7 @@ int main(int argc, char** argv) {
     }
     for (auto& command : cli::completion_commands(commands))
         commands.push_back(std::move(command));
+    commands.push_back(cli::manual_command(commands));
     commands.push_back({{.name = "serve-runtime"}, serve_runtime});
     commands.push_back(
         {{.name = "serve-host", .parameters = {{"id", Parameter::Type::text, "", Parameter::Use::argument, "ID"}}},

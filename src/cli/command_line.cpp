@@ -14,9 +14,6 @@ using protocol::Parameter;
 using Type = Parameter::Type;
 using Use = Parameter::Use;
 
-constexpr std::string_view exit_codes = "Exit codes: 0 done, 1 failed, 2 bad usage or config, 3 refused, 4 timed out, "
-                                        "5 no such target,\n6 the agent is waiting for you.";
-
 // CLI11 would read the word "[a,b]" as a list of two. No real word holds a NUL, so one can hide the bracket.
 std::string shielded(const std::string& word) {
     return word.starts_with('[') ? '\0' + word : word;
@@ -126,7 +123,7 @@ ExitCode parse_and_run(std::vector<std::string> words, const std::vector<Command
         if (named)
             chosen = subcommand;
     }
-    app.footer(formatted("Example: muntin new api --profile claude --split\n{}", exit_codes));
+    app.footer(formatted("Example: muntin new api --profile claude --split\nExit codes: {}", exit_codes));
     for (const auto& parameter : command.operation.parameters)
         add_parameter(*chosen, parameter, values.get_object());
 

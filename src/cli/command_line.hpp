@@ -2,9 +2,10 @@
 
 #include "cli/command.hpp"
 
-#include <span>
-
 namespace muntin::cli {
+
+inline constexpr std::string_view exit_codes = "0 done, 1 failed, 2 bad usage or config, 3 refused, 4 timed out,\n"
+                                               "5 no such target, 6 the agent is waiting for you.";
 
 // The options that every command takes.
 const std::vector<protocol::Parameter>& global_parameters();

@@ -41,16 +41,22 @@ Words names_of(const Items& items) {
 // Nothing for a file or a folder, which the shell completes itself.
 Words values_for(const Parameter& parameter, client::Context& context) {
     const auto kind = parameter.placeholder;
-    if (parameter.type == Parameter::Type::target && context.runtime().connect_if_running())
+    const bool names_a_session = parameter.type == Parameter::Type::target || parameter.name == "session";
+    if (names_a_session && context.runtime().connect_if_running())
         return names_of(protocol::sessions_from(context.runtime().call("list", {{"all", true}}).as_array()));
     if (kind == "PROFILE")
         return names_of(context.config().profiles);
     if (kind == "AGENT")
         return names_of(context.catalog().agents());
-    if (kind == "KIND")
-        return adapters::kinds();
     Words words;
-    if (kind == "LAYOUT") {
+    if (kind == "KIND") {
+        words = adapters::kinds();
+        if (parameter.use == Parameter::Use::option)
+            words.emplace_back("none");
+    } else if (kind == "STATE") {
+        for (int state = 0; state <= static_cast<int>(protocol::State::exited); ++state)
+            words.emplace_back(name_of(static_cast<protocol::State>(state)));
+    } else if (kind == "LAYOUT") {
         words = names_of(context.config().layouts);
         words.insert(words.end(), client::built_in_layouts.begin(), client::built_in_layouts.end());
     } else if (kind == "VERB" || kind == "SHELL") {
@@ -63,61 +69,94 @@ Words values_for(const Parameter& parameter, client::Context& context) {
     return words;
 }
 
-// `before` is what has been typed ahead of the word that is being completed.
-Words candidates(const std::vector<Command>& commands, const Words& before, bool option_wanted,
-                 client::Context& context) {
+// What the words ahead of the one that is being completed have settled.
+struct Typed {
     const Command* command = nullptr;
-    auto parameters = global_parameters();
-    const Parameter* awaiting_value = nullptr;
     std::size_t positionals = 0;
-    for (const auto& word : before) {
-        const auto option =
-            std::ranges::find_if(parameters, [&](const auto& each) { return option_name(each) == word; });
+    // The last word is this option.
+    std::optional<Parameter> awaiting_value;
+    std::optional<std::string> config_file;
+};
+
+// Until a command is named they are those of the first, which runs by default.
+std::vector<Parameter> parameters_of(const Typed& typed, const std::vector<Command>& commands) {
+    auto parameters = (typed.command ? *typed.command : commands.front()).operation.parameters;
+    parameters.insert(parameters.end(), global_parameters().begin(), global_parameters().end());
+    parameters.push_back({"help", Parameter::Type::flag, "Print help"});
+    return parameters;
+}
+
+// Nothing, if what comes next is not muntin's to complete.
+std::optional<Typed> understand(const Words& words, const std::vector<Command>& commands) {
+    Typed typed;
+    for (const auto& word : words) {
         if (word == "--")
-            return {};
-        if (std::exchange(awaiting_value, nullptr))
-            continue;
-        if (word.starts_with('-')) {
-            awaiting_value = option != parameters.end() && option->type != Parameter::Type::flag ? &*option : nullptr;
-        } else if (command) {
-            ++positionals;
+            return std::nullopt;
+        if (const auto option = std::exchange(typed.awaiting_value, std::nullopt)) {
+            if (option->name == "config")
+                typed.config_file = word;
+        } else if (word.starts_with('-')) {
+            for (const auto& parameter : parameters_of(typed, commands)) {
+                if (option_name(parameter) == word && parameter.type != Parameter::Type::flag)
+                    typed.awaiting_value = parameter;
+            }
+        } else if (typed.command) {
+            ++typed.positionals;
         } else {
             const auto named =
                 std::ranges::find_if(commands, [&](const auto& each) { return each.operation.name == word; });
             if (named == commands.end())
-                return {};
-            command = &*named;
-            parameters.insert(parameters.end(), command->operation.parameters.begin(),
-                              command->operation.parameters.end());
+                return std::nullopt;
+            typed.command = &*named;
         }
     }
-    if (awaiting_value)
-        return values_for(*awaiting_value, context);
+    return typed;
+}
+
+Words candidates(Typed typed, bool option_wanted, const std::vector<Command>& commands, client::GlobalOptions options) {
+    if (typed.config_file)
+        options.config_file = typed.config_file;
+    client::Context context(std::move(options));
+    if (typed.awaiting_value)
+        return values_for(*typed.awaiting_value, context);
 
     Words words;
-    for (const auto& parameter : parameters) {
+    for (const auto& parameter : parameters_of(typed, commands)) {
         const bool is_option = parameter.use == Parameter::Use::option;
         if (option_wanted && is_option && !parameter.help.empty())
             words.push_back(option_name(parameter));
-        else if (!option_wanted && !is_option && positionals-- == 0)
+        else if (!option_wanted && !is_option && typed.positionals-- == 0)
             return values_for(parameter, context);
     }
     for (const auto& each : commands) {
-        if (!command && !option_wanted && !each.operation.help.empty())
+        if (!typed.command && !option_wanted && !each.operation.help.empty())
             words.emplace_back(each.operation.name);
     }
     return words;
 }
 
+// Prints what the last word could become.
 ExitCode complete(const Call& call, const std::vector<Command>& commands) {
-    auto words = call.arguments().texts(rest_name);
-    const auto typed = words.empty() ? "" : words.back();
+    // "--profile=rev" counts as two words, and its first part stays in front of each answer.
+    Words words;
+    std::string kept;
+    for (const auto& word : call.arguments().texts(rest_name)) {
+        const auto equals = word.starts_with("--") ? word.find('=') : std::string::npos;
+        kept = equals == std::string::npos ? "" : word.substr(0, equals + 1);
+        if (!kept.empty())
+            words.push_back(word.substr(0, equals));
+        words.push_back(word.substr(kept.size()));
+    }
+    const auto start = words.empty() ? "" : words.back();
     words.resize(words.size() - !words.empty());
+    const auto typed = understand(words, commands);
+    if (!typed)
+        return ExitCode::done;
     // A mistake in the config is for the command itself to report, not for the Tab key.
     attempt([&] {
-        for (const auto& candidate : candidates(commands, words, typed.starts_with('-'), call.context)) {
-            if (candidate.starts_with(typed) && printable(candidate) == candidate)
-                print_text(candidate + '\n');
+        for (const auto& candidate : candidates(*typed, start.starts_with('-'), commands, call.context.options())) {
+            if (candidate.starts_with(start) && printable(candidate) == candidate)
+                print_text(kept + candidate + '\n');
         }
     });
     return ExitCode::done;

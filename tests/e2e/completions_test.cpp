@@ -3,9 +3,9 @@
 using namespace muntin;
 using namespace muntin::test;
 
-TEST_CASE_FIXTURE(World, "Tab completes commands, flags, sessions and profiles in each real shell") {
+TEST_CASE_FIXTURE(World, "Tab completes commands, flags, sessions, profiles and layouts in each real shell") {
     start("api-server", "echo ready; exec cat");
-    configure(R"({"profiles": {"reviewer": {"command": "cat"}}})");
+    configure(R"({"profiles": {"reviewer": {"command": "cat"}}, "layouts": {"pair": {"session": "api-server"}}})");
     const std::vector<std::pair<Words, std::string>> shells{
         {{"bash", "--norc", "-i"}, "source <(muntin completions bash)"},
         {{"zsh", "-f", "-i"}, "autoload compinit; compinit -u -D; source <(muntin completions zsh)"},
@@ -18,6 +18,10 @@ TEST_CASE_FIXTURE(World, "Tab completes commands, flags, sessions and profiles i
         CHECK(terminal.shows(R"({"name":"api-server")"));
         terminal.press("muntin new --prof\trev\t");
         CHECK(terminal.shows("muntin new --profile reviewer"));
+        terminal.press("\x15muntin new --cwd=. --profile=rev\t--spl\t");
+        CHECK(terminal.shows("muntin new --cwd=. --profile=reviewer --split"));
+        terminal.press("\x15muntin --from wezterm:7 lay\tpa\t--work\t");
+        CHECK(terminal.shows("muntin --from wezterm:7 layout pair --workspace"));
     }
 }
 
@@ -27,7 +31,19 @@ TEST_CASE_FIXTURE(World, "completing never starts a runtime") {
     CHECK(runtime_pid() == 0);
 }
 
+TEST_CASE_FIXTURE(World, "values are completed from the config that the line names, and from muntin's own lists") {
+    scratch.write("other.json", R"({"profiles": {"elsewhere": {"command": "cat"}}})");
+    CHECK(run({"complete", "--", "--config", "other.json", "new", "--profile", "else"}) == "elsewhere\n");
+    CHECK(run({"complete", "--", "wait", "api", "--state", "b"}) == "busy\nblocked\n");
+    CHECK(run({"complete", "--", "--multiplexer", "n"}) == "none\n");
+    CHECK(run({"complete", "--", "bindings", "n"}).empty());
+    CHECK(run({"complete", "--", "--foc"}) == "--focus\n");
+    CHECK(run({"complete", "--", "send", "--he"}) == "--help\n");
+    CHECK(run({"complete", "--", "new", "--", "--he"}).empty());
+}
+
 TEST_CASE_FIXTURE(World, "every command has help with an example") {
+    CHECK(contains(run({"--help"}), "Example: muntin "));
     const auto commands = run({"complete", "--", ""});
     CHECK(lines_of(commands).size() > 30);
     for (const auto command : lines_of(commands)) {
