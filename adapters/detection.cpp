@@ -109,6 +109,9 @@ std::optional<PaneAddress> nearest_pane(std::vector<Candidate>& candidates) {
     const auto lineage = own_lineage();
     for (const bool last_resort : {false, true}) {
         for (const auto& process : lineage) {
+            // Unlike a wrapper it has a window of its own, which is not in the pane that it was started from.
+            if (process.name == "kitty")
+                break;
             for (auto& candidate : candidates) {
                 // Whatever lies beyond a server is outside it, even if the server does not answer.
                 if (candidate.is_server(process.pid))

@@ -93,6 +93,14 @@ TEST_CASE("a pty wrapper, or having no terminal, leads to the pane of the neares
     CHECK(nest.iterm2.calls().empty());
 }
 
+TEST_CASE("a kitty window is not in the pane that it was started from") {
+    Nest nest;
+    const auto kitty = nest.scratch.path() / "kitty";
+    std::filesystem::create_symlink(find_program("python3", nest.environment()).value(), kitty);
+    const auto line = kitty.native() + " -c 'import pty, sys; pty.spawn(sys.argv[1])' {}";
+    CHECK(nest.report_in(nest.tmux, line).starts_with("none\n"));
+}
+
 TEST_CASE("a popup or key binding of tmux belongs to the pane behind it") {
     Nest nest;
     nest.tmux.run({"split-window", "cat"});
