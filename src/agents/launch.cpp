@@ -1,5 +1,6 @@
 #include "agents/launch.hpp"
 
+#include "agents/opening.hpp"
 #include "agents/vendor.hpp"
 #include "base/error.hpp"
 #include "base/format.hpp"
@@ -57,11 +58,9 @@ std::vector<std::string>::const_iterator Launcher::options_end() const {
 
 Launch with_reporting(const Agent& agent, Launch launch, const Reporting& reporting) {
     const auto program = agent.find_in(launch.arguments);
-    if (!program)
+    if (!program || is_batch(agent, launch.arguments, *program))
         return launch;
     Launcher launcher{launch, *program, reporting};
-    if (std::ranges::any_of(agent.batch_arguments, [&](const std::string& name) { return launcher.has_option(name); }))
-        return launch;
     try {
         agent.vendor->add_reporting(launcher);
     } catch (const Error& error) {

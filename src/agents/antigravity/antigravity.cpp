@@ -1,22 +1,61 @@
-#include "agents/vendor.hpp"
+#include "agents/stored_rows.hpp"
+#include "base/error.hpp"
 #include "base/process_table.hpp"
+
+#include <algorithm>
 
 // All second-hand, like the rule file.
 namespace muntin::agents {
 namespace {
 
+void add_once(std::vector<Path>& files, const Path& file) {
+    if (std::ranges::count(files, file) == 0)
+        files.push_back(file);
+}
+
+std::vector<Path> open_conversations(const Clues& clues) {
+    std::vector<Path> files;
+    for (const pid_t pid : clues.processes) {
+        for (const auto& file : process_open_files(pid)) {
+            if (file.extension() == ".pb" && file.parent_path().filename() == "conversations")
+                add_once(files, file);
+        }
+    }
+    return files;
+}
+
+// The one that was last prompted in this folder, and any prompted so shortly before that it could be ours instead.
+std::vector<Path> latest_conversations(const Clues& clues) {
+    constexpr double doubt_ms = 60'000;
+    const Path state = Path(variable(clues.environment, "HOME").value_or("/")) / ".gemini/antigravity-cli";
+    std::vector<Path> files;
+    std::optional<double> newest;
+    Walk walk;
+    const auto visit = [&](const JsonView& row) {
+        const auto time = row["timestamp"].number();
+        const std::string id(row["conversationId"].text());
+        if (!time || row["workspace"] != clues.folder.native() || !is_conversation_id(id))
+            return;
+        newest = newest.value_or(*time);
+        if (*newest - *time > doubt_ms)
+            return walk.stop();
+        add_once(files, state / "conversations" / (id + ".pb"));
+    };
+    attempt([&] { walk_rows_back(state / "history.jsonl", walk, {}, visit); });
+    return files;
+}
+
 struct Antigravity : Vendor {
     // The file cannot be read, but its name is the id to resume with.
-    std::vector<Conversation> find_conversations(const Agent&, const Clues& clues) const override {
+    std::vector<Conversation> find_conversations(const Agent& agent, const Clues& clues) const override {
+        auto files = open_conversations(clues);
+        // Once the program has gone, nothing ties a row of the history to it.
+        if (files.empty() && !clues.processes.empty())
+            files = written_by_session(latest_conversations(clues), agent, clues);
         std::vector<Conversation> found;
-        for (const pid_t pid : clues.processes) {
-            for (const auto& file : process_open_files(pid)) {
-                const Conversation conversation{file.stem(), file};
-                if (file.extension() == ".pb" && file.parent_path().filename() == "conversations" &&
-                    (found.empty() || found.back() != conversation))
-                    found.push_back(conversation);
-            }
-        }
+        found.reserve(files.size());
+        for (const auto& file : files)
+            found.push_back({file.stem(), file});
         return found;
     }
 

@@ -16,7 +16,7 @@ struct Claude : Vendor {
     std::unique_ptr<Driver> drive(const Agent& agent, const Launch& launch,
                                   const Driver::Outlets& outlets) const override;
     // sessions.cpp
-    // Where the conversations of a folder are kept, unless its name is very long.
+    // Where the conversations of a folder are kept.
     static Path project_folder(const Path& folder, const Environment& environment);
     static Message user_message(const JsonView& row);
     static Message assistant_message(const JsonView& row);

@@ -4,19 +4,30 @@
 #include "base/format.hpp"
 #include "base/process_table.hpp"
 
+#include <boost/locale/encoding_utf.hpp>
+
+#include <array>
 #include <cctype>
 
 namespace muntin::agents {
 namespace {
 
-// The name under which the conversations of a folder are kept: a '-' for each character that is no letter or digit.
+// The name under which the conversations of a folder are kept. Claude is JavaScript, so it counts in UTF-16: each
+// unit that is no letter or digit becomes a '-', and a long name is cut and given a hash of the whole, in base 36.
 std::string project_name(const Path& folder) {
+    constexpr std::size_t longest = 200;
     std::string name;
-    for (const unsigned char byte : folder.native()) {
-        if ((byte & 0xc0) != 0x80)
-            name += byte < 0x80 && std::isalnum(byte) ? static_cast<char>(byte) : '-';
+    std::uint32_t hash = 0;
+    for (const char16_t unit : boost::locale::conv::utf_to_utf<char16_t>(valid_utf8(folder.native()))) {
+        name += unit < 0x80 && std::isalnum(unit) ? static_cast<char>(unit) : '-';
+        hash = hash * 31 + unit;
     }
-    return name;
+    if (name.size() <= longest)
+        return name;
+    std::array<char, 8> digits{};
+    const std::int64_t signed_hash = static_cast<std::int32_t>(hash);
+    const auto written = std::to_chars(digits.data(), digits.data() + digits.size(), std::abs(signed_hash), 36);
+    return name.substr(0, longest) + '-' + std::string(digits.data(), written.ptr);
 }
 
 } // namespace

@@ -181,6 +181,43 @@ TEST_CASE("by folder alone, only a conversation written since the session began 
     check("gemini", ".gemini/tmp/demo-2/chats");
 }
 
+TEST_CASE("Claude's folder for a project is named as the real program names it") {
+    Home home;
+    const std::string long_x(230, 'x');
+    const std::string long_y(230, 'y');
+    for (const auto& [folder, name] : std::vector<std::pair<std::string, std::string>>{
+             {"/tmp/long/a😀b日/demo", "-tmp-long-a--b--demo"},
+             {"/tmp/long/" + long_x + "/demo", ("-tmp-long-" + long_x).substr(0, 200) + "-buhlga"},
+             {"/tmp/long/é😀" + long_y + "/demo", ("-tmp-long----" + long_y).substr(0, 200) + "-ym81w2"}}) {
+        home.clues.folder = folder;
+        const Path file = home.scratch.write(".claude/projects/" + name + "/a.jsonl", "");
+        CHECK(home.locate("claude").file == file);
+    }
+}
+
+TEST_CASE("Antigravity's conversation is its open file, or else the only recent one in its folder's history") {
+    Home home;
+    std::string history;
+    const auto prompt = [&](const std::string& id, const std::string& folder, int second) {
+        history += formatted(R"({{"workspace": "{}", "conversationId": "{}", "timestamp": {}000}})"
+                             "\n",
+                             folder, id, second);
+        home.scratch.write(".gemini/antigravity-cli/history.jsonl", history);
+        return home.scratch.write(".gemini/antigravity-cli/conversations/" + id + ".pb", "");
+    };
+    home.clues.processes = {::getpid()};
+    CHECK_THROWS_WITH(home.locate("antigravity"), Contains("has stored no conversation"));
+    const Path early = prompt("early", "/home/user/demo", 100);
+    prompt("ours", "/home/user/demo", 200);
+    prompt("ours", "/home/user/demo", 210);
+    prompt("elsewhere", "/home/user/other", 220);
+    CHECK(home.locate("antigravity").id == "ours");
+    prompt("rival", "/home/user/demo", 230);
+    CHECK_THROWS_WITH(home.locate("antigravity"), Contains("2 conversations"));
+    const std::ifstream held(early);
+    CHECK(home.locate("antigravity").id == "early");
+}
+
 TEST_CASE("a reported id finds its file in any project") {
     Home home;
     home.clues.reported.id = "11111111-2222-4333-8444-555555555555";

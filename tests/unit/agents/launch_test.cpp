@@ -77,6 +77,17 @@ TEST_CASE("a launch with no interface, a wrapper or broken settings is left alon
     CHECK_FALSE(std::filesystem::exists(home.scratch.path() / "private"));
 }
 
+TEST_CASE("an option's value is not taken for a subcommand that has no interface") {
+    const Home home;
+    CHECK(home.launch("claude", {"claude", "--add-dir", "src", "logs"}).arguments.at(1) == "--settings");
+    CHECK(home.launch("codex", {"codex", "--profile", "review"}).arguments.at(1) == "--no-daemon");
+    CHECK(home.launch("opencode", {"opencode", "--agent", "debug"}).environment.contains("OPENCODE_CONFIG_CONTENT"));
+    CHECK(home.launch("codex", {"codex", "--profile", "work", "review"}).arguments.size() == 4);
+    CHECK(home.launch("codex", {"codex", "--oss", "exec", "hi"}).arguments.size() == 4);
+    CHECK(home.launch("gemini", {"gemini", "--list-models"}).arguments.size() == 2);
+    CHECK(home.launch("pi", {"pi", "--mode=rpc"}).arguments.size() == 2);
+}
+
 TEST_CASE("Codex runs without its daemon, and Gemini with a known conversation") {
     const Home home;
     CHECK(home.launch("codex", {"node", "/bin/codex", "hi"}).arguments ==

@@ -154,6 +154,9 @@ TEST_CASE("Antigravity's screens are read as they have been described") {
     const std::string asks = "  Requesting permission for: make clean\n\nDo you want to proceed?\n> 1. Yes\n"
                              "  2. Yes, and always allow in this conversation\n  3. No\n\n  ↑/↓ Navigate · tab Amend\n";
     CHECK(read_text("antigravity", asks + "esc to cancel").dialog.value().subject.unescaped() == "make clean");
+    CHECK(read_text("antigravity", "⣾ Working...\n" + box + asks + "esc to cancel").state == State::blocked);
+    CHECK(read_text("antigravity", "⣾ Working...\n" + rule + "> 1. a list\n" + rule + "esc to cancel").state ==
+          State::busy);
     CHECK(read_text("antigravity", asks + box + "? for shortcuts").state == State::ready);
     CHECK(read_text("antigravity", "Trust this workspace?\n[y/N]").dialog.value().kind == DialogKind::trust);
 }
