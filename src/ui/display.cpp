@@ -1,6 +1,7 @@
 #include "ui/display.hpp"
 
 #include "base/error.hpp"
+#include "base/memory.hpp"
 #include "base/pty.hpp"
 #include "base/text.hpp"
 #include "ui/terminfo.hpp"
@@ -17,6 +18,8 @@ namespace {
 // Waiting for a terminal that has stopped reading. As much as a session keeps by default.
 constexpr std::size_t most_departed_lines = 10000;
 constexpr std::size_t most_waiting_notices = 2 << 20;
+// A larger one carried history, whose lines took several times as much memory on their way here.
+constexpr std::size_t largest_kept_frame = 128 << 10;
 
 vt::Capabilities checked_capabilities() {
     for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO}) {
@@ -49,7 +52,14 @@ void Display::present(const Scene& scene) {
         return;
     paint();
     m_output.write(m_bytes);
+    if (m_bytes.size() > largest_kept_frame)
+        m_tidy.set_no_later_than(after(std::chrono::milliseconds(250)));
     m_bytes.clear();
+}
+
+void Display::tidy() {
+    m_bytes.shrink_to_fit();
+    return_free_memory();
 }
 
 void Display::paint() {

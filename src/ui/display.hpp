@@ -48,6 +48,7 @@ public:
 
 private:
     void paint();
+    void tidy();
     void flush();
     void start_over();
 
@@ -64,6 +65,7 @@ private:
     std::optional<TerminalModes> m_modes;
     Stream m_output;
     SignalWatch m_signals;
+    Timer m_tidy{[this] { tidy(); }};
 };
 
 } // namespace muntin::ui

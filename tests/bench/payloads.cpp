@@ -131,4 +131,9 @@ std::string generate(Payload kind, std::uint32_t seed, std::size_t bytes) {
     return Generator(seed).generate(kind, bytes);
 }
 
+std::string log_of(std::uint32_t seed, int lines) {
+    const std::string log = generate(Payload::plain_log, seed, std::size_t{2} * lines * payload_screen.columns);
+    return log.substr(0, lines_of(log).at(lines).data() - log.data());
+}
+
 } // namespace muntin::bench

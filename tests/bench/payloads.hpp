@@ -20,5 +20,7 @@ std::string_view name_of(Payload kind);
 // At least `bytes` of output, in whole lines or frames. Lines end in CR LF, and there are no queries.
 // A seed gives the same bytes on every platform.
 std::string generate(Payload kind, std::uint32_t seed, std::size_t bytes);
+// So many lines of the plain log.
+std::string log_of(std::uint32_t seed, int lines);
 
 } // namespace muntin::bench

@@ -23,7 +23,13 @@ Display::Display(Launch launch, Size size, Pty pty)
       m_stream(std::move(pty.master), {.on_data = [this](std::string_view bytes) { on_output(bytes); }}),
       m_client(on_terminal(std::move(launch), pty.slave)) {}
 
+void Display::widen(int columns) {
+    m_terminal.resize({m_terminal.size().columns + columns, m_terminal.size().rows});
+    set_terminal_size(m_stream.descriptor(), m_terminal.size());
+}
+
 void Display::on_output(std::string_view bytes) {
+    m_bytes_received += bytes.size();
     if (!m_awaited.empty() && holds(bytes, m_awaited)) {
         m_shown_at = Clock::now();
         m_awaited.clear();

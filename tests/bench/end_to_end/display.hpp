@@ -16,6 +16,8 @@ public:
     // During a flood only the status query that ends it is looked for, so that draining costs next to nothing.
     void set_flooded(bool flooded) { m_flooded = flooded; }
     void type(std::string_view keys) { m_stream.write(keys); }
+    void widen(int columns);
+    std::size_t bytes_received() const { return m_bytes_received; }
 
     // Does `action`, and returns the time from its start until `glyph` is read from the PTY.
     Duration time_until_shown(const std::string& glyph, const Callback& action);
@@ -33,6 +35,7 @@ private:
     Stream m_stream;
     Process m_client;
     bool m_flooded = false;
+    std::size_t m_bytes_received = 0;
     std::string m_tail;
     std::string m_awaited;
     std::optional<Deadline> m_shown_at;

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <fstream>
 #include <iostream>
 
 namespace muntin::bench {
@@ -38,6 +39,14 @@ std::string version_of(const Product& product) {
     return printable(split(split(result.output, '\n').front(), ',').front());
 }
 
+std::string processor_name() {
+    std::ifstream info("/proc/cpuinfo");
+    for (std::string line; std::getline(info, line);)
+        if (line.starts_with("model name"))
+            return std::string(trimmed(split(line, ':').back()));
+    return "model unknown";
+}
+
 std::vector<Product> announce_products(const Names& wanted, const Settings& settings) {
     std::vector<Product> products;
     Names versions;
@@ -53,9 +62,13 @@ std::vector<Product> announce_products(const Names& wanted, const Settings& sett
         if (!includes(versions, version))
             versions.push_back(version);
     }
-    std::cout << formatted("Measured at {} on {} processors, with seed {}: {}.{}\n", to_string(session_size),
-                           ::sysconf(_SC_NPROCESSORS_ONLN), settings.seed, join(versions, "; "),
-                           settings.quick ? " This is a quick run, too short to trust." : "");
+    double load = 0;
+    ::getloadavg(&load, 1);
+    std::cout << formatted(
+        "From one run with seed {}, on {} processors ({}) under Linux, at a load of {:.1f} before it:\n"
+        "{}.{}\n",
+        settings.seed, ::sysconf(_SC_NPROCESSORS_ONLN), processor_name(), load, join(versions, "; "),
+        settings.quick ? " This is a quick run, too short to trust." : "");
     return products;
 }
 

@@ -109,4 +109,14 @@ double ProcessSet::pss_megabytes() const {
     return kibibytes * 1024 / 1e6;
 }
 
+int ProcessSet::descriptors() const {
+    std::ptrdiff_t count = 0;
+    for (const auto& process : members()) {
+        std::error_code gone;
+        count +=
+            std::ranges::distance(std::filesystem::directory_iterator(formatted("/proc/{}/fd", process.pid), gone));
+    }
+    return static_cast<int>(count);
+}
+
 } // namespace muntin::bench

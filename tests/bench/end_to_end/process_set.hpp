@@ -24,9 +24,10 @@ public:
     // Takes in all that `action` starts, daemons too, and whatever those start later.
     void claim(const Callback& action);
 
-    // Both leave out bench_program.
+    // These leave out bench_program.
     Usage usage() const;
     double pss_megabytes() const;
+    int descriptors() const;
 
 private:
     std::vector<ProcessInfo> members() const;

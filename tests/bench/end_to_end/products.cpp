@@ -6,40 +6,42 @@
 namespace muntin::bench {
 namespace {
 
-// The dashboard's list, borders and hint line leave its pane at session_size.
-constexpr Size dashboard_size{152, 44};
-
-Arguments operator+(Arguments first, const Arguments& second) {
-    first.insert(first.end(), second.begin(), second.end());
-    return first;
-}
+// Beside the measured pane, where a dashboard would be.
+constexpr int neighbour_columns = 32;
 
 void start_muntin_sessions(Stage& stage) {
+    stage.scratch().write("muntin/config.json", formatted(R"({{"history_lines": {}}})", stage.options().history_lines));
     stage.at_end({"muntin", "runtime", "stop"});
     for (int session = 0; session < stage.sessions(); ++session) {
         const std::string name = session_name(session);
         stage.run(Arguments{"muntin", "new", name, "--size", to_string(session_size), "--"} + stage.program(session));
         stage.at_end({"muntin", "remove", name});
-        stage.at_end({"muntin", "stop", name});
     }
 }
 
-void show_in_tmux(Stage& stage, const Arguments& command) {
+void start_tmux_server(Stage& stage, const Arguments& command, Size size) {
     const auto config = stage.scratch().write("tmux.conf", formatted(R"(
         set -g status off
         set -g history-limit {}
         set -as terminal-features ,*:RGB
     )",
-                                                                     history_lines));
-    stage.run(Arguments{"tmux", "-u", "-f", config, "new-session", "-d", "-x", std::to_string(session_size.columns),
-                        "-y", std::to_string(session_size.rows), "--"} +
+                                                                     stage.options().history_lines));
+    stage.run(Arguments{"tmux", "-u", "-f", config, "new-session", "-d", "-x", std::to_string(size.columns), "-y",
+                        std::to_string(size.rows), "--"} +
               command);
     stage.at_end({"tmux", "kill-server"});
-    stage.show({"tmux", "-u", "attach"});
+}
+
+void show_in_split(Stage& stage, const Arguments& command) {
+    const Size size{neighbour_columns + 1 + session_size.columns, session_size.rows};
+    start_tmux_server(stage, {"cat"}, size);
+    stage.run(Arguments{"tmux", "split-window", "-h", "-l", std::to_string(session_size.columns), "--"} + command);
+    stage.show({"tmux", "-u", "attach"}, size);
 }
 
 void start_tmux(Stage& stage) {
-    show_in_tmux(stage, stage.program(0));
+    start_tmux_server(stage, stage.program(0), session_size);
+    stage.show({"tmux", "-u", "attach"});
     for (int session = 1; session < stage.sessions(); ++session)
         stage.run(Arguments{"tmux", "new-window", "-d", "--"} + stage.program(session));
 }
@@ -53,7 +55,7 @@ void start_zellij(Stage& stage) {
         show_release_notes false
         show_startup_tips false
     )",
-                                                                      history_lines));
+                                                                      stage.options().history_lines));
     std::string tabs;
     for (int session = 0; session < stage.sessions(); ++session) {
         const Arguments program = stage.program(session);
@@ -64,10 +66,19 @@ void start_zellij(Stage& stage) {
     stage.show({"zellij", "--config", config, "--new-session-with-layout", layout, "--session", "bench"});
 }
 
-void start_dtach(Stage& stage) {
+// Returns the command that shows the first.
+Arguments start_dtach_sessions(Stage& stage) {
     for (int session = 0; session < stage.sessions(); ++session)
         stage.run(Arguments{"dtach", "-n", session_name(session)} + stage.program(session));
-    stage.show({"dtach", "-a", session_name(0), "-E", "-z", "-r", "winch"});
+    return {"dtach", "-a", session_name(0), "-E", "-z", "-r", "winch"};
+}
+
+void start_dtach(Stage& stage) {
+    stage.show(start_dtach_sessions(stage));
+}
+
+void start_dtach_in_split(Stage& stage) {
+    show_in_split(stage, start_dtach_sessions(stage));
 }
 
 void start_built_in_pane(Stage& stage) {
@@ -75,26 +86,29 @@ void start_built_in_pane(Stage& stage) {
     stage.show({"muntin", "--multiplexer", "none", "dashboard", "--focus", session_name(0)}, dashboard_size);
 }
 
-void start_full_terminal(Stage& stage) {
+void start_handoff(Stage& stage) {
     start_muntin_sessions(stage);
-    stage.show({"muntin", "attach", session_name(0)});
+    stage.show({"muntin", "--multiplexer", "none", "dashboard"});
+    stage.display().time_until_shown("LIVE", [] {});
+    stage.display().type("\r");
 }
 
 void start_tmux_pane(Stage& stage) {
     start_muntin_sessions(stage);
-    show_in_tmux(stage, {"muntin", "attach", session_name(0)});
+    show_in_split(stage, {"muntin", "attach", session_name(0)});
 }
 
 } // namespace
 
 std::span<const Product> all_products() {
     static const std::vector<Product> products{
-        {"tmux", "tmux", "tmux", start_tmux},
-        {"zellij", "zellij", "zellij", start_zellij},
-        {"dtach", "dtach", "dtach", start_dtach},
-        {"built-in", "muntin, built-in pane", "muntin", start_built_in_pane},
-        {"full", "muntin, full terminal", "muntin", start_full_terminal},
-        {"in-tmux", "muntin in tmux (both counted)", "muntin", start_tmux_pane},
+        {{"tmux", "tmux", false}, "tmux", start_tmux},
+        {{"zellij", "zellij", false}, "zellij", start_zellij},
+        {{"dtach", "dtach", false}, "dtach", start_dtach},
+        {{"dtach-split", "dtach in a tmux split", false}, "dtach", start_dtach_in_split},
+        {{"built-in", "muntin, built-in pane"}, "muntin", start_built_in_pane},
+        {{"handoff", "muntin, handoff"}, "muntin", start_handoff},
+        {{"split", "muntin in a tmux split"}, "muntin", start_tmux_pane},
     };
     return products;
 }

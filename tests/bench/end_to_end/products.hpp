@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bench/end_to_end/table.hpp"
 #include "bench/payloads.hpp"
 
 #include <span>
@@ -10,19 +11,19 @@ namespace muntin::bench {
 class Stage;
 
 inline constexpr Size session_size = payload_screen;
+// The dashboard's list, borders and hint line leave its pane at session_size.
+inline constexpr Size dashboard_size{152, 44};
 inline constexpr int history_lines = 10000;
 
 // A peer, or one way of viewing muntin.
-struct Product {
-    // On the command line and in targets.
-    std::string name;
-    std::string heading;
+struct Product : Column {
     // The executable that it is measured for.
     std::string program;
     // Starts the stage's sessions, and shows the first on its display.
     void (*start)(Stage&);
 
-    bool is_muntin() const { return program == "muntin"; }
+    bool is_muntin() const { return ours; }
+    bool keeps_history() const { return program != "dtach"; }
 };
 
 std::span<const Product> all_products();

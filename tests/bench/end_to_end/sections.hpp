@@ -1,7 +1,8 @@
 #pragma once
 
-#include "bench/end_to_end/table.hpp"
+#include "bench/end_to_end/products.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace muntin::bench {
@@ -13,6 +14,12 @@ struct Settings {
     bool quick = false;
 
     int runs() const { return quick ? 1 : 3; }
+    std::size_t flood_bytes() const { return quick ? 2'000'000 : 16'000'000; }
+    // Null if it was not asked for.
+    const Product* find(std::string_view name) const {
+        const auto found = std::ranges::find(products, name, &Product::name);
+        return found == products.end() ? nullptr : &*found;
+    }
 };
 
 inline constexpr int many_sessions = 30;
@@ -20,11 +27,15 @@ inline constexpr int many_sessions = 30;
 using Tables = std::vector<Table>;
 
 Tables measure_output(const Settings& settings);
+Tables measure_emulator(const Settings& settings);
 Tables measure_keys(const Settings& settings);
 Tables measure_memory(const Settings& settings);
 Tables measure_background(const Settings& settings);
+Tables measure_resize(const Settings& settings);
+Tables measure_session_count(const Settings& settings);
+Tables measure_input_size(const Settings& settings);
 Tables measure_agents(const Settings& settings);
-Tables measure_listing(const Settings& settings);
+Tables measure_commands(const Settings& settings);
 Tables measure_split(const Settings& settings);
 Tables measure_fleet(const Settings& settings);
 
@@ -36,11 +47,15 @@ struct Section {
 // A new section is a file in sections/ and an entry here.
 inline constexpr auto all_sections = std::to_array<Section>({
     {"output", measure_output},
+    {"emulator", measure_emulator},
     {"keys", measure_keys},
     {"memory", measure_memory},
     {"background", measure_background},
+    {"resize", measure_resize},
+    {"sessions", measure_session_count},
+    {"inputs", measure_input_size},
     {"agents", measure_agents},
-    {"list", measure_listing},
+    {"commands", measure_commands},
     {"split", measure_split},
     {"fleet", measure_fleet},
 });

@@ -1,6 +1,5 @@
 #include "bench/end_to_end/stage.hpp"
 
-#include "base/command.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "bench/end_to_end/waiting.hpp"
@@ -22,6 +21,11 @@ constexpr std::string_view terminal_reset = "\x1b[?2026l\x1b[<99u\x1b[?1049l\x1b
 
 } // namespace
 
+Arguments operator+(Arguments first, const Arguments& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
+
 std::string session_name(int session) {
     return "s" + std::to_string(session);
 }
@@ -35,15 +39,16 @@ std::string fresh_glyph() {
     return glyph;
 }
 
-Stage::Stage(Product product, int sessions)
-    : m_product(std::move(product)), m_environment(m_scratch.environment()), m_probes(sessions) {
+Stage::Stage(Product product, StageOptions options)
+    : m_product(std::move(product)), m_options(options), m_environment(m_scratch.environment()),
+      m_probes(options.sessions) {
     m_environment["COLORTERM"] = "truecolor";
     // Where zellij keeps its socket and log.
     m_environment["TMPDIR"] = m_scratch.path();
     fs::create_directory(m_scratch.path() / "bin");
     fs::create_symlink(test::built_program("muntin"), m_scratch.path() / "bin/muntin");
     for (const Product& peer : all_products())
-        if (const auto path = find_program(peer.program, own_environment()); path && !peer.is_muntin())
+        if (const auto path = find_program(peer.program, own_environment()); path && peer.name == peer.program)
             fs::create_symlink(fs::absolute(*path), m_scratch.path() / "bin" / peer.program);
 
     if (const auto error = attempt([this] { m_processes.claim([this] { start(); }); })) {
@@ -85,10 +90,13 @@ void Stage::close() {
         attempt([&] { run(command); });
 }
 
-std::string Stage::run(const Arguments& command) const {
-    auto result = run_command({.arguments = command, .environment = m_environment, .folder = m_scratch.path()});
+std::string Stage::run_whole(Command command) const {
+    command.environment = m_environment;
+    command.folder = m_scratch.path();
+    command.timeout = patience;
+    auto result = run_command(command);
     if (result.exit_code != 0)
-        throw Error(quoted_text(join(command, " ")) + " failed: " + printable(trimmed(result.errors)));
+        throw Error(quoted_text(join(command.arguments, " ")) + " failed: " + printable(trimmed(result.errors)));
     return std::move(result.output);
 }
 
@@ -98,23 +106,34 @@ void Stage::await_size(int session) {
         throw Error("a session is " + size + " rather than " + to_string(session_size));
 }
 
-void Stage::clear_screen() {
+void Stage::fill_history(int session, const Path& log) {
+    await_size(session);
+    probe(session).ask("load " + log.native());
+    probe(session).ask("flood");
+}
+
+void Stage::mark_screen(std::string_view bytes) {
     const std::string glyph = fresh_glyph();
-    m_display->time_until_shown(glyph, [&] { probe().ask("print " + std::string(terminal_reset) + glyph); });
+    m_display->time_until_shown(glyph, [&] { probe().ask("print " + std::string(bytes) + glyph); });
+}
+
+void Stage::clear_screen() {
+    mark_screen(terminal_reset);
 }
 
 Arguments Stage::program(int session) const {
-    return {test::built_program("bench_program"), m_scratch.path() / control_socket, std::to_string(session)};
+    return (m_options.as_agents ? Arguments{"bash", "-c", R"(exec -a claude "$0" "$@")"} : Arguments()) +
+           Arguments{test::built_program("bench_program"), m_scratch.path() / control_socket, std::to_string(session)};
 }
 
 void Stage::show(const Arguments& command, Size size) {
     m_display.emplace(Launch{.arguments = command, .environment = m_environment, .folder = m_scratch.path()}, size);
 }
 
-std::list<Stage> stage_all(const std::vector<Product>& products, int sessions) {
+std::list<Stage> stage_all(const std::vector<Product>& products, StageOptions options) {
     std::list<Stage> stages;
     for (const Product& product : products)
-        stages.emplace_back(product, sessions);
+        stages.emplace_back(product, options);
     return stages;
 }
 

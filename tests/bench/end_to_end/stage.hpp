@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/command.hpp"
 #include "base/socket.hpp"
 #include "bench/end_to_end/display.hpp"
 #include "bench/end_to_end/probe.hpp"
@@ -13,37 +14,55 @@ namespace muntin::bench {
 
 using Arguments = std::vector<std::string>;
 
+Arguments operator+(Arguments first, const Arguments& second);
+
 std::string session_name(int session);
 
 // A character that no earlier call has given for a long while. Every terminal agrees on its width.
 std::string fresh_glyph();
 
+struct StageOptions {
+    int sessions = 1;
+    int history_lines = bench::history_lines;
+    // Each program goes by Claude Code's name, so that muntin judges its screen.
+    bool as_agents = false;
+};
+
 // One product running in a scratch home, with a bench_program in each session. It is taken down when destroyed.
 class Stage {
 public:
     // Returns once every program runs and the first is on the display.
-    Stage(Product product, int sessions);
+    Stage(Product product, StageOptions options);
+    Stage(Product product, int sessions) : Stage(std::move(product), StageOptions{.sessions = sessions}) {}
     Stage(const Stage&) = delete;
     Stage& operator=(const Stage&) = delete;
     ~Stage();
 
     const Product& product() const { return m_product; }
-    int sessions() const { return static_cast<int>(m_probes.size()); }
+    const StageOptions& options() const { return m_options; }
+    int sessions() const { return m_options.sessions; }
+    const Environment& environment() const { return m_environment; }
     const test::Scratch& scratch() const { return m_scratch; }
     const ProcessSet& processes() const { return m_processes; }
     Display& display() { return *m_display; }
     Probe& probe(int session = 0) { return *m_probes.at(session); }
 
     // Returns the output; throws if the command fails.
-    std::string run(const Arguments& command) const;
+    std::string run(const Arguments& command) const { return run_whole({.arguments = command}); }
+    std::string run_whole(Command command) const;
     // Waits until the session has session_size.
     void await_size(int session);
+    // Returns once the product has taken in the whole file.
+    void fill_history(int session, const Path& log);
+    // Has the first session print `bytes` and then a glyph, and waits until that is on the display.
+    void mark_screen(std::string_view bytes);
     // Undoes the modes of the first session's terminal, and waits until its cleared screen is on the display.
     void clear_screen();
 
     // For Product::start.
     Arguments program(int session) const;
     void show(const Arguments& command, Size size = session_size);
+    void hide() { m_display.reset(); }
     // These run last first.
     void at_end(Arguments command) { m_closing.push_front(std::move(command)); }
 
@@ -52,6 +71,7 @@ private:
     void close();
 
     Product m_product;
+    StageOptions m_options;
     test::Scratch m_scratch;
     Environment m_environment;
     ProcessSet m_processes;
@@ -61,6 +81,6 @@ private:
 };
 
 // Each product on a stage of its own.
-std::list<Stage> stage_all(const std::vector<Product>& products, int sessions);
+std::list<Stage> stage_all(const std::vector<Product>& products, StageOptions options);
 
 } // namespace muntin::bench

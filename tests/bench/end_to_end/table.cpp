@@ -11,15 +11,21 @@ namespace {
 
 using Kind = Target::Kind;
 
-std::optional<double> figure_of(const Row& row, const std::string& product) {
-    const auto found = row.samples.find(product);
-    if (found == row.samples.end())
-        return std::nullopt;
-    auto samples = found->second;
-    std::ranges::sort(samples);
-    const double place = row.quantile * static_cast<double>(samples.size() - 1);
-    const auto below = static_cast<std::size_t>(place);
-    return std::lerp(samples[below], samples[static_cast<std::size_t>(std::ceil(place))], place - below);
+const Row::Cell* cell_of(const Row& row, const std::string& column) {
+    const auto found = std::ranges::find(row.cells, column, [](const Row::Cell& cell) { return cell.column.name; });
+    return found == row.cells.end() ? nullptr : &*found;
+}
+
+std::vector<double> figures_of(const Row::Cell& cell, double quantile) {
+    std::vector<double> figures;
+    for (auto [step, samples] : cell.steps) {
+        std::ranges::sort(samples);
+        const double place = quantile * static_cast<double>(samples.size() - 1);
+        const auto below = static_cast<std::size_t>(place);
+        figures.push_back(
+            std::lerp(samples[below], samples[static_cast<std::size_t>(std::ceil(place))], place - below));
+    }
+    return figures;
 }
 
 std::string three_digits(double figure) {
@@ -27,24 +33,43 @@ std::string three_digits(double figure) {
     return formatted("{:.{}f}", figure, decimals);
 }
 
-std::string judged(double figure, const Row& row) {
+std::string verdict(bool met) {
+    return met ? " met" : " **missed**";
+}
+
+std::string beside_peers(double figure, const Row& row) {
     std::vector<std::string> ratios;
     double limit = row.target.kind == Kind::zero ? 0 : row.target.figure.value_or(INFINITY);
     for (const auto& bound : row.target.bounds) {
-        if (const auto peer = figure_of(row, bound.peer)) {
-            ratios.push_back(formatted("{:.2f}× {}", figure / *peer, bound.peer));
-            limit = std::min(limit, *peer * bound.factor);
+        if (const auto* cell = cell_of(row, bound.peer)) {
+            const double peer = figures_of(*cell, row.quantile).back();
+            ratios.push_back(formatted("{:.2f}× {}", figure / peer, bound.peer));
+            limit = std::min(limit, peer * bound.factor);
         }
     }
-    std::string text = three_digits(figure) + (ratios.empty() ? "" : " (" + join(ratios, ", ") + ")");
+    std::string text = ratios.empty() ? "" : " (" + join(ratios, ", ") + ")";
     if (row.target.kind != Kind::none && std::isfinite(limit))
-        text += (row.target.kind == Kind::at_least ? figure >= limit : figure <= limit) ? " met" : " **missed**";
+        text += verdict(row.target.kind == Kind::at_least ? figure >= limit : figure <= limit);
     return text;
+}
+
+std::string text_of(const Row::Cell& cell, const Row& row) {
+    const auto figures = figures_of(cell, row.quantile);
+    std::vector<std::string> parts(figures.size());
+    std::ranges::transform(figures, parts.begin(), three_digits);
+    std::string text = join(parts, " / ");
+    if (!cell.column.ours)
+        return text;
+    if (row.target.kind != Kind::growth)
+        return text + beside_peers(figures.back(), row);
+    return text + verdict(figures.back() <= row.target.figure.value() * figures.at(figures.size() - 2));
 }
 
 std::string described(const Target& target) {
     if (target.kind == Kind::none || target.kind == Kind::zero)
         return target.kind == Kind::zero ? "0" : "none";
+    if (target.kind == Kind::growth)
+        return formatted("≤ {}× the one before", target.figure.value());
     const bool at_least = target.kind == Kind::at_least;
     std::vector<std::string> bounds;
     if (target.figure)
@@ -56,24 +81,37 @@ std::string described(const Target& target) {
 
 } // namespace
 
+void Row::add(const Column& column, double sample, int step) {
+    const auto* known = cell_of(*this, column.name);
+    (known ? cells[known - cells.data()] : cells.emplace_back(Cell{column})).steps[step].push_back(sample);
+}
+
+Row& Table::add_row(std::string label, Target target) {
+    const auto known = std::ranges::find(rows, label, &Row::label);
+    return known != rows.end() ? *known : rows.emplace_back(Row{std::move(label), std::move(target)});
+}
+
 std::string to_markdown(const Table& table) {
-    std::vector<Product> products;
-    for (const Product& product : all_products())
-        if (std::ranges::any_of(table.rows, [&](const Row& row) { return row.samples.contains(product.name); }))
-            products.push_back(product);
+    std::vector<Column> columns;
+    for (const Row& row : table.rows)
+        for (const auto& cell : row.cells)
+            if (std::ranges::count(columns, cell.column.name, &Column::name) == 0)
+                columns.push_back(cell.column);
+    if (columns.empty())
+        return "";
 
     std::string text = "\n### " + table.title + "\n\n| Measure |";
     std::string rule = "|---|";
-    for (const Product& product : products) {
-        text += " " + product.heading + " |";
+    for (const Column& column : columns) {
+        text += " " + column.heading + " |";
         rule += "---|";
     }
     text += " Target |\n" + rule + "---|\n";
     for (const Row& row : table.rows) {
         text += "| " + row.label + " | ";
-        for (const Product& product : products) {
-            if (const auto figure = figure_of(row, product.name))
-                text += product.is_muntin() ? judged(*figure, row) : three_digits(*figure);
+        for (const Column& column : columns) {
+            if (const auto* cell = cell_of(row, column.name))
+                text += text_of(*cell, row);
             text += " | ";
         }
         text += described(row.target) + " |\n";

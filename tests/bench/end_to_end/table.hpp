@@ -1,17 +1,27 @@
 #pragma once
 
 #include "base/loop.hpp"
-#include "bench/end_to_end/products.hpp"
 
 #include <list>
 #include <map>
 #include <optional>
+#include <string>
+#include <vector>
 
 namespace muntin::bench {
 
+struct Column {
+    // On the command line and in targets.
+    std::string name;
+    std::string heading;
+    // Its figures are held against the target; a peer's are only shown.
+    bool ours = true;
+};
+
 // muntin's figure is held against the lowest of the bounds whose peers were measured.
 struct Target {
-    enum class Kind { none, at_least, at_most, zero };
+    // For growth, a cell has a figure for each step of the input, and each is held against the one before.
+    enum class Kind { none, at_least, at_most, zero, growth };
     struct Bound {
         std::string peer;
         double factor = 1;
@@ -24,30 +34,40 @@ struct Target {
 };
 
 struct Row {
+    struct Cell {
+        Column column;
+        // The samples for each step of the input.
+        std::map<int, std::vector<double>> steps;
+    };
+
     std::string label;
     Target target;
     // Which of the samples stands for them all.
     double quantile = 0.5;
-    // By product name.
-    std::map<std::string, std::vector<double>> samples;
+    std::vector<Cell> cells;
 
-    void add(const Product& product, double sample) { samples[product.name].push_back(sample); }
+    void add(const Column& column, double sample, int step = 0);
 };
 
 struct Table {
     std::string title;
     std::list<Row> rows;
 
-    Row& add_row(std::string label, Target target) {
-        return rows.emplace_back(Row{std::move(label), std::move(target)});
-    }
+    // Or finds the one that has this label.
+    Row& add_row(std::string label, Target target);
 };
 
-// With a column for each product that has samples.
+// The columns come in the order in which they got their first sample. Empty if there is none.
 std::string to_markdown(const Table& table);
 
 inline double milliseconds(Duration duration) {
     return std::chrono::duration<double, std::milli>(duration).count();
+}
+
+inline double milliseconds_of(const Callback& action) {
+    const auto start = Clock::now();
+    action();
+    return milliseconds(Clock::now() - start);
 }
 
 } // namespace muntin::bench

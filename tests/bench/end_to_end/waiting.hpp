@@ -9,6 +9,8 @@ inline void pause_for(Duration duration) {
     Condition().wait(after(duration));
 }
 
+inline constexpr Duration key_interval = std::chrono::milliseconds(30);
+
 // Long enough for the slowest product's longest flood on a busy machine.
 inline constexpr Duration patience = std::chrono::seconds(30);
 

@@ -1,6 +1,7 @@
 // The program in every measured session: bench_program SOCKET NUMBER.
 // It sends its number, then answers each line from the driver with one line, and ends when the driver hangs up.
 
+#include "base/command.hpp"
 #include "base/error.hpp"
 #include "base/pty.hpp"
 #include "base/socket.hpp"
@@ -11,6 +12,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <csignal>
 #include <cstdio>
 #include <vector>
 
@@ -36,6 +38,19 @@ void print(std::string_view bytes) {
         throw_errno("cannot write to the terminal");
 }
 
+// Changed only while no resize is under way.
+std::string printed_on_resize;
+
+// The first word is a file, which is the input of the command that the others make.
+Duration time_command(std::string_view words) {
+    const auto parts = split(words, '\t');
+    const Command command{.arguments = {parts.begin() + 1, parts.end()}, .input = read_file(parts.front())};
+    const auto start = Clock::now();
+    if (run_command(command).exit_code != 0)
+        throw Error(quoted_text(words) + " failed");
+    return Clock::now() - start;
+}
+
 class Program {
 public:
     explicit Program(Descriptor control) : m_control(std::move(control)) {}
@@ -45,7 +60,10 @@ public:
         for (std::string request;;) {
             std::array<pollfd, 2> watched{{{STDIN_FILENO, POLLIN, 0}, {m_control.number(), POLLIN, 0}}};
             const auto wait = std::chrono::ceil<std::chrono::milliseconds>(m_next_spin - Clock::now());
-            ::poll(watched.data(), watched.size(), m_next_spin == never ? -1 : std::max<int>(0, wait.count()));
+            const int timeout = m_pouring ? 0 : m_next_spin == never ? -1 : std::max<int>(0, wait.count());
+            ::poll(watched.data(), watched.size(), timeout);
+            if (m_pouring)
+                print(m_payload);
             if (watched[0].revents)
                 echo(read_some(STDIN_FILENO));
             if (watched[1].revents)
@@ -67,12 +85,22 @@ private:
             return to_string(terminal_size(STDIN_FILENO));
         if (verb == "flood")
             return std::to_string(std::chrono::nanoseconds(flood()).count());
+        if (verb == "time")
+            return std::to_string(std::chrono::nanoseconds(time_command(argument)).count());
         if (verb == "load")
             m_payload = read_file(argument);
         else if (verb == "print")
             print(argument);
         else if (verb == "echo")
             m_glyphs = argument;
+        else if (verb == "swallow")
+            m_to_swallow = std::stoul(argument);
+        else if (verb == "on-resize")
+            printed_on_resize = argument;
+        else if (verb == "pour")
+            m_pouring = argument == "on";
+        else if (verb == "frames")
+            m_frames = argument;
         else if (verb == "spin")
             m_next_spin = after(std::chrono::duration_cast<Duration>(spinner_period * std::stod(argument)));
         else if (verb == "rest")
@@ -97,15 +125,16 @@ private:
     }
 
     void echo(std::string_view keys) {
-        const std::size_t length = keys.size() * glyph_bytes;
+        const std::size_t swallowed = std::min(m_to_swallow, keys.size());
+        m_to_swallow -= swallowed;
+        const std::size_t length = (keys.size() - swallowed) * glyph_bytes;
         print(std::string_view(m_glyphs).substr(0, length));
         m_glyphs.erase(0, length);
     }
 
     void spin() {
-        constexpr std::string_view frames = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
-        const auto frame = frames.substr(m_spins++ * glyph_bytes % frames.size(), glyph_bytes);
-        print("\r\x1b[33m" + std::string(frame) + "\x1b[0m Working\x1b[K");
+        const auto frames = split(m_frames, '\t');
+        print(frames[m_spins++ % frames.size()]);
         m_next_spin += spinner_period;
     }
 
@@ -113,6 +142,12 @@ private:
     std::string m_payload;
     // One for each key to come.
     std::string m_glyphs;
+    // So many bytes of input get no glyph.
+    std::size_t m_to_swallow = 0;
+    // The payload is printed again and again.
+    bool m_pouring = false;
+    // With tabs between them.
+    std::string m_frames;
     Deadline m_next_spin = never;
     std::size_t m_spins = 0;
 };
@@ -123,6 +158,7 @@ void run(const std::vector<std::string>& arguments) {
         throw Error("this program is for bench to start; run scripts/bench");
     ::cfmakeraw(&modes);
     ::tcsetattr(STDIN_FILENO, TCSANOW, &modes);
+    std::signal(SIGWINCH, [](int) { write_all(STDOUT_FILENO, printed_on_resize); });
     Descriptor control = connect_to(arguments[0]);
     set_blocking(control.number(), true);
     Program(std::move(control)).run(arguments[1]);

@@ -1,6 +1,11 @@
+#include "base/error.hpp"
+#include "base/format.hpp"
+#include "base/text.hpp"
 #include "bench/end_to_end/sections.hpp"
 #include "bench/end_to_end/stage.hpp"
 #include "bench/end_to_end/waiting.hpp"
+#include "support/eventually.hpp"
+#include "support/locations.hpp"
 
 namespace muntin::bench {
 namespace {
@@ -10,26 +15,58 @@ using namespace std::chrono_literals;
 struct Load {
     double cpu_percent = 0;
     double wake_ups_per_second = 0;
+    double bytes_shown = 0;
 };
 
 // Made when a period starts.
 class Meter {
 public:
-    explicit Meter(const Stage& stage) : m_stage(stage), m_before(stage.processes().usage()), m_start(Clock::now()) {}
+    explicit Meter(Stage& stage)
+        : m_stage(stage), m_before(stage.processes().usage()), m_bytes_before(stage.display().bytes_received()),
+          m_start(Clock::now()) {}
 
     const Product& product() const { return m_stage.product(); }
     Load load() const {
         const Usage now = m_stage.processes().usage();
         const double elapsed = milliseconds(Clock::now() - m_start);
         return {100 * milliseconds(now.cpu - m_before.cpu) / elapsed,
-                1000 * static_cast<double>(now.wake_ups - m_before.wake_ups) / elapsed};
+                1000 * static_cast<double>(now.wake_ups - m_before.wake_ups) / elapsed,
+                static_cast<double>(m_stage.display().bytes_received() - m_bytes_before)};
     }
 
 private:
-    const Stage& m_stage;
+    Stage& m_stage;
     Usage m_before;
+    std::size_t m_bytes_before;
     Deadline m_start;
 };
+
+// `pattern` has {} where the glyph that turns goes.
+void set_spinners(Stage& stage, std::string_view glyphs, const std::string& pattern) {
+    std::vector<std::string> frames;
+    for (const auto glyph : split(glyphs, ' '))
+        frames.push_back(std::string(pattern).replace(pattern.find("{}"), 2, glyph));
+    for (int session = 0; session < stage.sessions(); ++session)
+        stage.probe(session).ask("frames " + join(frames, "\t"));
+}
+
+// A real screen of Claude Code at work, whose spinner is on row 35.
+void imitate_claude(Stage& stage) {
+    const auto capture = read_file(test::test_file("data/agents/claude/screens/busy--thinking--120x40.ansi"));
+    std::string screen = "\x1b[?2004h\x1b[2J";
+    for (int row = 0; const auto line : lines_of(capture))
+        screen += formatted("\x1b[{}H{}", ++row, line);
+    for (int session = 0; session < stage.sessions(); ++session)
+        stage.probe(session).ask("print " + screen);
+    set_spinners(stage, "· ✢ * ✶ ✻ ✽ ✻ ✶ * ✢", "\x1b[?2026h\x1b[35H\x1b[38;5;174m{}\x1b[39m\x1b[38;3H\x1b[?2026l");
+    const auto all_busy = [&] {
+        const auto listing = stage.run({"muntin", "list"});
+        return std::ranges::count_if(lines_of(listing), [](std::string_view line) { return contains(line, "busy"); }) ==
+               stage.sessions();
+    };
+    if (stage.product().is_muntin() && !test::eventually(all_busy, patience))
+        throw Error("not every session was taken for a busy agent");
+}
 
 Load load_of_spinners(Stage& stage, Duration period) {
     // Spread over the spinner's period, as those of separate programs would be.
@@ -44,28 +81,44 @@ Load load_of_spinners(Stage& stage, Duration period) {
     return load;
 }
 
-} // namespace
-
-Tables measure_background(const Settings& settings) {
-    Table table{"In the background, with 30 sessions"};
-    Row& spinning = table.add_row("CPU with a spinner at 20 Hz in each, %", {Target::Kind::at_most, {{"tmux", 0.5}}});
-    Row& idle_cpu = table.add_row("CPU when idle, %", {});
-    Row& wake_ups = table.add_row("Wake-ups a second when idle", {Target::Kind::zero});
-    const Duration period = settings.quick ? 500ms : 2s;
-    auto stages = stage_all(settings.products, many_sessions);
+void time_spinners(std::list<Stage>& stages, Row& row, const Settings& settings) {
     for (int run = 0; run < settings.runs(); ++run)
         for (Stage& stage : stages)
-            spinning.add(stage.product(), load_of_spinners(stage, period).cpu_percent);
+            row.add(stage.product(), load_of_spinners(stage, settings.quick ? 1s : 2s).cpu_percent);
+}
 
-    // Idle products do not disturb each other, so they share one period, long enough to catch a slow poll.
+// Idle products do not disturb each other, so they share one period, long enough to catch a slow poll.
+void measure_idling(std::list<Stage>& stages, Table& table, const Settings& settings) {
     pause_for(2s);
     const std::vector<Meter> meters(stages.begin(), stages.end());
     pause_for(settings.quick ? 1s : 10s);
     for (const Meter& meter : meters) {
         const Load load = meter.load();
-        idle_cpu.add(meter.product(), load.cpu_percent);
-        wake_ups.add(meter.product(), load.wake_ups_per_second);
+        table.add_row("CPU when quiet, %", {}).add(meter.product(), load.cpu_percent);
+        table.add_row("Wake-ups a second when quiet", {Target::Kind::zero})
+            .add(meter.product(), load.wake_ups_per_second);
+        table.add_row("Bytes to the terminal when quiet", {Target::Kind::zero}).add(meter.product(), load.bytes_shown);
     }
+}
+
+} // namespace
+
+Tables measure_background(const Settings& settings) {
+    Table table{"In the background, with 30 sessions"};
+    Row& plain = table.add_row("CPU with a spinner at 20 Hz in each, %", {Target::Kind::at_most, {{"tmux", 0.5}}});
+    Row& judged = table.add_row("The same with each judged as an agent", {Target::Kind::at_most, {{"tmux", 1}}});
+    auto stages = stage_all(settings.products, {.sessions = many_sessions});
+    for (Stage& stage : stages)
+        set_spinners(stage, "⠋ ⠙ ⠹ ⠸ ⠼ ⠴ ⠦ ⠧ ⠇ ⠏", "\r\x1b[33m{}\x1b[0m Working\x1b[K");
+    time_spinners(stages, plain, settings);
+    measure_idling(stages, table, settings);
+
+    auto products = settings.products;
+    std::erase_if(products, [](const Product& product) { return !product.is_muntin() && product.name != "tmux"; });
+    stages.clear();
+    stages = stage_all(products, {.sessions = many_sessions, .as_agents = true});
+    std::ranges::for_each(stages, imitate_claude);
+    time_spinners(stages, judged, settings);
     return {table};
 }
 

@@ -3,8 +3,6 @@
 #include "bench/end_to_end/stage.hpp"
 #include "bench/end_to_end/waiting.hpp"
 
-#include <algorithm>
-
 namespace muntin::bench {
 namespace {
 
@@ -13,8 +11,6 @@ using namespace std::chrono_literals;
 constexpr int live_sessions = 50;
 constexpr int ended_sessions = 150;
 constexpr int log_lines = 100'000;
-constexpr Size terminal{152, 44};
-constexpr Duration typing_pause = 30ms;
 
 Target within(double milliseconds) {
     return {.kind = Target::Kind::at_most, .figure = milliseconds};
@@ -33,7 +29,7 @@ Duration time_opening(Stage& stage, const std::string& glyph) {
     stage.display().type("\x11q");
     pause_for(100ms);
     const auto start = Clock::now();
-    stage.show({"muntin", "--multiplexer", "none", "dashboard"}, terminal);
+    stage.show({"muntin", "--multiplexer", "none", "dashboard"}, dashboard_size);
     stage.display().time_until_shown(glyph, [] {});
     return Clock::now() - start;
 }
@@ -41,8 +37,8 @@ Duration time_opening(Stage& stage, const std::string& glyph) {
 } // namespace
 
 Tables measure_fleet(const Settings& settings) {
-    const auto product = std::ranges::find(settings.products, "built-in", &Product::name);
-    if (product == settings.products.end())
+    const Product* product = settings.find("built-in");
+    if (!product)
         return {};
     Table table{"The dashboard with 200 sessions, of which 50 are live, ms"};
     Row& first_paint = table.add_row("From starting it to the selected session's screen", within(50));
@@ -65,7 +61,7 @@ Tables measure_fleet(const Settings& settings) {
     for (int run = 0; run < (settings.quick ? 3 : 21); ++run)
         first_paint.add(*product, milliseconds(time_opening(stage, glyphs[0])));
     const auto time_keys = [&](std::string_view keys, const std::string& glyph) {
-        pause_for(typing_pause);
+        pause_for(key_interval);
         return milliseconds(stage.display().time_until_shown(glyph, [&] { stage.display().type(keys); }));
     };
     for (int press = 0; press < (settings.quick ? 5 : 100); ++press) {
@@ -77,7 +73,7 @@ Tables measure_fleet(const Settings& settings) {
         pause_for(200ms);
         search.add(*product, time_keys("/needle", needle));
         stage.display().type("\x03\x1b[F");
-        pause_for(typing_pause);
+        pause_for(key_interval);
         stage.display().type("/");
         pause_for(200ms);
         typed.add(*product, time_keys("needle", needle));

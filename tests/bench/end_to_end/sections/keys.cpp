@@ -8,7 +8,6 @@
 namespace muntin::bench {
 namespace {
 
-constexpr Duration key_interval = std::chrono::milliseconds(30);
 // The products take short turns, so that a busy spell of the machine falls on them all.
 constexpr int keys_per_turn = 10;
 
@@ -25,16 +24,35 @@ void type_a_turn(Stage& stage, Row& row) {
     }
 }
 
+// A split has a floor of its own, since tmux relays every key there.
+void add_rows(Table& table, const std::string& when, const Row& times) {
+    const Target::Kind at_most = Target::Kind::at_most;
+    table.rows.push_back({"Median" + when, {at_most, {{"dtach", 1.25}}}, 0.5, times.cells});
+    table.rows.push_back({"The same, beside dtach in a split", {at_most, {{"dtach-split", 1.25}}}, 0.5, times.cells});
+    std::erase_if(table.rows.back().cells, [](const Row::Cell& cell) { return !cell.column.name.ends_with("split"); });
+    table.rows.push_back({"99th percentile" + when, {at_most, {}, 5}, 0.99, times.cells});
+}
+
 } // namespace
 
 Tables measure_keys(const Settings& settings) {
+    Row alone;
+    Row beside_flood;
+    auto stages = stage_all(settings.products, {.sessions = 2});
+    const std::string log = generate(Payload::plain_log, settings.seed, 64 << 10);
+    for (Stage& stage : stages)
+        stage.probe(1).ask("load " + stage.scratch().write("log", log).native());
+    for (int turn = 0; turn < (settings.quick ? 2 : 30); ++turn) {
+        for (Stage& stage : stages) {
+            type_a_turn(stage, alone);
+            stage.probe(1).ask("pour on");
+            type_a_turn(stage, beside_flood);
+            stage.probe(1).ask("pour off");
+        }
+    }
     Table table{"Key to glyph, ms"};
-    Row& median = table.add_row("Median", {Target::Kind::at_most, {{"dtach", 1.25}}});
-    auto stages = stage_all(settings.products, 1);
-    for (int turn = 0; turn < (settings.quick ? 2 : 40); ++turn)
-        for (Stage& stage : stages)
-            type_a_turn(stage, median);
-    table.rows.push_back({"99th percentile", {Target::Kind::none, {{"dtach"}}}, 0.99, median.samples});
+    add_rows(table, "", alone);
+    add_rows(table, " while another session floods", beside_flood);
     return {table};
 }
 

@@ -1,4 +1,3 @@
-#include "base/text.hpp"
 #include "bench/end_to_end/sections.hpp"
 #include "bench/end_to_end/stage.hpp"
 #include "bench/end_to_end/waiting.hpp"
@@ -7,20 +6,11 @@
 namespace muntin::bench {
 namespace {
 
-std::string log_that_fills_history(unsigned seed) {
-    constexpr int lines = history_lines + session_size.rows;
-    const std::string log = generate(Payload::plain_log, seed, lines * 2 * session_size.columns);
-    return log.substr(0, lines_of(log).at(lines).data() - log.data());
-}
-
 double megabytes_with_full_history(const Product& product, const Path& log) {
     Stage stage(product, many_sessions);
     stage.display().set_flooded(true);
-    for (int session = 0; session < many_sessions; ++session) {
-        stage.await_size(session);
-        stage.probe(session).ask("load " + log.native());
-        stage.probe(session).ask("flood");
-    }
+    for (int session = 0; session < many_sessions; ++session)
+        stage.fill_history(session, log);
     stage.clear_screen();
     // For products that tidy up after a flood.
     pause_for(std::chrono::seconds(1));
@@ -34,12 +24,11 @@ Tables measure_memory(const Settings& settings) {
     Row& row =
         table.add_row("30 sessions with 10,000 lines of history each", {Target::Kind::at_most, {{"tmux", 0.25}}});
     const test::Scratch scratch;
-    const Path log = scratch.write("log", log_that_fills_history(settings.seed));
+    const Path log = scratch.write("log", log_of(settings.seed, history_lines + session_size.rows));
     // One product at a time, since processes that share an executable each count only a part of it.
-    // dtach keeps no history.
     for (int run = 0; run < settings.runs(); ++run)
         for (const Product& product : settings.products)
-            if (product.name != "dtach")
+            if (product.keeps_history())
                 row.add(product, megabytes_with_full_history(product, log));
     return {table};
 }

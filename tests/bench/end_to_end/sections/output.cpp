@@ -1,5 +1,6 @@
 #include "bench/end_to_end/sections.hpp"
 #include "bench/end_to_end/stage.hpp"
+#include "bench/end_to_end/waiting.hpp"
 #include "bench/payloads.hpp"
 #include "support/cast.hpp"
 
@@ -18,41 +19,39 @@ std::string recordings(std::size_t bytes) {
     return repeated;
 }
 
-struct Cost {
-    Duration elapsed;
-    Duration cpu;
-};
-
-// The time runs to the terminal's answer. The CPU count goes on until the display has caught up.
-Cost cost_of_flood(Stage& stage, const Path& payload) {
+// The time runs to the terminal's answer.
+Duration time_flood(Stage& stage, const Path& payload) {
     stage.probe().ask("load " + payload.native());
-    const Duration cpu_before = stage.processes().usage().cpu;
     stage.display().set_flooded(true);
     const std::chrono::nanoseconds elapsed(std::stoll(stage.probe().ask("flood")));
     stage.clear_screen();
     stage.display().set_flooded(false);
-    return {elapsed, stage.processes().usage().cpu - cpu_before};
+    return elapsed;
 }
 
 } // namespace
 
 Tables measure_output(const Settings& settings) {
-    const std::size_t bytes = settings.quick ? 2'000'000 : 16'000'000;
+    const std::size_t bytes = settings.flood_bytes();
     Table rates{"Output to a visible session, MB/s"};
     Table costs{"CPU for that output, ms per MB"};
     const test::Scratch scratch;
-    auto stages = stage_all(settings.products, 1);
+    auto stages = stage_all(settings.products, {});
     const auto measure = [&](const std::string& label, const std::string& payload) {
         Row& rate = rates.add_row(label, {Target::Kind::at_least, {{"tmux", 2}, {"dtach", 0.9}}});
         Row& cpu = costs.add_row(label, {Target::Kind::at_most, {{"tmux", 0.5}, {"zellij", 0.5}}});
         const Path file = scratch.write("payload", payload);
         const double megabytes = static_cast<double>(payload.size()) / 1e6;
         for (int run = 0; run < settings.runs(); ++run) {
+            std::map<const Stage*, Duration> cpu_before;
             for (Stage& stage : stages) {
-                const Cost cost = cost_of_flood(stage, file);
-                rate.add(stage.product(), megabytes * 1000 / milliseconds(cost.elapsed));
-                cpu.add(stage.product(), milliseconds(cost.cpu) / megabytes);
+                cpu_before[&stage] = stage.processes().usage().cpu;
+                rate.add(stage.product(), megabytes * 1000 / milliseconds(time_flood(stage, file)));
             }
+            // Work that a product puts off until the flood is over counts too.
+            pause_for(std::chrono::milliseconds(400));
+            for (const Stage& stage : stages)
+                cpu.add(stage.product(), milliseconds(stage.processes().usage().cpu - cpu_before[&stage]) / megabytes);
         }
     };
     for (const Payload kind : all_payloads)

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "bench/end_to_end/ways.hpp"
+
+namespace muntin::bench {
+
+// One step of a table of growth: a stage with a scripted agent named "api", and every way into it.
+class ScalingStep {
+public:
+    // An operation, and what its answer must hold.
+    struct Call {
+        std::string_view operation;
+        json::object arguments;
+        std::string expected;
+        // It is not timed.
+        Callback before = [] {};
+    };
+
+    ScalingStep(const Product& product, StageOptions options, Table& table, int step, int rounds);
+
+    Stage& stage() { return m_stage; }
+
+    // Times it through each way that offers it.
+    void time(const std::string& label, const Call& call);
+    // For what only a command does. `undo` is not timed.
+    void time_command(const std::string& label, const Arguments& command, const Arguments& undo);
+    // `measure` gives one sample.
+    void time_in_dashboard(const std::string& label, const std::function<Duration()>& measure);
+
+    // Starts a session, which is removed at the end.
+    void start(const std::string& name, const Arguments& rest);
+    // Starts another dashboard with that session selected, and waits until it shows `text`.
+    Duration open_dashboard(const std::string& session, const std::string& text);
+    Duration time_keys(std::string_view keys, const std::string& awaited);
+    void order_agent(const json::object& order) const;
+    void await_agent(const std::string& state) const;
+
+private:
+    Row& row(const std::string& label) { return m_table.add_row(label, {Target::Kind::growth, {}, 10}); }
+
+    Stage m_stage;
+    Table& m_table;
+    int m_step;
+    int m_rounds;
+    std::vector<std::unique_ptr<Way>> m_ways;
+};
+
+} // namespace muntin::bench

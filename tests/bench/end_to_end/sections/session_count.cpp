@@ -1,0 +1,107 @@
+#include "bench/end_to_end/scaling.hpp"
+#include "bench/end_to_end/sections.hpp"
+#include "bench/end_to_end/waiting.hpp"
+
+namespace muntin::bench {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto session_counts = std::to_array({1, many_sessions, 10 * many_sessions});
+// The dashboard takes no answer to a proposal that has only just appeared.
+constexpr Duration reading_time = 350ms;
+
+void time_looking(ScalingStep& step) {
+    Stage& stage = step.stage();
+    const std::string last = session_name(stage.sessions() - 1);
+    const std::string glyph = fresh_glyph();
+    stage.probe(stage.sessions() - 1).ask("print \r" + glyph);
+
+    step.time("`list`; opening the dashboard", {"list", {}, last});
+    step.time_in_dashboard("`list`; opening the dashboard", [&] { return step.open_dashboard(last, glyph); });
+    step.time("`status`", {"status", {{"target", last}}, "running"});
+    step.time("`read`; selecting a session", {"read", {{"target", last}}, glyph});
+    step.time_in_dashboard("`read`; selecting a session", [&] {
+        step.time_keys("j", "mock>");
+        return step.time_keys("k", glyph);
+    });
+    step.time("`keys`; a key in the pane", {"keys", {{"target", last}, {"keys", json::array{"x"}}}});
+    stage.display().type("\x1b[C");
+    step.time_in_dashboard("`keys`; a key in the pane", [&] {
+        const std::string echo = fresh_glyph();
+        stage.probe(stage.sessions() - 1).ask("echo " + echo);
+        return step.time_keys("x", echo);
+    });
+    step.time("`explain`", {"explain", {{"target", "api"}}, "prompt"});
+}
+
+void time_driving(ScalingStep& step) {
+    const auto await_turn = [&] { step.await_agent("ready"); };
+    const auto ask = [&] {
+        step.order_agent({{"dialogs", json::array{"make all"}}});
+        step.await_agent("blocked");
+    };
+    step.open_dashboard("api", "mock>");
+    step.time("`send`; the input line", {"send", {{"target", "api"}, {"text", "Go on"}}, "delivered", await_turn});
+    step.time_in_dashboard("`send`; the input line", [&] {
+        await_turn();
+        step.time_keys("eGo on", "on");
+        const auto elapsed = step.time_keys("\r", "Thinking");
+        step.time_keys("\x1b", "\x1b");
+        return elapsed;
+    });
+    step.time("`wait`", {"wait", {{"target", "api"}}, "ready", await_turn});
+    step.time("`approve`; `a`", {"approve", {{"target", "api"}}, "delivered", ask});
+    ask();
+    step.time("`proposals`; a new one showing", {"proposals", {}, "make all"});
+    step.time_in_dashboard("`approve`; `a`", [&] {
+        ask();
+        pause_for(reading_time);
+        const auto elapsed = step.time_keys("a", "mock>");
+        await_turn();
+        return elapsed;
+    });
+    step.open_dashboard(session_name(0), "LIVE");
+    step.time_in_dashboard("`proposals`; a new one showing", [&] {
+        const std::string glyph = fresh_glyph();
+        pause_for(key_interval);
+        const auto elapsed = step.stage().display().time_until_shown(glyph, [&] {
+            step.order_agent({{"dialogs", json::array{glyph}}});
+        });
+        step.stage().run({"muntin", "reject", "api"});
+        return elapsed;
+    });
+}
+
+void time_lifecycle(ScalingStep& step) {
+    Stage& stage = step.stage();
+    step.time_command("`new`", {"muntin", "new", "extra", "--", "cat"}, {"muntin", "remove", "extra"});
+    const auto start = [&] { stage.run({"muntin", "new", "extra", "--", "cat"}); };
+    step.time("`remove`", {"remove", {{"target", "extra"}}, "", start});
+    stage.hide();
+    stage.run({"muntin", "runtime", "stop"});
+    step.time_command("`list` that must start a runtime", {"muntin", "list"}, {"muntin", "runtime", "stop"});
+}
+
+} // namespace
+
+Tables measure_session_count(const Settings& settings) {
+    const Product* product = settings.find("built-in");
+    if (!product)
+        return {};
+    Table times{"With 1 / 30 / 300 sessions beside an agent and an open dashboard, ms"};
+    Table needs{"What all of muntin's processes hold with 1 / 30 / 300 sessions that have no history"};
+    for (const int sessions : session_counts) {
+        ScalingStep step(*product, {.sessions = sessions}, times, sessions, settings.quick ? 1 : 9);
+        const ProcessSet& processes = step.stage().processes();
+        const Target linear{Target::Kind::growth, {}, 10};
+        needs.add_row("Memory (Pss), MB", linear).add(*product, processes.pss_megabytes(), sessions);
+        needs.add_row("Descriptors", linear).add(*product, processes.descriptors(), sessions);
+        time_looking(step);
+        time_driving(step);
+        time_lifecycle(step);
+    }
+    return {times, needs};
+}
+
+} // namespace muntin::bench

@@ -1,0 +1,54 @@
+#include "bench/end_to_end/ways.hpp"
+
+#include "base/error.hpp"
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "protocol/operations.hpp"
+
+namespace muntin::bench {
+namespace {
+
+Command command_for(std::string_view operation, const json::object& arguments) {
+    Command command{.arguments = {"muntin", std::string(operation), "--json"}};
+    auto& words = command.arguments;
+    for (const auto& parameter : protocol::operation_named(operation).parameters) {
+        const json::value* value = arguments.if_contains(parameter.name);
+        if (!value)
+            continue;
+        // A long prompt does not fit on a command line.
+        if (parameter.name == "text") {
+            words.emplace_back("--stdin");
+            command.input = value->as_string();
+            continue;
+        }
+        if (parameter.use == protocol::Parameter::Use::option)
+            words.push_back(formatted("--{}", parameter.name));
+        for (const auto& word : value->is_array() ? value->get_array() : json::array(1, *value))
+            if (word.is_string())
+                words.emplace_back(word.get_string());
+    }
+    return command;
+}
+
+} // namespace
+
+std::string CommandLine::call(std::string_view operation, const json::object& arguments) {
+    return m_stage.run_whole(command_for(operation, arguments));
+}
+
+double time_call(Way& way, std::string_view operation, const json::object& arguments, std::string_view expected) {
+    std::string answer;
+    const double elapsed = milliseconds_of([&] { answer = way.call(operation, arguments); });
+    if (!contains(answer, expected))
+        throw Error(formatted("{} by {} gave {}, without {}", operation, way.column().name, quoted_text(answer),
+                              quoted_text(expected)));
+    return elapsed;
+}
+
+std::vector<std::unique_ptr<Way>> all_ways_into(Stage& stage) {
+    std::vector<std::unique_ptr<Way>> ways;
+    ways.push_back(std::make_unique<CommandLine>(stage));
+    return ways;
+}
+
+} // namespace muntin::bench
