@@ -19,7 +19,8 @@ asio::io_context& io_context() {
     static auto* const context = [] {
         // A closed peer is reported by the write that finds it.
         std::signal(SIGPIPE, SIG_IGN);
-        return new asio::io_context(BOOST_ASIO_CONCURRENCY_HINT_1);
+        // There is only one thread, so nothing needs a lock.
+        return new asio::io_context(BOOST_ASIO_CONCURRENCY_HINT_UNSAFE);
     }();
     return *context;
 }

@@ -10,6 +10,8 @@ constexpr Duration frame_interval = 16ms;
 // An echo is often several writes, and none of them should wait.
 constexpr int frames_in_a_burst = 4;
 constexpr Duration lazy_interval = 250ms;
+// For rows that keep changing, as a spinner's do. Once they stop, they wait no longer than any small change.
+constexpr Duration ticking_interval = 1s;
 constexpr Duration echo_time = 1s;
 constexpr std::size_t rows_in_a_small_change = 2;
 
@@ -35,6 +37,8 @@ Feed::Feed(const vt::Terminal& terminal, const std::uint64_t& keystrokes, protoc
 void Feed::note(const vt::RowSet& damage) {
     m_damage |= damage;
     m_unsent = true;
+    if (m_pace == Pace::lazy)
+        m_last_change = Clock::now();
 }
 
 void Feed::note_resize() {
@@ -53,18 +57,24 @@ void Feed::pump() {
     if (!m_unsent || m_terminal.synchronizing() || m_client.backed_up())
         return;
     const auto now = Clock::now();
-    if (const auto deadline = due(); now < deadline)
-        return m_timer.set_no_later_than(deadline);
+    const bool can_wait = m_pace == Pace::lazy && now > m_eager_until && m_damage.count() <= rows_in_a_small_change;
+    if (can_wait && m_damage == m_last_damage &&
+        now < std::min(m_last_sent + ticking_interval, m_last_change + lazy_interval))
+        return await_stillness();
+    const auto due = can_wait ? m_last_sent + lazy_interval : m_burst_ends - frames_in_a_burst * frame_interval;
+    if (now < due)
+        return m_timer.set_no_later_than(due);
     m_timer.cancel();
+    m_last_damage = m_damage;
     m_last_sent = now;
     m_burst_ends = std::max(m_burst_ends, now) + frame_interval;
     send(false);
 }
 
-Deadline Feed::due() const {
-    if (m_pace == Pace::lazy && Clock::now() > m_eager_until && m_damage.count() <= rows_in_a_small_change)
-        return m_last_sent + lazy_interval;
-    return m_burst_ends - frames_in_a_burst * frame_interval;
+// The timer is put off before it can wake us, but not on every tick, since that is a system call.
+void Feed::await_stillness() {
+    if (!m_timer.pending() || m_last_change + lazy_interval / 2 > m_still_at)
+        m_timer.set(m_still_at = m_last_change + lazy_interval);
 }
 
 void Feed::send(bool everything) {

@@ -30,7 +30,7 @@ public:
     void flush() { send(true); }
 
 private:
-    Deadline due() const;
+    void await_stillness();
     void send(bool everything);
     bool add_departed(protocol::Frame& frame, bool everything);
 
@@ -41,10 +41,13 @@ private:
     protocol::Scrollback m_scrollback;
 
     vt::RowSet m_damage;
+    vt::RowSet m_last_damage;
     bool m_unsent = true;
     // Each frame moves this on by an interval; frames go at once while it is only a few intervals ahead.
     Deadline m_burst_ends;
     Deadline m_last_sent;
+    Deadline m_last_change;
+    Deadline m_still_at;
     Deadline m_eager_until;
     Timer m_timer;
     // Holds the last frame, both to compare with and for its storage.

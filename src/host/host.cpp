@@ -233,7 +233,16 @@ void Host::publish() {
         }
         answer_reads(client);
     }
-    const std::pair setting(terminal.input_modes(), m_console->program().foreground_group());
+    note_setting(damage);
+}
+
+void Host::note_setting(const vt::RowSet& damage) {
+    const auto& terminal = m_console->terminal();
+    // A spinner draws one row again and leaves the cursor where it was, which a program that has just started does not.
+    const std::pair stroke(damage, terminal.cursor().position);
+    const bool same_program = std::exchange(m_last_stroke, stroke) == stroke && damage.count() == 1;
+    const std::pair setting(terminal.input_modes(),
+                            same_program ? m_setting.second : m_console->program().foreground_group());
     if (std::exchange(m_setting, setting) != setting)
         m_modes_settled.set_no_later_than(after(20ms));
 }

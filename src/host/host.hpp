@@ -40,6 +40,7 @@ private:
     void hurry_feeds();
     void arrange();
     void publish();
+    void note_setting(const vt::RowSet& damage);
     void remember_reports(const std::vector<vt::Notice>& notices);
     void send_reports(Client& client, std::size_t latest);
     void answer_reads(Client& client);
@@ -63,6 +64,8 @@ private:
     std::vector<vt::Notice> m_reports;
     // The modes, and the foreground process group.
     std::pair<vt::InputModes, pid_t> m_setting;
+    // The rows that the latest output changed, and where it left the cursor.
+    std::pair<vt::RowSet, Point> m_last_stroke;
     Timer m_modes_settled;
     std::optional<Listener> m_listener;
     SignalWatch m_signals;

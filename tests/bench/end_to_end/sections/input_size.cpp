@@ -74,7 +74,7 @@ void time_diff(ScalingStep& step, unsigned seed, int files) {
     const auto write = [&](int count, unsigned version) {
         for (int file = 0; file < count; ++file)
             stage.scratch().write(formatted("work/{:04}.txt", file),
-                                  (version > 0 ? glyph + '\n' : "") + prose(seed + version + 2 * file, 4000));
+                                  (version > 0 ? glyph + '\n' : "") + prose(seed + version + 2 * file, 2000));
     };
     write(files / 2, 0);
     stage.run(
