@@ -1,7 +1,9 @@
 #include "support/tmux_screen.hpp"
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "support/eventually.hpp"
+#include "vt/capture.hpp"
 
 namespace muntin::test {
 
@@ -24,6 +26,18 @@ void TmuxScreen::resize(Size size) {
 
 std::string TmuxScreen::text() const {
     return m_server.capture("%0") + '\n';
+}
+
+vt::ScreenImage TmuxScreen::image() const {
+    const auto output = m_server.run({"capture-pane", "-p", "-e", "-N", ";", "display-message", "-p",
+                                      "#{pane_width}x#{pane_height} #{cursor_x} #{cursor_y}"});
+    const auto capture = std::string_view(output).substr(0, output.rfind('\n') + 1);
+    const auto facts = split(std::string_view(output).substr(capture.size()), ' ');
+    auto image = vt::replay_capture(capture, parse_size(facts.at(0))).image();
+    // Where a wrap is pending, tmux counts the cursor as past the last column.
+    image.cursor.position = {std::min(parse_number<int>(facts.at(1)).value(), image.size.columns - 1),
+                             parse_number<int>(facts.at(2)).value()};
+    return image;
 }
 
 // A title follows all output, to show when tmux has come to its end.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "support/tmux_server.hpp"
+#include "vt/screen_image.hpp"
 
 namespace muntin::test {
 
@@ -14,6 +15,8 @@ public:
     void resize(Size size);
     // Each row ends with LF and has no trailing blanks.
     std::string text() const;
+    // With the rows' styles and the cursor's place. Blanks that end a row may have lost their style.
+    vt::ScreenImage image() const;
 
 private:
     void await_title() const;

@@ -7,6 +7,8 @@ namespace {
 
 constexpr int insert_mode = 4;
 constexpr int newline_mode = 20;
+// The modes of ECMA-48 that are for terminals which edit a form locally and send it whole.
+constexpr std::array block_terminal_modes{1, 5, 7, 10, 11, 13, 14, 15, 16, 17, 18, 19};
 
 namespace dec {
 constexpr int wide_columns = 3;
@@ -65,6 +67,7 @@ bool* Interpreter::plain_flag(int mode) {
     case dec::autowrap: return &m_screen.modes().autowrap;
     case 25: return &m_state.cursor_visible;
     case 40: return &m_state.column_switching;
+    case 41: return &m_screen.modes().tab_wraps;
     case 45:
     case 1045: return &m_screen.modes().reverse_wrap;
     case 66: return &m_state.input.application_keypad;
@@ -124,9 +127,13 @@ void Interpreter::set_private_mode(int mode, bool on) {
 void Interpreter::switch_screen(int mode, bool alternate) {
     if (mode == dec::alternate_with_cursor && alternate)
         m_screen.save_cursor();
-    if (mode == dec::alternate_cleared_on_leaving && !alternate && m_screen.on_alternate())
+    const bool clears = mode == dec::alternate_cleared_on_leaving && alternate != m_screen.on_alternate();
+    if (clears && !alternate)
         m_screen.erase_in_screen(Extent::whole, Erasing::plain);
     m_screen.show_alternate(alternate);
+    // As in tmux and libvterm; xterm would show what mode 1049 left there.
+    if (clears && alternate)
+        m_screen.erase_in_screen(Extent::whole, Erasing::plain);
     if (mode == dec::alternate_with_cursor)
         alternate ? m_screen.erase_in_screen(Extent::whole, Erasing::plain) : m_screen.restore_cursor();
 }
@@ -153,7 +160,7 @@ void Interpreter::change_modes(const Sequence& sequence) {
 }
 
 void Interpreter::report_mode(const Sequence& sequence) {
-    enum Answer { unknown, set, unset, always_set };
+    enum Answer { unknown, set, unset, always_set, never_set };
     const int mode = sequence[0];
     const bool is_private = sequence.name == function("?$p");
     std::optional<bool> on;
@@ -162,6 +169,8 @@ void Interpreter::report_mode(const Sequence& sequence) {
     else if (mode == insert_mode || mode == newline_mode)
         on = mode == insert_mode ? m_screen.modes().insert : m_state.input.newline;
     int answer = is_private && mode == dec::graphemes ? always_set : unknown;
+    if (!is_private && std::ranges::count(block_terminal_modes, mode) > 0)
+        answer = never_set;
     if (on)
         answer = *on ? set : unset;
     m_outbox.reply(formatted("\033[{}{};{}$y", is_private ? "?" : "", mode, answer));

@@ -51,6 +51,22 @@ bool spells(std::string_view digits, std::string_view name) {
     return true;
 }
 
+// A program that asks a VT420 about its equipment waits for the answer.
+std::string_view equipment_status(int request) {
+    switch (request) {
+    case 15: return "\033[?13n";       // No printer.
+    case 25: return "\033[?21n";       // Keys cannot be defined.
+    case 26: return "\033[?27;0;0;0n"; // The keyboard is ready, and its language unknown.
+    case 53:
+    case 55: return "\033[?53n";   // No locator,
+    case 56: return "\033[?57;0n"; // and so none of any type.
+    case 62: return "\033[0*{";    // No room for macros.
+    case 75: return "\033[?70n";   // No errors on the line.
+    case 85: return "\033[?83n";   // One session.
+    default: return "";
+    }
+}
+
 // As the parameters of an SGR that starts with a reset.
 std::string style_parameters(const Style& style) {
     std::string sgr;
@@ -91,6 +107,10 @@ void Interpreter::report_status(const Sequence& sequence) {
         m_outbox.reply(formatted("\033[?{};{};1R", place.row + 1, place.column + 1));
     else if (sequence[0] == 996 && is_private)
         report_theme();
+    else if (sequence[0] == 63 && is_private)
+        m_outbox.reply(formatted("\033P{}!~0000\033\\", sequence[1]));
+    else if (is_private)
+        m_outbox.reply(equipment_status(sequence[0]));
 }
 
 // Only those that neither change the window nor read text back.

@@ -24,6 +24,8 @@ struct Area {
 struct ScreenModes {
     bool autowrap = true;
     bool reverse_wrap = false;
+    // A tab that follows a full row starts the next.
+    bool tab_wraps = false;
     bool insert = false;
 };
 

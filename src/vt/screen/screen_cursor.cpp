@@ -38,6 +38,8 @@ void Screen::move_left_wrapping(int count) {
 
 // A pending wrap stays, as in xterm.
 void Screen::tab_forward(int count) {
+    if (m_modes.tab_wraps && m_modes.autowrap && m_cursor.wrap_pending)
+        wrap(cursor().column + 1);
     const int last = right_limit() - 1;
     int& column = m_cursor.position.column;
     while (count > 0 && column < last)

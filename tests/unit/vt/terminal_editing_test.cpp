@@ -127,6 +127,7 @@ TEST_CASE("the alternate screen leaves the main one and its history alone") {
     CHECK(shown(terminal) == "2|3");
     terminal.feed("\033[?1047l\033[?1047h");
     CHECK(shown(terminal).empty());
+    CHECK(shown_after({4, 2}, "\033[?1049hold\033[?1049l\033[?1047h").empty());
 }
 
 TEST_CASE("a soft reset keeps the text, and a hard one only the history") {

@@ -27,10 +27,17 @@ TEST_CASE("status, position and sizes are reported") {
     CHECK(replies_to("\033[14t\033[16t\033[18t") == "\033[4;384;640t\033[6;16;8t\033[8;24;80t");
 }
 
+TEST_CASE("a program that asks about a VT420's equipment is told that there is none") {
+    CHECK(replies_to("\033[?15n\033[?25n\033[?26n") == "\033[?13n\033[?21n\033[?27;0;0;0n");
+    CHECK(replies_to("\033[?55n\033[?56n\033[?75n\033[?85n") == "\033[?53n\033[?57;0n\033[?70n\033[?83n");
+    CHECK(replies_to("\033[?62n\033[?63;9n\033[15n\033[?7n") == "\033[0*{\033P9!~0000\033\\");
+}
+
 TEST_CASE("modes are reported as set, reset, permanent or unknown") {
     CHECK(replies_to("\033[?2026$p\033[?2004h\033[?2004$p") == "\033[?2026;2$y\033[?2004;1$y");
     CHECK(replies_to("\033[?2027$p\033[?1016$p\033[?777$p") == "\033[?2027;3$y\033[?1016;2$y\033[?777;0$y");
     CHECK(replies_to("\033[4h\033[4$p\033[8$p") == "\033[4;1$y\033[8;0$y");
+    CHECK(replies_to("\033[19h\033[19$p\033[?19$p") == "\033[19;4$y\033[?19;0$y");
     CHECK(replies_to("\033[>4;?m\033[>4;2m\033[?4m") == "\033[>4;0m\033[>4;2m");
 }
 

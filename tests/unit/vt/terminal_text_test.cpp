@@ -157,3 +157,9 @@ TEST_CASE("colours, links and clusters on the screen survive the reclaiming of a
     terminal.feed("\033[?1049l");
     CHECK(terminal.image().rows[0] == expected);
 }
+
+TEST_CASE("a tab after a full row stays there, unless mode 41 has it start the next") {
+    CHECK(shown_after({10, 2}, "0123456789\tx") == "0123456789|x");
+    CHECK(shown_after({10, 2}, "\033[?41h0123456789\tx") == "0123456789|        x");
+    CHECK(shown_after({10, 2}, "\033[?41h\033[?7l0123456789\tx") == "012345678x");
+}
