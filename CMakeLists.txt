@@ -29,6 +29,7 @@ add_subdirectory(src/git)
 add_subdirectory(src/protocol)
 add_subdirectory(src/config)
 add_subdirectory(src/client)
+add_subdirectory(src/serve)
 add_subdirectory(src/ui)
 add_subdirectory(src/cli)
 

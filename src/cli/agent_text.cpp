@@ -20,14 +20,14 @@ std::string indented(const AgentText& text, std::string_view margin) {
     return block;
 }
 
+} // namespace
+
 std::string local_time(double seconds) {
     const auto time = static_cast<std::time_t>(seconds);
     std::tm parts{};
     std::array<char, 32> text{};
     return {text.data(), std::strftime(text.data(), text.size(), "%F %T", ::localtime_r(&time, &parts))};
 }
-
-} // namespace
 
 std::string proposal_text(const std::string& session, const protocol::Proposal& proposal) {
     std::vector<std::string> heading{proposal.id, session == proposal.id ? "" : session, proposal.kind,

@@ -13,4 +13,7 @@ std::string transcript_text(const json::value& result);
 std::string explanation_text(const json::value& result);
 std::string audit_text(const json::value& result);
 
+// From seconds since 1970.
+std::string local_time(double seconds);
+
 } // namespace muntin::cli

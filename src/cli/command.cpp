@@ -44,7 +44,9 @@ Command passed_on(std::string_view name, std::string (*describe)(const json::val
 }
 
 void Call::print(const json::value& value, std::string_view text) const {
-    if (arguments().flag(json_parameter.name))
+    if (result)
+        *result = value;
+    else if (arguments().flag(json_parameter.name))
         print_text(protocol::json_text(value) + '\n');
     else
         print_text(text);

@@ -10,6 +10,8 @@ struct Call {
     client::Context& context;
     // By the names of the command's parameters.
     json::value values;
+    // Takes what would be printed, for a caller that is not at a command line.
+    json::value* result = nullptr;
 
     protocol::Fields arguments() const { return protocol::Fields(values); }
     json::value target() const { return client::Context::target(arguments().required_text("target")); }
@@ -40,6 +42,7 @@ std::vector<Command> session_commands();
 std::vector<Command> runtime_commands();
 std::vector<Command> fleet_commands();
 std::vector<Command> agent_commands();
+std::vector<Command> serving_commands();
 std::vector<Command> setup_commands();
 std::vector<Command> bridge_commands();
 

@@ -20,7 +20,11 @@ const adapters::Verdict* unresponsive_one(const adapters::Detection& detection) 
 Context::Context(GlobalOptions options) : m_options(std::move(options)), m_runtime(separate_connection()) {}
 
 protocol::RuntimeClient Context::separate_connection() const {
-    return {m_options.home, {!m_options.unmanaged, [] { return without_caller(own_environment()); }}};
+    return {m_options.home,
+            {.may_start = !m_options.unmanaged,
+             .environment = [] { return without_caller(own_environment()); },
+             .name = m_options.asker,
+             .restricted = m_options.restricted}};
 }
 
 const agents::Catalog& Context::catalog() {

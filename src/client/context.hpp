@@ -12,6 +12,10 @@ struct GlobalOptions {
     std::string multiplexer;
     std::string from;
     bool unmanaged = false;
+    // Who the record says asked.
+    std::string asker = "cli";
+    // They are not the operator, and nor is any session that they start.
+    bool restricted = false;
 };
 
 // What every command and the dashboard work with. Each part is made when it is first needed.

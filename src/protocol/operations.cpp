@@ -63,7 +63,19 @@ std::vector<Operation> session_operations() {
          {{"target", Type::target, "A pane, such as %19, 0:2.3 or wezterm:7", Use::argument, "PANE"},
           {"name", Type::text, "What to call it; by default, after its program", Use::option, "NAME"}}},
         {"release", Access::drive, "Let go of an adopted pane, leaving it running", "muntin release api", {target}},
+        {"observe",
+         Access::read,
+         "Give a bounded sample of events, by default the latest, and then the state of the sessions",
+         "muntin observe api --events 5 --timeout 60",
+         {{"target", Type::target, "Only this session", Use::optional_argument, "T"},
+          {"events", Type::integer, "At most this many; 20 by default", Use::option, "N"},
+          {"after", Type::integer, "Those that follow the event with this number", Use::option, "SEQ"},
+          {"timeout", Type::seconds, "Collect new ones for up to this long", Use::option, "SECONDS"}}},
 
+        // Waits for events after that number, and returns a page of them.
+        {.name = "next-events", .parameters = {target, {"after", Type::integer}, timeout_parameter}},
+        // Fails for a caller that may not answer, and so may not let others answer either.
+        {.name = "serve-as-operator", .access = Access::operate},
         // Records a session and starts the program that its host is holding.
         {.name = "start",
          .access = Access::drive,

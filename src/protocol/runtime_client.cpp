@@ -78,6 +78,8 @@ json::value RuntimeClient::exchange(std::string_view operation, json::object arg
     const auto id = ++m_last_id;
     const auto generation = m_generation;
     json::object request{{"id", id}, {"operation", operation}, {"client", m_options.name}};
+    if (m_options.restricted)
+        request["restricted"] = true;
     request["arguments"] = std::move(arguments);
     m_connection->send(std::move(request));
 

@@ -18,6 +18,8 @@ public:
         // Who the record says asked.
         std::string name = "cli";
         Duration greeting_limit = std::chrono::seconds(10);
+        // It asks for somebody who is not the operator, and so wants to be treated as an agent is.
+        bool restricted = false;
     };
 
     RuntimeClient(Home home, Options options) : m_home(std::move(home)), m_options(std::move(options)) {}

@@ -32,6 +32,7 @@ std::optional<FiledRequests::Verdict> FiledRequests::file(protocol::Proposal pro
     m_open.push_back(&entry);
     const ScopeExit withdraw([&] {
         std::erase(m_open, &entry);
+        m_journal.publish("proposal_closed", "", {{"proposal", entry.proposal.id}});
         m_sessions.changed().notify();
     });
     m_sessions.changed().notify();

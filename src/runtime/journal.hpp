@@ -1,28 +1,73 @@
 #pragma once
 
 #include "base/sqlite.hpp"
+#include "base/task.hpp"
 #include "protocol/proposal.hpp"
+
+#include <deque>
 
 namespace muntin::runtime {
 
-// The lasting record of what happened and of who did what. Each entry has a number that is never used again.
+// The lasting record of what happened and of who did what. Entries are numbered one after another, and no number is
+// used again, so a number that is missing is an entry that has been lost.
 class Journal {
 public:
-    explicit Journal(sql::Database& database);
+    struct Page {
+        json::array events;
+        // Where the next page starts.
+        std::int64_t last = 0;
+    };
+
+    // `counter` is a file for the last number given out, for when the database cannot be written.
+    Journal(sql::Database& database, const Path& counter);
+    Journal(const Journal&) = delete;
+    Journal& operator=(const Journal&) = delete;
+    ~Journal();
 
     // For what must be on record before it is done. Throws if it cannot be written.
     std::int64_t record(std::string_view type, const std::string& session, const json::object& facts);
     // For what has happened, whether or not it can be written.
     std::int64_t note(std::string_view type, const std::string& session, const json::object& facts);
+    // The same, for news that is frequent and soon stale. It is kept apart, and so pushes none of the rest out.
+    void publish(std::string_view type, const std::string& session, const json::object& facts = {});
     // Returns the proposal's id.
     std::string note_proposal(const std::string& session, const protocol::Proposal& proposal);
 
     // Each action with its outcome, and each turn's end, oldest first. `since` is in milliseconds since 1970.
     json::array audit(std::int64_t since, const std::optional<std::string>& session);
 
+    std::int64_t last() const { return m_last; }
+    Condition& grown() { return m_grown; }
+    // Looks at the next `most` entries after that number, and gives a "gap" event in the place of any that are lost.
+    Page events_after(std::int64_t seq, const std::optional<std::string>& session, std::int64_t most);
+    // The number after which the latest `count` entries come.
+    std::int64_t before_latest(std::int64_t count, const std::optional<std::string>& session);
+
 private:
+    struct Entry {
+        std::int64_t seq = 0;
+        std::int64_t time = 0;
+        std::string type;
+        std::string session;
+        std::string facts;
+        bool lasting = true;
+
+        static Entry from(const sql::Rows& row);
+        json::object event() const;
+    };
+
+    Entry next_entry(std::string_view type, const std::string& session, const json::object& facts, bool lasting) const;
+    void append(Entry entry);
+    void write(const Entry& entry);
+    void write_backlog();
+    void save_counter() const;
+
     sql::Database& m_database;
+    Descriptor m_counter;
     std::int64_t m_last = 0;
+    // Those that could not be written yet. They all come after those that were.
+    std::deque<Entry> m_backlog;
+    Condition m_grown;
 };
 
 // In milliseconds since 1970.

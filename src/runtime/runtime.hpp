@@ -31,7 +31,7 @@ struct Runtime {
     const agents::Catalog& catalog = rule_files.get();
     Settings settings{home, catalog};
     Store store{home.database()};
-    Journal journal{store.database()};
+    Journal journal{store.database(), home.state_folder / "journal.seq"};
     Sessions sessions{home, store, catalog};
     Calls calls{settings};
     Supervisor supervisor{sessions, journal, calls};

@@ -50,7 +50,7 @@ public:
           m_signals({SIGTERM, SIGINT}, [this](int) { m_finished = true; }),
           m_listener(std::move(listener), [this](Descriptor socket) { accept(std::move(socket)); }) {
         for (const auto& bindings : {looking_handlers(), lifecycle_handlers(), knowing_handlers(), prompting_handlers(),
-                                     answering_handlers(), fleet_handlers()}) {
+                                     answering_handlers(), events_handlers(), fleet_handlers()}) {
             for (const auto& [operation, handler] : bindings)
                 m_handlers.emplace(operation, handler);
         }
@@ -103,9 +103,12 @@ private:
                                     "', and only you may answer, press keys or attach";
                 Gate::turn_away(m_runtime->journal, *agent, {actor, std::string(operation.name)}, reason).check();
             }
+            const bool restricted = Fields(message).flag("restricted");
+            if (restricted && operation.access == Access::operate)
+                throw Error(ExitCode::refused, quoted_text(operation.name) + " is for the operator alone");
             auto& tasks = operation.ends_with_caller ? connection.lock()->lookers : m_tasks;
             tasks.start([this, connection, id, &operation, arguments = std::move(arguments), caller, actor,
-                         from_agent = agent != nullptr, busy = m_busy] {
+                         from_agent = agent || restricted, busy = m_busy] {
                 carry_out(connection, id, {*m_runtime, operation, Fields(arguments), caller, actor, from_agent});
             });
         });

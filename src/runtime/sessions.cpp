@@ -30,7 +30,10 @@ Sessions::Sessions(protocol::Home home, Store& store, const agents::Catalog& cat
 void Sessions::restore() {
     for (auto& record : m_store.sessions()) {
         const auto origin = record.pane ? Origin::adopted : Origin::hosted;
-        m_sessions.push_back(std::make_shared<Session>(std::move(record), origin));
+        const protocol::SessionInfo known{.name = record.name,
+                                          .state = record.ended ? protocol::State::exited : protocol::State::starting,
+                                          .archived = record.archived};
+        m_sessions.emplace_back(std::make_shared<Session>(std::move(record), origin))->announced = known;
         if (origin == Origin::hosted)
             connect_host(*m_sessions.back(), std::nullopt);
     }
@@ -142,6 +145,7 @@ void Sessions::forget(const SessionRef& session) {
     if (session->origin == Origin::hosted)
         m_home.delete_host_files({session->record.id});
     session->removed = true;
+    m_on_change(session->announced, {});
     session->interest.reset();
     watch_agent(*session, nullptr);
     m_changed.notify();
@@ -159,6 +163,8 @@ void Sessions::announce(Session& session) {
     session.changed.notify();
     // A spinner is evidence several times a second, and must not have every client's list made again.
     if (auto info = session.info(); info != session.announced) {
+        if (!session.removed)
+            m_on_change(session.announced, info);
         session.announced = std::move(info);
         m_changed.notify();
     }

@@ -9,6 +9,7 @@ namespace muntin::runtime {
 class Sessions {
 public:
     using Handler = std::function<void(Session&)>;
+    using ChangeHandler = std::function<void(const protocol::SessionInfo& before, const protocol::SessionInfo& now)>;
 
     Sessions(protocol::Home home, Store& store, const agents::Catalog& catalog);
 
@@ -59,6 +60,8 @@ public:
 
     // Notified when anything that `list` prints may have changed.
     Condition& changed() { return m_changed; }
+    // Called at once for each change, even one that is undone before any waiter runs.
+    void on_change(ChangeHandler handler) { m_on_change = std::move(handler); }
     void on_viewers_changed(Handler handler) { m_on_viewers_changed = std::move(handler); }
     // Called when a session's agent shows or reports anything, or comes or goes.
     void on_evidence(Handler handler) { m_evidence_handlers.push_back(std::move(handler)); }
@@ -75,6 +78,7 @@ private:
     std::vector<SessionRef> m_sessions;
     std::optional<Size> m_resting;
     Condition m_changed;
+    ChangeHandler m_on_change;
     Handler m_on_viewers_changed;
     std::vector<Handler> m_evidence_handlers;
 };

@@ -27,6 +27,13 @@ constexpr std::array migrations{R"(
         session TEXT NOT NULL,
         facts TEXT NOT NULL -- JSON
     );
+    CREATE TABLE news ( -- as the journal, with which it shares its numbers
+        seq INTEGER PRIMARY KEY,
+        time INTEGER NOT NULL,
+        type TEXT NOT NULL,
+        session TEXT NOT NULL,
+        facts TEXT NOT NULL
+    );
     CREATE TABLE prompts (
         position INTEGER PRIMARY KEY AUTOINCREMENT,
         session TEXT NOT NULL,

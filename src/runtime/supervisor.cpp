@@ -2,6 +2,7 @@
 
 #include "base/format.hpp"
 #include "protocol/readings.hpp"
+#include "runtime/news.hpp"
 
 namespace muntin::runtime {
 namespace {
@@ -28,6 +29,7 @@ bool asks_otherwise(const Session& session, const agents::Dialog& dialog) {
 Supervisor::Supervisor(Sessions& sessions, Journal& journal, Calls& calls)
     : m_sessions(sessions), m_journal(journal), m_calls(calls) {
     m_sessions.on_evidence([this](Session& session) { observe(session); });
+    m_sessions.on_change([this](const auto& before, const auto& now) { publish_changes(m_journal, before, now); });
 }
 
 void Supervisor::observe(Session& session) {
@@ -79,6 +81,9 @@ void Supervisor::follow_dialog(Session& session) {
 }
 
 void Supervisor::propose(Session& session) {
+    // Readers of events hear that the last one has closed before they hear of this one.
+    session.proposal.reset();
+    m_sessions.announce(session);
     const auto& dialog = *session.watch->reading().dialog;
     auto& proposal = session.proposal.emplace(protocol::proposal_of(session.watch->agent(), dialog));
     proposal.id = m_journal.note_proposal(session.record.name, proposal);

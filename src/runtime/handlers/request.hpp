@@ -44,6 +44,7 @@ struct Binding {
 // Each group is in the file of its name.
 std::vector<Binding> looking_handlers();
 std::vector<Binding> lifecycle_handlers();
+std::vector<Binding> events_handlers();
 std::vector<Binding> fleet_handlers();
 std::vector<Binding> knowing_handlers();
 std::vector<Binding> prompting_handlers();

@@ -1,0 +1,59 @@
+#include "cli/offers.hpp"
+
+#include "cli/command.hpp"
+#include "serve/schema.hpp"
+
+#include <algorithm>
+
+namespace muntin::cli {
+namespace {
+
+using protocol::Parameter;
+
+serve::Offer offer_of(const protocol::Operation& operation) {
+    serve::Offer offer{operation, [&operation](client::Context& context, json::value arguments) {
+                           return Call{context, std::move(arguments)}.pass_on(operation);
+                       }};
+    std::erase_if(offer.operation.parameters,
+                  [](const Parameter& each) { return each.type == Parameter::Type::data || each.help.empty(); });
+    return offer;
+}
+
+// With only these of its parameters: the rest are about the caller's own terminal and files.
+serve::Offer offer_of(const std::vector<Command>& group, std::string_view name,
+                      std::initializer_list<std::string_view> parameters) {
+    const auto& command = *std::ranges::find(group, name, [](const Command& each) { return each.operation.name; });
+    serve::Offer offer{command.operation, [run = command.run](client::Context& context, json::value arguments) {
+                           json::value result;
+                           run({context, std::move(arguments), &result});
+                           return result;
+                       }};
+    offer.operation.parameters.clear();
+    for (const auto parameter : parameters)
+        offer.operation.parameters.push_back(serve::parameter_named(command.operation, parameter));
+    return offer;
+}
+
+serve::Offer new_session_offer() {
+    auto offer =
+        offer_of(session_commands(), "new",
+                 {"name", "profile", "agent", "cwd", "size", "worktree", "container", "text", "stop_when_done"});
+    offer.operation.help = "Start a session: an agent by its profile, or any command";
+    offer.operation.parameters.push_back(
+        {rest_name, Parameter::Type::texts, "The whole command, a word an item, or more arguments for the profile"});
+    return offer;
+}
+
+} // namespace
+
+std::vector<serve::Offer> offers() {
+    std::vector all{new_session_offer(), offer_of(fleet_commands(), "resume", {"target", "all"}),
+                    offer_of(fleet_commands(), "fork", {"target", "name"})};
+    for (const auto& operation : protocol::operations()) {
+        if (!operation.help.empty())
+            all.push_back(offer_of(operation));
+    }
+    return all;
+}
+
+} // namespace muntin::cli

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "serve/service.hpp"
+
+namespace muntin::cli {
+
+// What HTTP and MCP may do: each of the runtime's operations that has help, and the commands that start sessions.
+std::vector<serve::Offer> offers();
+
+} // namespace muntin::cli

@@ -1,0 +1,92 @@
+#include "serve/schema.hpp"
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+#include <algorithm>
+
+namespace muntin::serve {
+namespace {
+
+using protocol::Parameter;
+using Type = Parameter::Type;
+
+// A command line cannot hold one, so nothing behind it expects one: it would end a path or an argument early.
+void refuse_nul(std::string_view name, const std::string& text) {
+    if (text.find('\0') != std::string::npos)
+        throw Error(ExitCode::bad_usage, quoted_text(name) + " must not hold a NUL");
+}
+
+void check_type(const Parameter& parameter, const protocol::Fields& fields) {
+    const auto name = parameter.name;
+    switch (parameter.type) {
+    case Type::flag: fields.flag(name); break;
+    case Type::integer: fields.integer(name); break;
+    case Type::seconds: fields.number(name); break;
+    case Type::texts:
+        for (const auto& text : fields.texts(name))
+            refuse_nul(name, text);
+        break;
+    // A target is always text. Once resolved it names a program for the runtime to run, which no caller may choose.
+    default: refuse_nul(name, fields.text(name).value_or(""));
+    }
+}
+
+std::string_view type_name(Type type) {
+    switch (type) {
+    case Type::flag: return "boolean";
+    case Type::integer: return "integer";
+    case Type::seconds: return "number";
+    case Type::texts: return "array";
+    default: return "string";
+    }
+}
+
+} // namespace
+
+json::object schema_of(const Parameter& parameter) {
+    json::object schema{{"type", type_name(parameter.type)}, {"description", parameter.help}};
+    if (parameter.type == Type::texts)
+        schema["items"].emplace_object()["type"] = "string";
+    if (parameter.type == Type::seconds)
+        schema["description"].get_string().append(" (in seconds)");
+    return schema;
+}
+
+json::object schema_of(const protocol::Operation& operation) {
+    json::object properties;
+    json::array required;
+    for (const auto& parameter : operation.parameters) {
+        properties[parameter.name] = schema_of(parameter);
+        if (parameter.use == Parameter::Use::argument)
+            required.emplace_back(parameter.name);
+    }
+    return {{"type", "object"}, {"properties", properties}, {"required", required}, {"additionalProperties", false}};
+}
+
+void check_arguments(const protocol::Operation& operation, const json::value& arguments) {
+    const protocol::Fields fields(arguments);
+    for (const auto& member : arguments.get_object())
+        check_type(parameter_named(operation, member.key()), fields);
+    for (const auto& parameter : operation.parameters) {
+        if (parameter.use == Parameter::Use::argument)
+            fields.at(parameter.name);
+    }
+}
+
+const Parameter& parameter_named(const protocol::Operation& operation, std::string_view name) {
+    const auto found = std::ranges::find(operation.parameters, name, &Parameter::name);
+    if (found != operation.parameters.end())
+        return *found;
+    std::vector<std::string> names;
+    for (const auto& parameter : operation.parameters)
+        names.emplace_back(parameter.name);
+    throw Error(ExitCode::bad_usage, quoted_text(operation.name) + " takes no " + quoted_text(name) +
+                                         (names.empty() ? "" : ", only " + join(names, ", ")));
+}
+
+std::string_view muntin_version() {
+    return MUNTIN_VERSION;
+}
+
+} // namespace muntin::serve

@@ -1,0 +1,64 @@
+#include "serve/service.hpp"
+
+#include "protocol/delivery.hpp"
+#include "protocol/names.hpp"
+#include "serve/schema.hpp"
+
+#include <array>
+
+namespace muntin::serve {
+namespace {
+
+using protocol::Access;
+
+constexpr std::array<std::string_view, 3> access_names{"read", "drive", "operator"};
+
+void check_delivery(const json::value& result) {
+    const auto* members = result.if_object();
+    const auto* outcome = members ? members->if_contains("outcome") : nullptr;
+    if (outcome && (*outcome == "refused" || *outcome == "uncertain"))
+        protocol::delivery_from(result).check();
+}
+
+} // namespace
+
+Service::Service(client::GlobalOptions options, std::string asker, Access access, std::vector<Offer> offers)
+    : m_options(std::move(options)), m_access(access), m_offers(std::move(offers)) {
+    m_options.asker = std::move(asker);
+    m_options.restricted = access != Access::operate;
+    // Now, while it can still be told who started us: this process may outlive the agent that did.
+    if (access == Access::operate)
+        context().runtime().call("serve-as-operator");
+}
+
+std::vector<const protocol::Operation*> Service::allowed() const {
+    std::vector<const protocol::Operation*> operations;
+    for (const auto& offer : m_offers) {
+        if (allows(offer))
+            operations.push_back(&offer.operation);
+    }
+    return operations;
+}
+
+const Offer* Service::find(std::string_view name) const {
+    const auto found = std::ranges::find(m_offers, name, [](const Offer& offer) { return offer.operation.name; });
+    return found == m_offers.end() ? nullptr : &*found;
+}
+
+json::value Service::call(const Offer& offer, json::value arguments) const {
+    check_arguments(offer.operation, arguments);
+    auto own = context();
+    auto result = offer.run(own, std::move(arguments));
+    check_delivery(result);
+    return result;
+}
+
+std::string_view name_of(Access access) {
+    return access_names.at(static_cast<std::size_t>(access));
+}
+
+Access access_named(std::string_view name) {
+    return protocol::value_named<Access>(access_names, name);
+}
+
+} // namespace muntin::serve

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "client/context.hpp"
+#include "protocol/operations.hpp"
+
+namespace muntin::serve {
+
+// An operation as callers outside muntin see it: none of its parameters is of the type `data`.
+struct Offer {
+    protocol::Operation operation;
+    // Does what the command of that name does, and returns what its --json would print.
+    std::function<json::value(client::Context&, json::value arguments)> run;
+};
+
+// What one server lets its callers do.
+class Service {
+public:
+    // `asker` is who the record says asked. Throws if this process does not itself have that much access.
+    Service(client::GlobalOptions options, std::string asker, protocol::Access access, std::vector<Offer> offers);
+
+    protocol::Access access() const { return m_access; }
+    bool allows(const Offer& offer) const { return offer.operation.access <= m_access; }
+    std::vector<const protocol::Operation*> allowed() const;
+    // Null if there is none. It may be one that is not allowed.
+    const Offer* find(std::string_view name) const;
+
+    // For one caller alone: a wait in the runtime is cancelled by the end of the connection that it came on.
+    client::Context context() const { return client::Context(m_options); }
+    // Checks the arguments, and waits for the result. What the gate refused, or is unsure of, is an Error.
+    json::value call(const Offer& offer, json::value arguments) const;
+
+private:
+    client::GlobalOptions m_options;
+    protocol::Access m_access;
+    std::vector<Offer> m_offers;
+};
+
+// "read", "drive" or "operator"
+std::string_view name_of(protocol::Access access);
+protocol::Access access_named(std::string_view name);
+
+// Enough for the longest prompt, with its escapes.
+inline constexpr std::size_t largest_request = 4 << 20;
+// Connections over HTTP, and calls under way over MCP.
+inline constexpr std::size_t most_callers = 256;
+
+} // namespace muntin::serve
