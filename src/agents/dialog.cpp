@@ -22,7 +22,13 @@ std::string_view to_string(ToolClass tool) {
 
 std::string squeezed(std::string_view text) {
     std::string rest(text);
-    std::erase_if(rest, [](char byte) { return byte == ' ' || byte == '\n' || byte == '\t'; });
+    char* end = rest.data();
+    // With no branch, which in a megabyte of prose would be guessed wrong at every word.
+    for (const char byte : text) {
+        *end = byte;
+        end += static_cast<int>(byte != ' ') & static_cast<int>(byte != '\n') & static_cast<int>(byte != '\t');
+    }
+    rest.resize(end - rest.data());
     return rest;
 }
 

@@ -1,5 +1,6 @@
 #include "base/text.hpp"
 
+#include "base/ascii.hpp"
 #include "base/error.hpp"
 #include "base/format.hpp"
 
@@ -12,9 +13,15 @@ namespace muntin {
 namespace {
 
 // Calls visit(code point, its bytes); the code point is negative for an invalid byte.
+// A run of printable ASCII comes in one call, under its first code point.
 template <typename Visit>
 void for_each_code_point(std::string_view text, Visit visit) {
     while (!text.empty()) {
+        if (const auto plain = printable_ascii_prefix(text); !plain.empty()) {
+            visit(text.front(), plain);
+            text.remove_prefix(plain.size());
+            continue;
+        }
         utf8proc_int32_t code_point = 0;
         const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
                                              static_cast<utf8proc_ssize_t>(text.size()), &code_point);

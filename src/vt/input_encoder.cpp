@@ -1,5 +1,6 @@
 #include "vt/input_encoder.hpp"
 
+#include "base/ascii.hpp"
 #include "base/format.hpp"
 #include "vt/key_spellings.hpp"
 #include "vt/unicode/utf8.hpp"
@@ -180,6 +181,12 @@ void encode(const PasteEvent& paste, const InputModes& modes, std::string& bytes
         bytes += paste_opening;
     char32_t previous = 0;
     for (std::string_view rest = paste.text; !rest.empty();) {
+        if (const auto plain = printable_ascii_prefix(rest); !plain.empty()) {
+            bytes += plain;
+            previous = static_cast<unsigned char>(plain.back());
+            rest.remove_prefix(plain.size());
+            continue;
+        }
         const Decoded decoded = decode_utf8(rest);
         const char32_t character = decoded.code_point;
         rest.remove_prefix(decoded.bytes);

@@ -1,5 +1,6 @@
 #include "vt/line_text.hpp"
 
+#include "base/ascii.hpp"
 #include "vt/sgr_writer.hpp"
 #include "vt/unicode/grapheme.hpp"
 #include "vt/unicode/utf8.hpp"
@@ -74,6 +75,10 @@ void append_run(Line& line, const Run& run, std::string_view text) {
 }
 
 void append_text(Line& line, std::string_view text, const Style& style) {
+    if (!text.empty() && text.size() <= UINT16_MAX && printable_ascii_prefix(text).size() == text.size()) {
+        const auto count = static_cast<std::uint16_t>(text.size());
+        return append_run(line, {.style = style, .bytes = count, .count = count}, text);
+    }
     for_each_character(text, [&](const Character& character) {
         const Run run{.style = style,
                       .bytes = static_cast<std::uint32_t>(character.text.size()),

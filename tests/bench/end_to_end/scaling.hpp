@@ -4,6 +4,9 @@
 
 namespace muntin::bench {
 
+// For ten times the input. A quarter more is allowed for noise, and for caches that the larger input outgrows.
+inline const Target linear_growth{Target::Kind::growth, {}, 12.5};
+
 // One step of a table of growth: a stage with a scripted agent named "api", and every way into it.
 class ScalingStep {
 public:
@@ -36,7 +39,7 @@ public:
     void await_agent(const std::string& state) const;
 
 private:
-    Row& row(const std::string& label) { return m_table.add_row(label, {Target::Kind::growth, {}, 10}); }
+    Row& row(const std::string& label) { return m_table.add_row(label, linear_growth); }
 
     Stage m_stage;
     Table& m_table;

@@ -20,3 +20,12 @@ TEST_CASE("a size is two numbers within the limit") {
     for (const char* bad : {"", "80", "0x24", "80x-1", "80x24x1", "2001x24", "80 x 24", "99999999999x1"})
         CHECK_THROWS_WITH(parse_size(bad), doctest::Contains("is not a size"));
 }
+
+TEST_CASE("any byte is treated amid plain text as it is alone") {
+    for (int value = 0; value < 256; ++value) {
+        const std::string byte(1, static_cast<char>(value));
+        CHECK(valid_utf8("ab" + byte + "cd") == "ab" + valid_utf8(byte) + "cd");
+        CHECK(printable("ab" + byte + "cd") == "ab" + printable(byte) + "cd");
+        CHECK((printable(byte) == byte) == (value >= ' ' && value <= '~'));
+    }
+}

@@ -59,3 +59,17 @@ TEST_CASE("a line with markup starts and ends unstyled") {
     append_text(line, "b  ", {.foreground = Color::indexed(9)});
     CHECK(to_text({&line, 1}, Markup::ansi, Wrapping::join) == "a\033[91mb\033[0m\n");
 }
+
+TEST_CASE("plain text is appended in one piece as it would be a character at a time") {
+    for (const std::string before : {"", "x", "e\u0301", "漢"}) {
+        for (const std::string text : {"a", "a ~b"}) {
+            Line whole;
+            append_text(whole, before);
+            Line slowly = whole;
+            append_text(whole, text);
+            // A format character is dropped, but only by the path that looks at each.
+            append_text(slowly, "\u202e" + text);
+            CHECK(whole == slowly);
+        }
+    }
+}

@@ -1,11 +1,7 @@
-#include "base/error.hpp"
-#include "base/format.hpp"
 #include "base/text.hpp"
+#include "bench/end_to_end/claude.hpp"
 #include "bench/end_to_end/sections.hpp"
-#include "bench/end_to_end/stage.hpp"
 #include "bench/end_to_end/waiting.hpp"
-#include "support/eventually.hpp"
-#include "support/locations.hpp"
 
 namespace muntin::bench {
 namespace {
@@ -52,20 +48,12 @@ void set_spinners(Stage& stage, std::string_view glyphs, const std::string& patt
 
 // A real screen of Claude Code at work, whose spinner is on row 35.
 void imitate_claude(Stage& stage) {
-    const auto capture = read_file(test::test_file("data/agents/claude/screens/busy--thinking--120x40.ansi"));
-    std::string screen = "\x1b[?2004h\x1b[2J";
-    for (int row = 0; const auto line : lines_of(capture))
-        screen += formatted("\x1b[{}H{}", ++row, line);
+    const std::string screen = claude_screen("busy--thinking");
     for (int session = 0; session < stage.sessions(); ++session)
         stage.probe(session).ask("print " + screen);
     set_spinners(stage, "· ✢ * ✶ ✻ ✽ ✻ ✶ * ✢", "\x1b[?2026h\x1b[35H\x1b[38;5;174m{}\x1b[39m\x1b[38;3H\x1b[?2026l");
-    const auto all_busy = [&] {
-        const auto listing = stage.run({"muntin", "list"});
-        return std::ranges::count_if(lines_of(listing), [](std::string_view line) { return contains(line, "busy"); }) ==
-               stage.sessions();
-    };
-    if (stage.product().is_muntin() && !test::eventually(all_busy, patience))
-        throw Error("not every session was taken for a busy agent");
+    if (stage.product().is_muntin())
+        await_all(stage, "busy");
 }
 
 Load load_of_spinners(Stage& stage, Duration period) {

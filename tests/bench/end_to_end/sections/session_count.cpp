@@ -1,3 +1,4 @@
+#include "bench/end_to_end/claude.hpp"
 #include "bench/end_to_end/scaling.hpp"
 #include "bench/end_to_end/sections.hpp"
 #include "bench/end_to_end/waiting.hpp"
@@ -8,18 +9,18 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr auto session_counts = std::to_array({1, many_sessions, 10 * many_sessions});
-// The dashboard takes no answer to a proposal that has only just appeared.
+// A dialog that has only just appeared is not answered.
 constexpr Duration reading_time = 350ms;
 
 void time_looking(ScalingStep& step) {
     Stage& stage = step.stage();
     const std::string last = session_name(stage.sessions() - 1);
     const std::string glyph = fresh_glyph();
-    stage.probe(stage.sessions() - 1).ask("print \r" + glyph);
+    stage.probe(stage.sessions() - 1).ask("print \x1b[H" + glyph);
 
     step.time("`list`; opening the dashboard", {"list", {}, last});
     step.time_in_dashboard("`list`; opening the dashboard", [&] { return step.open_dashboard(last, glyph); });
-    step.time("`status`", {"status", {{"target", last}}, "running"});
+    step.time("`status`", {"status", {{"target", last}}, last});
     step.time("`read`; selecting a session", {"read", {{"target", last}}, glyph});
     step.time_in_dashboard("`read`; selecting a session", [&] {
         step.time_keys("j", "mock>");
@@ -40,6 +41,7 @@ void time_driving(ScalingStep& step) {
     const auto ask = [&] {
         step.order_agent({{"dialogs", json::array{"make all"}}});
         step.await_agent("blocked");
+        pause_for(reading_time);
     };
     step.open_dashboard("api", "mock>");
     step.time("`send`; the input line", {"send", {{"target", "api"}, {"text", "Go on"}}, "delivered", await_turn});
@@ -56,7 +58,6 @@ void time_driving(ScalingStep& step) {
     step.time("`proposals`; a new one showing", {"proposals", {}, "make all"});
     step.time_in_dashboard("`approve`; `a`", [&] {
         ask();
-        pause_for(reading_time);
         const auto elapsed = step.time_keys("a", "mock>");
         await_turn();
         return elapsed;
@@ -71,6 +72,25 @@ void time_driving(ScalingStep& step) {
         step.stage().run({"muntin", "reject", "api"});
         return elapsed;
     });
+}
+
+// Every session starts a turn and ends it, evenly over two seconds.
+double cpu_of_turns(ScalingStep& step) {
+    Stage& stage = step.stage();
+    Duration cpu{};
+    for (const auto& [state, name] : {std::pair("busy", "busy--thinking"), std::pair("ready", "ready--after-reply")}) {
+        const std::string screen = claude_screen(name);
+        const Duration before = stage.processes().usage().cpu;
+        const auto start = Clock::now();
+        for (int session = 0; session < stage.sessions(); ++session) {
+            stage.probe(session).ask("print " + screen);
+            Condition().wait(start + Duration(1s) * (session + 1) / stage.sessions());
+        }
+        pause_for(300ms);
+        cpu += stage.processes().usage().cpu - before;
+        await_all(stage, state);
+    }
+    return milliseconds(cpu);
 }
 
 void time_lifecycle(ScalingStep& step) {
@@ -89,14 +109,16 @@ Tables measure_session_count(const Settings& settings) {
     const Product* product = settings.find("built-in");
     if (!product)
         return {};
-    Table times{"With 1 / 30 / 300 sessions beside an agent and an open dashboard, ms"};
-    Table needs{"What all of muntin's processes hold with 1 / 30 / 300 sessions that have no history"};
+    Table times{"With 1 / 30 / 300 agents beside the one that is driven, and an open dashboard, ms"};
+    Table needs{"What all of muntin's processes take with 1 / 30 / 300 agents that have no history"};
     for (const int sessions : session_counts) {
-        ScalingStep step(*product, {.sessions = sessions}, times, sessions, settings.quick ? 1 : 9);
+        ScalingStep step(*product, {.sessions = sessions, .as_agents = true}, times, sessions, settings.quick ? 1 : 7);
         const ProcessSet& processes = step.stage().processes();
-        const Target linear{Target::Kind::growth, {}, 10};
-        needs.add_row("Memory (Pss), MB", linear).add(*product, processes.pss_megabytes(), sessions);
-        needs.add_row("Descriptors", linear).add(*product, processes.descriptors(), sessions);
+        needs.add_row("Memory (Pss), MB", linear_growth).add(*product, processes.pss_megabytes(), sessions);
+        needs.add_row("Descriptors", linear_growth).add(*product, processes.descriptors(), sessions);
+        // The first turn is also where each agent is recognised.
+        cpu_of_turns(step);
+        needs.add_row("CPU for a turn in each, ms", linear_growth).add(*product, cpu_of_turns(step), sessions);
         time_looking(step);
         time_driving(step);
         time_lifecycle(step);

@@ -1,0 +1,32 @@
+#include "bench/end_to_end/claude.hpp"
+
+#include "base/error.hpp"
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "bench/end_to_end/waiting.hpp"
+#include "support/eventually.hpp"
+#include "support/locations.hpp"
+
+#include <algorithm>
+
+namespace muntin::bench {
+
+std::string claude_screen(std::string_view name) {
+    const auto capture = read_file(test::test_file(formatted("data/agents/claude/screens/{}--120x40.ansi", name)));
+    std::string screen = "\x1b[?2026h\x1b[?2004h\x1b[2J";
+    for (int row = 0; const auto line : lines_of(capture))
+        screen += formatted("\x1b[{}H{}", ++row, line);
+    return screen + "\x1b[?2026l";
+}
+
+void await_all(const Stage& stage, std::string_view state) {
+    const auto in_state = [&](std::string_view line) { return contains(line, "claude") && contains(line, state); };
+    const auto all_are = [&] {
+        const auto listing = stage.run({"muntin", "list"});
+        return std::ranges::count_if(lines_of(listing), in_state) == stage.sessions();
+    };
+    if (!test::eventually(all_are, patience))
+        throw Error(formatted("not every session was taken for an agent that is {}", state));
+}
+
+} // namespace muntin::bench

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "bench/end_to_end/stage.hpp"
+
+namespace muntin::bench {
+
+// The bytes that draw one of the captured screens of Claude Code, such as "busy--thinking".
+std::string claude_screen(std::string_view name);
+
+// Waits until muntin says that every session of the stage is in that state.
+void await_all(const Stage& stage, std::string_view state);
+
+} // namespace muntin::bench
