@@ -44,7 +44,7 @@ async function main() {
   await assert.rejects(attempt(client, "approve", { target: "api" }), /operator/);
   assert.equal((await attempt(client, "status", { target: "api" })).isError, true);
 
-  await call(client, "new", { name: "api", profile: "claude", cwd: "demo" });
+  await call(client, "new", { name: "api", profile: "claude", cwd: "demo", command: ["--permission-mode", "manual"] });
   await call(client, "wait", { target: "api", state: "ready", timeout: 50 });
   assert.equal(await turn(client, "hello"), "finished");
   const reply = (await call(client, "last-message", { target: "api" })).text;
