@@ -119,11 +119,10 @@ ExitCode parse_and_run(std::vector<std::string> words, const std::vector<Command
         if (named ? &each != &command : operation.help.empty())
             continue;
         auto* subcommand = app.add_subcommand(std::string(operation.name), std::string(operation.help));
-        subcommand->group("Commands")->footer(formatted("Example: {}", operation.example));
+        subcommand->group("Commands");
         if (named)
             chosen = subcommand;
     }
-    app.footer(formatted("Example: muntin new api --profile claude --split\nExit codes: {}", exit_codes));
     for (const auto& parameter : command.operation.parameters)
         add_parameter(*chosen, parameter, values.get_object());
 
@@ -135,6 +134,12 @@ ExitCode parse_and_run(std::vector<std::string> words, const std::vector<Command
         std::reverse(words.begin(), words.end());
         std::transform(words.begin(), words.end(), words.begin(), shielded);
         app.parse(words);
+    } catch (const CLI::CallForHelp&) {
+        // Not as CLI11's footer, which later versions wrap.
+        const auto example = named ? command.operation.example : "muntin new api --profile claude --split";
+        print_text(formatted("{}\n\nExample: {}\n", trimmed(app.help()), example));
+        print_text(named ? "" : formatted("Exit codes: {}\n", exit_codes));
+        return ExitCode::done;
     } catch (const CLI::Success& request) {
         return static_cast<ExitCode>(app.exit(request));
     } catch (const CLI::ParseError& error) {
