@@ -2,6 +2,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "client/session_environment.hpp"
 
 #include <CLI/CLI.hpp>
 
@@ -75,7 +76,10 @@ client::GlobalOptions global_options(const json::value& values) {
     if (fields.find("multiplexer") && std::count(kinds.begin(), kinds.end(), multiplexer) == 0)
         throw Error(ExitCode::bad_usage, formatted("--multiplexer is {}; it must be one of {}",
                                                    quoted_text(multiplexer), join(kinds, ", ")));
-    return {home, fields.text("config"), multiplexer, fields.text("from").value_or(""), fields.flag("unmanaged")};
+    client::GlobalOptions options{home, fields.text("config"), multiplexer, fields.text("from").value_or(""),
+                                  fields.flag("unmanaged")};
+    options.restricted = variable(own_environment(), client::restricted_variable).has_value();
+    return options;
 }
 
 // The first word that is neither a global option nor its value.

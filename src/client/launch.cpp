@@ -14,7 +14,7 @@ namespace {
 
 using protocol::to_json;
 
-Environment environment_for(const config::Profile& profile, const Path& folder) {
+Environment environment_for(const Context& context, const config::Profile& profile, const Path& folder) {
     auto environment = without_caller(own_environment());
     environment["TERM"] = "xterm-256color";
     environment["COLORTERM"] = "truecolor";
@@ -24,6 +24,8 @@ Environment environment_for(const config::Profile& profile, const Path& folder) 
         environment["MUNTIN_HOME"] = std::filesystem::absolute(*home);
     for (const auto& [name, value] : profile.environment)
         environment[name] = value;
+    if (context.options().restricted)
+        environment[std::string(restricted_variable)] = "1";
     return environment;
 }
 
@@ -58,7 +60,7 @@ void require_subscription(const config::Profile& profile, const agents::Agent& a
 protocol::SessionInfo launch_in(Context& context, const config::Config& config, const LaunchPlan& plan,
                                 const Path& folder) {
     const auto& [wish, profile, conversation, resumes, inherited] = plan;
-    agents::Launch launch{profile.command, environment_for(profile, folder), folder};
+    agents::Launch launch{profile.command, environment_for(context, profile, folder), folder};
     const auto wrapping = filled_in(profile, wish.container);
     const auto& program = wrapping.wrap.empty() ? profile.command.front() : wrapping.wrap.front();
     if (!find_program(program, launch.environment, folder))
@@ -138,7 +140,8 @@ protocol::SessionInfo launch(Context& context, const config::Config& config, con
         placed.inherited["owns_worktree"] = worktree.made;
         if (worktree.made)
             git::set_up(worktree, [&] {
-                run_preparation("worktree_setup", config.worktree_setup, environment_for(plan.profile, path), path);
+                run_preparation("worktree_setup", config.worktree_setup, environment_for(context, plan.profile, path),
+                                path);
             });
         session = launch_in(context, config, placed, path);
     });

@@ -25,7 +25,8 @@ bool names_a_terminal(std::string_view name) {
 Environment without_caller(Environment environment) {
     std::erase_if(environment, [](const auto& entry) {
         const auto& name = entry.first;
-        return names_a_terminal(name) || adapters::names_a_pane(name) || agents::names_an_agent_session(name);
+        return name == restricted_variable || names_a_terminal(name) || adapters::names_a_pane(name) ||
+               agents::names_an_agent_session(name);
     });
     return environment;
 }

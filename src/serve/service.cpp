@@ -25,7 +25,7 @@ void check_delivery(const json::value& result) {
 Service::Service(client::GlobalOptions options, std::string asker, Access access, std::vector<Offer> offers)
     : m_options(std::move(options)), m_access(access), m_offers(std::move(offers)) {
     m_options.asker = std::move(asker);
-    m_options.restricted = access != Access::operate;
+    m_options.restricted |= access != Access::operate;
     // Now, while it can still be told who started us: this process may outlive the agent that did.
     if (access == Access::operate)
         context().runtime().call("serve-as-operator");

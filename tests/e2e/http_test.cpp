@@ -122,6 +122,20 @@ TEST_CASE_FIXTURE(MockAgents, "a caller that may only drive gets no more through
     CHECK(status("nested").exit_code == static_cast<int>(ExitCode::refused));
 }
 
+TEST_CASE_FIXTURE(MockAgents, "a caller that may only drive gets no more through a program that outlives its session") {
+    start_agent("api");
+    const auto proposal = ask("api", {"rm -rf build"});
+    const HttpServer server(*this, {"--access", "drive"});
+    scratch.write("linger", R"(trap '' HUP; mkfifo go
+        (read -r _ <go; muntin approve api; echo $? >codes; muntin serve --http 0 --access operator; echo $? >>codes) >log 2>&1 &)");
+    server.post("/v1/new", R"({"name": "parent", "command": ["sh", "linger"]})");
+    REQUIRE(ends("parent"));
+    server.post("/v1/remove?target=parent", "");
+    run_command({{"sh", "-c", "echo >go"}, "", environment, scratch.path(), patience});
+    CHECK(eventually([&] { return file("codes") == "3\n3\n"; }));
+    CHECK(status("api").dialog == proposal);
+}
+
 TEST_CASE_FIXTURE(World, "what is meant for muntin's own clients, or for a terminal, cannot be given over HTTP") {
     const HttpServer server(*this, {"--access", "operator"});
     for (const auto& [route, body] : {std::pair{"list", R"({"servers": []})"},

@@ -156,8 +156,11 @@ void Server::stream_events(Connection& connection, const Head& head) const {
     const json::value arguments = arguments_in_query(events_route(), head.query);
     check_arguments(events_route(), arguments);
     auto seq = protocol::Fields(arguments).integer("after");
-    if (const auto last = head.header("last-event-id"); last && !(seq = parse_number<std::int64_t>(*last)))
-        throw Error(ExitCode::bad_usage, "Last-Event-ID must be an event's number");
+    if (const auto last = head.header("last-event-id")) {
+        seq = parse_number<std::int64_t>(*last);
+        if (!seq)
+            throw Error(ExitCode::bad_usage, "Last-Event-ID must be an event's number");
+    }
 
     while_connected(connection, [&] {
         auto context = m_service.context();

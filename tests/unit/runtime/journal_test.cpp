@@ -1,3 +1,4 @@
+#include "base/format.hpp"
 #include "runtime/journal.hpp"
 #include "runtime/store.hpp"
 #include "support/scratch.hpp"
@@ -11,10 +12,12 @@ namespace {
 
 struct Kept {
     void fail_writes(bool failing) {
-        for (const std::string table : {"journal", "news"})
-            store.database().run_script(failing ? "CREATE TRIGGER full_" + table + " BEFORE INSERT ON " + table +
-                                                      " BEGIN SELECT raise(ABORT, 'full'); END"
-                                                : "DROP TRIGGER full_" + table);
+        for (const auto* table : {"journal", "news"})
+            store.database().run_script(
+                failing
+                    ? formatted("CREATE TRIGGER full_{0} BEFORE INSERT ON {0} BEGIN SELECT raise(ABORT, 'full'); END",
+                                table)
+                    : formatted("DROP TRIGGER full_{}", table));
     }
 
     void reopen() { journal.emplace(store.database(), scratch.path() / "counter"); }
