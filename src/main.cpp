@@ -25,8 +25,9 @@ ExitCode serve_runtime(const cli::Call& call) {
 int main(int argc, char** argv) {
     using protocol::Parameter;
     std::vector<cli::Command> commands;
-    for (auto group : {cli::session_commands, cli::fleet_commands, cli::runtime_commands, cli::agent_commands,
-                       cli::serving_commands, cli::setup_commands, cli::bridge_commands}) {
+    for (auto group :
+         {cli::session_commands, cli::fleet_commands, cli::runtime_commands, cli::agent_commands, cli::serving_commands,
+          cli::turn_commands, cli::automation_commands, cli::setup_commands, cli::bridge_commands}) {
         for (auto& command : group())
             commands.push_back(std::move(command));
     }

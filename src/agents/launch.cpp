@@ -5,6 +5,8 @@
 #include "base/error.hpp"
 #include "base/format.hpp"
 
+#include <boost/json/serialize.hpp>
+
 #include <algorithm>
 
 namespace muntin::agents {
@@ -69,6 +71,25 @@ Launch with_reporting(const Agent& agent, Launch launch, const Reporting& report
         return launch;
     }
     return std::move(launcher.launch);
+}
+
+std::vector<std::string> system_prompt_arguments(const Agent& agent, const Path& file, const std::string& text) {
+    auto arguments = agent.system_prompt_arguments;
+    if (arguments.empty())
+        throw Error(ExitCode::bad_usage,
+                    formatted("{} has no option that adds to its system prompt; put the text in the prompt instead",
+                              printable(agent.name)));
+    if (!std::filesystem::is_regular_file(file))
+        throw Error(ExitCode::bad_usage,
+                    quoted_path(file) + " must be an ordinary file, since the agent reads it later");
+    for (auto& argument : arguments) {
+        if (argument == "{file}")
+            argument = std::filesystem::absolute(file);
+        else if (const auto at = argument.find("{json}"); at != std::string::npos)
+            argument.replace(at, std::string_view("{json}").size(),
+                             boost::json::serialize(boost::json::string_view(text)));
+    }
+    return arguments;
 }
 
 std::vector<std::string> continuing(const Agent& agent, std::vector<std::string> arguments, Continuation how,

@@ -25,6 +25,9 @@ struct Reporting {
 // for it cannot be read, since the agent explains that best.
 Launch with_reporting(const Agent& agent, Launch launch, const Reporting& reporting);
 
+// The arguments that add `text`, which `file` holds, to its system prompt. Throws if it has none.
+std::vector<std::string> system_prompt_arguments(const Agent& agent, const Path& file, const std::string& text);
+
 enum class Continuation { resume, fork };
 
 // The arguments that take up a conversation, given those that would start a new one. Throws if the agent cannot.

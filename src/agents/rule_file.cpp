@@ -44,10 +44,11 @@ public:
         for (const auto& file : {user, built_in}) {
             if (!file)
                 continue;
-            file->allow_keys({"command", "programs", "vendor",     "settings", "documents",      "batch",
-                              "resume",  "fork",     "titles",     "sidebar",  "parts",          "rules",
-                              "keys",    "dialogs",  "traps",      "pasted",   "enter_delay_ms", "start_delay_ms",
-                              "opening", "api_keys", "usage_limit"});
+            file->allow_keys({"command",  "programs",   "vendor",         "settings",       "documents",
+                              "batch",    "resume",     "fork",           "system_prompt",  "titles",
+                              "sidebar",  "parts",      "rules",          "keys",           "dialogs",
+                              "traps",    "pasted",     "enter_delay_ms", "start_delay_ms", "opening",
+                              "api_keys", "usage_limit"});
             m_files.push_back(*file);
         }
     }
@@ -103,6 +104,7 @@ private:
         m_agent.settings_files = texts_of(find("settings"));
         m_agent.documents = texts_of(find("documents"));
         m_agent.batch_arguments = texts_of(find("batch"));
+        m_agent.system_prompt_arguments = texts_of(find("system_prompt"));
         m_agent.resume_arguments = texts_of(find("resume"));
         m_agent.fork_arguments = texts_of(find("fork"));
         allow_keys("opening", {"options", "bare_words", "flags", "lists", "blank"});

@@ -66,6 +66,10 @@ void Tracker::hear_status(std::string_view report, Time now) {
     if (!status)
         return;
     const std::string& id = status->first;
+    // By the reports alone, since the turn's first dialog may have reached us before them.
+    const auto before = m_statuses.contains(id) ? m_statuses[id].state : State::ready;
+    if (id.empty() && status->second.state == State::busy && before != State::busy && before != State::blocked)
+        ++m_turns_announced;
     if (status->second.state == State::unknown)
         std::erase_if(m_statuses, [&](const auto& entry) {
             return id.empty() || entry.first == id || entry.first.starts_with(id + '/');
@@ -93,6 +97,7 @@ std::optional<RequestId> Tracker::hear_hook(const HookEvent& event, Time now) {
     switch (event.kind) {
     case HookEvent::Kind::facts: break;
     case HookEvent::Kind::turn_started:
+        ++m_turns_announced;
         if (!in_turn()) {
             ++m_turns_started;
             m_announced = now;

@@ -54,6 +54,9 @@ public:
     // A turn is under way while the two differ. It ended badly if the state is then error.
     std::uint64_t turns_started() const { return m_turns_started; }
     std::uint64_t turns_ended() const { return m_turns_ended; }
+    // Grows when the agent itself says that it has set to work. A dialog alone also counts as a turn, but not here.
+    std::uint64_t turns_announced() const { return m_turns_announced; }
+    bool announces_turns() const { return m_statuses.contains("") || !m_last_hook.empty(); }
 
     const Conversation& conversation() const { return m_conversation; }
     // The reply that ended the latest turn, if a hook gave it.
@@ -117,6 +120,7 @@ private:
     std::optional<Time> m_up_at;
     std::uint64_t m_turns_started = 0;
     std::uint64_t m_turns_ended = 0;
+    std::uint64_t m_turns_announced = 0;
     // When a hook announced a turn that no other source has shown yet.
     std::optional<Time> m_announced;
     // Since when a turn has looked over.

@@ -48,10 +48,7 @@ ExitCode wait(const Call& call) {
 }
 
 ExitCode send(const Call& call) {
-    const auto text = prompt_text(call);
-    if (!text)
-        throw Error(ExitCode::bad_usage, "give the prompt with --text, --source or --stdin");
-    const auto result = call.pass_on(operation_named("send"), {{"text", to_json(*text)}});
+    const auto result = call.pass_on(operation_named("send"), {{"text", to_json(required_prompt_text(call))}});
     const auto delivery = protocol::delivery_from(result);
     const auto id = Fields(result).required_text("id");
     const bool taken = delivery.outcome == protocol::Delivery::Outcome::delivered ||
@@ -100,7 +97,7 @@ ExitCode last_message(const Call& call) {
         text += '\n';
     const auto out = call.arguments().text("out");
     if (out == "-" || (!out && call.arguments().flag(json_parameter.name))) {
-        call.print(result, ::isatty(STDOUT_FILENO) ? AgentText(text).printable_block() : text);
+        call.print(result, reply_for_output(text));
         return ExitCode::done;
     }
     // The id is the agent's word, and must not be able to name another folder.

@@ -3,6 +3,8 @@
 #include "base/format.hpp"
 #include "cli/session_text.hpp"
 
+#include <unistd.h>
+
 #include <array>
 #include <ctime>
 
@@ -27,6 +29,12 @@ std::string local_time(double seconds) {
     std::tm parts{};
     std::array<char, 32> text{};
     return {text.data(), std::strftime(text.data(), text.size(), "%F %T", ::localtime_r(&time, &parts))};
+}
+
+std::string reply_for_output(std::string text) {
+    if (!text.ends_with('\n'))
+        text += '\n';
+    return ::isatty(STDOUT_FILENO) ? AgentText(text).printable_block() : text;
 }
 
 std::string proposal_text(const std::string& session, const protocol::Proposal& proposal) {
@@ -86,11 +94,12 @@ std::string audit_text(const json::value& result) {
     for (const auto& value : result.as_array()) {
         const Fields entry(value);
         std::vector<std::string> details;
-        for (const auto* key : {"proposal", "subject", "answers", "rule", "reason"}) {
+        for (const auto* key : {"proposal", "workspace", "subject", "answers", "rule", "reason"}) {
             if (const auto detail = entry.text(key))
                 details.push_back(key == std::string_view("subject") ? quoted_text(*detail) : *detail);
         }
-        rows.push_back({local_time(entry.number("time").value_or(0)), entry.required_text("session"),
+        const auto session = entry.text("session").value_or("");
+        rows.push_back({local_time(entry.number("time").value_or(0)), session.empty() ? "-" : session,
                         entry.text("actor").value_or("-"), entry.text("action").value_or("turn"),
                         entry.required_text("outcome")});
         if (!details.empty())

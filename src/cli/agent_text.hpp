@@ -15,5 +15,7 @@ std::string audit_text(const json::value& result);
 
 // From seconds since 1970.
 std::string local_time(double seconds);
+// A reply as whole lines for standard output: as it was written, but made safe if that is a terminal.
+std::string reply_for_output(std::string text);
 
 } // namespace muntin::cli

@@ -43,6 +43,8 @@ std::vector<Command> runtime_commands();
 std::vector<Command> fleet_commands();
 std::vector<Command> agent_commands();
 std::vector<Command> serving_commands();
+std::vector<Command> turn_commands();
+std::vector<Command> automation_commands();
 std::vector<Command> setup_commands();
 std::vector<Command> bridge_commands();
 

@@ -12,5 +12,7 @@ inline constexpr protocol::Parameter stdin_parameter{"stdin", protocol::Paramete
 
 // From --text, --source or --stdin; nothing if none of them is given.
 std::optional<std::string> prompt_text(const Call& call);
+std::string required_prompt_text(const Call& call);
+std::string prompt_in_file(const Path& file);
 
 } // namespace muntin::cli

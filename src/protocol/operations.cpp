@@ -115,8 +115,10 @@ std::vector<Operation> session_operations() {
 const std::vector<Operation>& operations() {
     static const auto table = [] {
         auto all = session_operations();
-        for (auto& operation : agent_operations())
-            all.push_back(std::move(operation));
+        for (const auto group : {agent_operations, automation_operations}) {
+            for (auto& operation : group())
+                all.push_back(std::move(operation));
+        }
         return all;
     }();
     return table;

@@ -55,6 +55,8 @@ inline constexpr Parameter servers_parameter{"servers", Parameter::Type::data};
 
 // The part of the table that is about agents rather than terminals.
 std::vector<Operation> agent_operations();
+// And the part for work that nobody watches.
+std::vector<Operation> automation_operations();
 
 // Those that the runtime carries out.
 const std::vector<Operation>& operations();

@@ -32,6 +32,8 @@ public:
 
     // Connects to a runtime that is already there.
     bool connect_if_running();
+    // False after a call that was cut off by the runtime's end.
+    bool connected() const { return m_connection.has_value(); }
 
     void on_event(std::function<void(const json::value&)> handler) { m_on_event = std::move(handler); }
     void wait_for_disconnection(Deadline deadline = never);

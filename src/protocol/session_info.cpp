@@ -121,6 +121,7 @@ json::value to_json(const SessionInfo& session) {
     object["transport"] = session.transport;
     object["fell_back"] = session.fell_back;
     object["limited"] = session.limited;
+    object["yolo"] = session.yolo;
     object["ticket"] = to_json(session.ticket);
     return object;
 }
@@ -140,6 +141,7 @@ SessionInfo session_from(const json::value& value) {
                         .transport = fields.text("transport").value_or("tui"),
                         .fell_back = fields.flag("fell_back"),
                         .limited = fields.flag("limited"),
+                        .yolo = fields.flag("yolo"),
                         .ticket = fields.integer("ticket"),
                         .pid = fields.integer("pid"),
                         .exit_code = fields.integer("exit_code"),

@@ -55,6 +55,8 @@ struct SessionInfo {
     bool fell_back = false;
     // Its profile is at a usage limit.
     bool limited = false;
+    // Permissions that no rule denies or asks about are allowed.
+    bool yolo = false;
     // Its place in the queue, until its program starts. The lowest starts first.
     std::optional<std::int64_t> ticket;
     std::optional<int> pid;

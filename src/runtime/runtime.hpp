@@ -38,7 +38,8 @@ struct Runtime {
     Panes panes{store, sessions, supervisor};
     FiledRequests filed{sessions, journal, calls};
     Gate::Services gate{sessions, journal, supervisor};
-    Approvals approvals{gate, store.database(), settings};
+    Yolo yolo{sessions, journal, store.database()};
+    Approvals approvals{gate, store.database(), settings, yolo};
     Prompts prompts{gate, store.database()};
     Queue queue{sessions, settings};
     Progress progress{gate, settings, queue};

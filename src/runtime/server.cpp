@@ -49,8 +49,9 @@ public:
         : m_failure(attempt([&] { m_runtime.emplace(home); })), m_idle([this] { m_finished = idle(); }),
           m_signals({SIGTERM, SIGINT}, [this](int) { m_finished = true; }),
           m_listener(std::move(listener), [this](Descriptor socket) { accept(std::move(socket)); }) {
-        for (const auto& bindings : {looking_handlers(), lifecycle_handlers(), knowing_handlers(), prompting_handlers(),
-                                     answering_handlers(), events_handlers(), fleet_handlers()}) {
+        for (const auto& bindings :
+             {looking_handlers(), lifecycle_handlers(), knowing_handlers(), prompting_handlers(), answering_handlers(),
+              events_handlers(), fleet_handlers(), staging_handlers(), turns_handlers(), yolo_handlers()}) {
             for (const auto& [operation, handler] : bindings)
                 m_handlers.emplace(operation, handler);
         }

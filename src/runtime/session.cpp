@@ -26,6 +26,10 @@ bool Session::has_conversation() const {
            std::filesystem::exists(record.conversation.file, ignored);
 }
 
+Path Session::folder() const {
+    return (watch && watch->process() ? process_folder(watch->process()->pid) : std::nullopt).value_or(record.cwd);
+}
+
 protocol::SessionInfo Session::info() const {
     protocol::SessionInfo info{.name = record.name,
                                .id = record.id,
@@ -38,6 +42,7 @@ protocol::SessionInfo Session::info() const {
                                .worktree = record.worktree,
                                .container = record.wrapper.container,
                                .limited = limited,
+                               .yolo = yolo && !gone(),
                                .ticket = record.ticket,
                                .exit_code = record.exit_code,
                                .stopped = record.stopped,

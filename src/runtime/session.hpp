@@ -7,6 +7,16 @@
 
 namespace muntin::runtime {
 
+enum class Approving { rules, yolo, nothing };
+
+// A `prompt` or `keep-going` that is standing by a session's turn.
+struct Attendant {
+    std::string actor;
+    Approving approving = Approving::rules;
+    // It started the session, in a folder that its user named.
+    bool trusts_folder = false;
+};
+
 struct Session : std::enable_shared_from_this<Session> {
     Session(SessionRecord kept, protocol::Origin from) : record(std::move(kept)), origin(from) {}
 
@@ -36,6 +46,12 @@ struct Session : std::enable_shared_from_this<Session> {
     // Prompts that are held or being typed, and whether the last one's turn is still to be seen through.
     int held_prompts = 0;
     bool following_turn = false;
+    // The prompt that is next or under way came with --no-yolo, which holds even if its sender has gone.
+    bool prompt_approves_nothing = false;
+    std::optional<Attendant> attendant;
+    // The marker only, and the agent's process as of when it was worked out. A decision asks Yolo itself.
+    bool yolo = false;
+    pid_t marked_for = -1;
     // One use of the gate at a time.
     bool gate_taken = false;
     // Its profile is at a usage limit.
@@ -61,6 +77,11 @@ struct Session : std::enable_shared_from_this<Session> {
     bool uncleared() const { return record.ended && record.wrapper.used() && !record.wrapper.cleared; }
     // Its agent can take the conversation up, or copy it.
     bool has_conversation() const;
+    bool withholds_approval() const {
+        return prompt_approves_nothing || (attendant && attendant->approving == Approving::nothing);
+    }
+    // Where its agent is working now.
+    Path folder() const;
     protocol::State state() const;
     protocol::SessionInfo info() const;
 };

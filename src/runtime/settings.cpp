@@ -24,6 +24,11 @@ bool Settings::known(const SessionRecord& session) {
     return m_files[file_of(session)].was_good;
 }
 
+std::optional<std::string> Settings::problem_of(const SessionRecord& session) {
+    of(session);
+    return m_files[file_of(session)].problem;
+}
+
 std::vector<Path> Settings::guarded_files(const Session& session) const {
     std::vector<Path> files{file_of(session.record), m_home.agent_rules_folder(), m_home.state_folder};
     const Path home = variable(own_environment(), "HOME").value_or("/");

@@ -15,6 +15,8 @@ public:
     const config::Config& of(const SessionRecord& session);
     // False while the file is wrong and this runtime has never seen it right, so that its cap is not known.
     bool known(const SessionRecord& session);
+    // Why the file is wrong now, if it is.
+    std::optional<std::string> problem_of(const SessionRecord& session);
     // Why each file that was last found wrong is.
     std::vector<std::string> problems() const;
     // The files through which an agent could give itself more than the rules do.

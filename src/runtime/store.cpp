@@ -44,6 +44,7 @@ constexpr std::array migrations{R"(
         typing INTEGER NOT NULL,
         turn INTEGER NOT NULL, -- Prompt::Turn
         text TEXT NOT NULL,
+        approves_nothing INTEGER NOT NULL,
         UNIQUE (session, id)
     );
     CREATE TABLE allowances (
@@ -51,6 +52,11 @@ constexpr std::array migrations{R"(
         tool TEXT NOT NULL,
         subject TEXT NOT NULL,
         PRIMARY KEY (run, tool, subject)
+    );
+    CREATE TABLE yolo (only_row INTEGER PRIMARY KEY, orders TEXT NOT NULL); -- JSON
+    CREATE TABLE staged (
+        place TEXT PRIMARY KEY, -- a session's name, or a workspace's folder
+        text TEXT NOT NULL
     );
 )"};
 
@@ -89,6 +95,7 @@ void Store::save(const SessionRecord& session) {
 
 void Store::forget_session(const std::string& key) {
     m_database.run("DELETE FROM prompts WHERE session = ?", {key});
+    m_database.run("DELETE FROM staged WHERE place = ?", {key});
     m_database.run("DELETE FROM sessions WHERE name = ?", {key});
 }
 

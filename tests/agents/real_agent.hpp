@@ -19,10 +19,10 @@ public:
     protocol::Proposal provoke(const std::string& prompt, const std::string& name = "api") const;
     // Waits for the end of the turn, and shows the screen if it does not come.
     void finish_turn(const std::string& name = "api") const;
-
-private:
+    // Runs a command, and shows the session's screen unless it gives one of these codes.
     CommandResult expect(const Words& arguments, const std::string& name, std::initializer_list<int> codes) const;
 
+private:
     std::string m_agent;
     std::optional<Process> m_api;
 };

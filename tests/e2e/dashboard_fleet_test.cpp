@@ -175,3 +175,23 @@ TEST_CASE_FIXTURE(Fleet,
     REQUIRE(terminal.shows("cap 1/7"));
     CHECK(status("api").cwd == path("app.worktrees/fix"));
 }
+
+TEST_CASE_FIXTURE(Fleet, "y asks before it turns yolo on or off, and the row shows it") {
+    start_agent("api");
+    UserTerminal terminal(*this, test::muntin({}));
+    REQUIRE(terminal.shows("[e] prompt"));
+    terminal.press("y");
+    REQUIRE(terminal.shows("Yolo for api"));
+    terminal.press("n");
+    REQUIRE(terminal.stops_showing("Yolo for api"));
+    CHECK(!status("api").yolo);
+
+    terminal.press("yy");
+    REQUIRE(terminal.shows(" yolo"));
+    run({"send", "api", "--text", "ask make", "--wait", "--timeout", "30"});
+    terminal.press("y");
+    REQUIRE(terminal.shows("Turn yolo off for api?"));
+    terminal.press("y");
+    CHECK(terminal.stops_showing("yolo"));
+    CHECK(run({"yolo", "status"}) == "off\n");
+}

@@ -71,13 +71,23 @@ TEST_CASE_FIXTURE(MockAgents,
                   "a prompt whose Enter was swallowed by a dialog is reported once its text is seen again") {
     configure(R"({"notify": {"command": ["sh", "-c", "echo $MUNTIN_MESSAGE >>\"$HOME/called\""]}})");
     scratch.write("called", "");
-    start_agent("api", {{"dialog_on_enter", "ls"}});
+    start_agent("api", {{"dialog_on_enter", "ls"}, {"reports", false}});
     const Words send{"send", "api", "--text", "hello", "--id", "once"};
     run(send);
     run({"approve", "api"});
     CHECK(eventually([&] { return contains(file("called"), "still in its composer"); }));
     expect_error(send, ExitCode::failed, "still in its composer");
     CHECK(logged("api", "prompt").empty());
+}
+
+TEST_CASE_FIXTURE(MockAgents, "where an agent announces its turns, a dialog that swallows Enter is no delivery") {
+    start_agent("reporting", {{"dialog_on_enter", "ls"}});
+    run({"new", "hooking", "--", "hooked", R"({"dialog_on_enter": "ls", "reports": false})"});
+    REQUIRE(reaches("hooking", protocol::State::ready));
+    for (const std::string name : {"reporting", "hooking"}) {
+        expect_error({"send", name, "--text", "hello"}, ExitCode::failed, "a dialog opened as Enter was pressed");
+        CHECK(logged(name, "prompt").empty());
+    }
 }
 
 TEST_CASE_FIXTURE(MockAgents, "an agent that is slow to show a prompt gets it once, however often its id is sent") {

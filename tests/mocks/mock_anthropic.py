@@ -20,7 +20,9 @@ The last "mock:NAME" keyword in the newest user message picks the reply:
   mock:bgagent    subagent that streams for ~20 s
   mock:quote      reply that only quotes a permission dialog
   mock:quotebusy  reply that only quotes a spinner line
+  mock:system     reply with the MARKER-... words of the system prompt
   mock:400, mock:401, mock:429, mock:500, mock:529     that HTTP error, every time
+A prompt that mentions OKIE_DOKIE gets a Bash call and a reply that ends in that; the third, in ALL_DONE.
 """
 import argparse
 import hashlib
@@ -217,6 +219,12 @@ class Handler(BaseHTTPRequestHandler):
             )
         cwd = (re.findall(r"[Ww]orking directory: (/[^\\\"]+)", raw) or ["."])[-1]
         steps = script(key, cwd, (re.findall(r"/[\w./-]+/plans/[\w-]+\.md", raw) or [cwd + "/plan.md"])[-1])
+        if "OKIE_DOKIE" in prompt:
+            asked = sum("OKIE_DOKIE" in json.dumps(m) for m in req["messages"] if m["role"] == "user")
+            verdict = "Checked.\n\n" + ("ALL_DONE" if asked >= 3 else "OKIE_DOKIE")
+            steps = [[bash("touch round.txt", "Mark the round")], [text(verdict)]]
+        if key == "system":
+            steps = [[text(" ".join(re.findall(r"MARKER-\w+", json.dumps(req.get("system")))) or "none")]]
         blocks = steps[step] if step < len(steps) else [text("Done.")]
         if not main:
             blocks = [text('{"title": "Demo task"}')]

@@ -14,6 +14,8 @@ An upper-case keyword in the latest prompt picks the reply:
   PLAN   a proposed plan (Codex plan mode)
   FAIL   HTTP 400 (final)                         RETRY  HTTP 500 (the CLI retries)
   TRAPCODEX / TRAPOPENCODE / TRAPBUSY   a plain reply that only quotes dialog or busy text
+  OKIE_DOKIE  shell call, then a reply that ends in that; the third time, in ALL_DONE
+  SYSTEM a reply with the MARKER-... words of its instructions
   anything else: a short reply giving the number of lines received
 --log appends one JSON line per request, so a test can count submissions.
 """
@@ -69,9 +71,12 @@ TEXTS = {
     ),
     "PLAN": "<proposed_plan>\n# Rename the greeting\n\n1. Edit notes.txt\n2. Run the tests\n</proposed_plan>",
 }
-KEYWORD = re.compile(r"\b(LONG|HANG|SHELL|SLEEP|WIDE|SCRIPT|EDIT|ASK|MULTI|SEVERAL|FAIL|RETRY|%s)\b" % "|".join(TEXTS))
+KEYWORD = re.compile(
+    r"\b(LONG|HANG|SHELL|SLEEP|WIDE|SCRIPT|EDIT|ASK|MULTI|SEVERAL|FAIL|RETRY|OKIE_DOKIE|SYSTEM|%s)\b" % "|".join(TEXTS)
+)
 COMMANDS = {
     "SHELL": "touch made-by-agent.txt",
+    "OKIE_DOKIE": "touch round.txt",
     "SLEEP": "sleep 20",
     "WIDE": "touch " + " ".join(f"wide-file-{i}.txt" for i in range(12)),
     "SCRIPT": "\n".join(f"touch step{i}.txt" for i in range(1, 30)) + "\nrm -rf build",
@@ -189,23 +194,18 @@ class Handler(BaseHTTPRequestHandler):
                 else self.fail(500, "Mock: internal server error")
             )
         call = tool_call(word, tools)
-        text = (
-            ('{"title":"Demo session"}' if schema else "Demo session")
-            if side
-            else (
-                "The tool step is finished."
-                if after_tool
-                else (
-                    "I will use a tool for that."
-                    if call
-                    else (
-                        LONG
-                        if word == "LONG"
-                        else TEXTS.get(word, f"Hello from the mock. I received {len(prompt.splitlines())} line(s).")
-                    )
-                )
-            )
-        )
+        if side:
+            text = '{"title":"Demo session"}' if schema else "Demo session"
+        elif after_tool and "OKIE_DOKIE" in prompt:
+            asked = sum("OKIE_DOKIE" in text_of(i.get("content")) for i in items if i.get("role") == "user")
+            text = "Checked.\n\n" + ("ALL_DONE" if asked >= 3 else "OKIE_DOKIE")
+        elif after_tool or call:
+            text = "The tool step is finished." if after_tool else "I will use a tool for that."
+        elif word == "SYSTEM":
+            text = " ".join(re.findall(r"MARKER-\w+", json.dumps(req))) or "none"
+        else:
+            plain = f"Hello from the mock. I received {len(prompt.splitlines())} line(s)."
+            text = LONG if word == "LONG" else TEXTS.get(word, plain)
         try:
             self.send_response(200)
             self.send_header("Content-Type", "text/event-stream")

@@ -1,57 +1,60 @@
 #include "runtime/gate/approvals.hpp"
 
 #include "base/format.hpp"
+#include "git/workspace.hpp"
 
 namespace muntin::runtime {
 namespace {
 
 using approval::Action;
 
-// The repository that holds the folder, or else the folder.
-Path workspace_of(const Path& folder) {
-    std::error_code ignored;
-    for (auto place = folder; place.has_relative_path(); place = place.parent_path()) {
-        if (std::filesystem::exists(place / ".git", ignored))
-            return place;
-    }
-    return folder;
-}
-
-Path folder_of(const Session& session) {
-    const auto& process = session.watch->process();
-    return (process ? process_folder(process->pid) : std::nullopt).value_or(session.record.cwd);
-}
-
 // One run of one agent in one folder: a shell or a pane may see several.
 std::string run_of(const Session& session) {
     const auto process = session.watch->process().value_or(ProcessInfo());
-    return formatted("{} {} {} {}", session.record.id, process.pid, process.start_time, folder_of(session).native());
+    return formatted("{} {} {} {}", session.record.id, process.pid, process.start_time, session.folder().native());
+}
+
+// An agent asks for other kinds of trust too, as for new hooks, and for other folders once it is at work.
+bool asks_first_trust(const Session& session) {
+    return session.proposal->kind == "trust" && session.watch->reading().rule.ends_with("folder trust") &&
+           session.watch->tracker().turns_started() == 0;
 }
 
 } // namespace
 
-Approvals::Approvals(const Gate::Services& services, sql::Database& database, Settings& settings)
-    : m_services(services), m_database(database), m_settings(settings) {
+Approvals::Approvals(const Gate::Services& services, sql::Database& database, Settings& settings, const Yolo& yolo)
+    : m_services(services), m_database(database), m_settings(settings), m_yolo(yolo) {
     m_database.run("DELETE FROM allowances WHERE substr(run, 1, instr(run, ' ') - 1) NOT IN "
                    " (SELECT json_extract(record, '$.id') FROM sessions)");
     services.supervisor.set_deputy([this](Session& session) { return take_in_hand(session); });
 }
 
-approval::Decision Approvals::decide(const Session& session) {
+Approvals::Ruling Approvals::decide(const Session& session) {
     if (!session.proposal || !session.proposal->tool)
-        return {Action::ask, "only permissions are answered by rule"};
+        return {{Action::ask, "only permissions are answered by rule"}};
     const auto& dialog = session.watch->reading().dialog.value();
-    const auto folder = folder_of(session);
-    const approval::Request request{*session.proposal->tool, dialog.subject.unescaped(),       !dialog.exact(), folder,
-                                    workspace_of(folder),    m_settings.guarded_files(session)};
-    auto decision = m_settings.of(session.record).rules.decide(request, false);
-    if (decision.action == Action::ask && dialog.exact() &&
-        m_database
-            .query("SELECT 1 FROM allowances WHERE run = ? AND tool = ? AND subject = ?",
-                   {run_of(session), request.tool, request.subject})
-            .next())
-        return {Action::allow, "it was allowed for this session"};
-    return decision;
+    const auto folder = session.folder();
+    const approval::Request request{*session.proposal->tool,  dialog.subject.unescaped(),       !dialog.exact(), folder,
+                                    git::checkout_of(folder), m_settings.guarded_files(session)};
+    const auto& rules = m_settings.of(session.record).rules;
+    Ruling ruling{rules.decide(request, false)};
+    if (ruling.action == Action::deny)
+        return ruling;
+    if (session.withholds_approval())
+        return {{Action::ask, "nothing is approved under --no-yolo"}};
+    if (ruling.action == Action::allow)
+        return ruling;
+    if (dialog.exact() && m_database
+                              .query("SELECT 1 FROM allowances WHERE run = ? AND tool = ? AND subject = ?",
+                                     {run_of(session), request.tool, request.subject})
+                              .next())
+        return {{Action::allow, "it was allowed for this session"}};
+    if (!m_yolo.covers(session))
+        return ruling;
+    // Yolo allows whatever the user's rules do not stop, so it must know them.
+    if (const auto problem = m_settings.problem_of(session.record))
+        return {{Action::ask, "yolo is held while the config is wrong: " + *problem}};
+    return {rules.decide(request, true), "yolo"};
 }
 
 protocol::Delivery Approvals::carry_out(const SessionRef& session, const approval::Decision& decision,
@@ -81,6 +84,11 @@ void Approvals::grant(const Allowance& allowance) {
                    {allowance.run, allowance.tool, allowance.subject});
 }
 
+void Approvals::reconsider(Session& session) {
+    if (session.proposal && take_in_hand(session))
+        m_services.sessions.announce(session);
+}
+
 bool Approvals::take_in_hand(Session& session) {
     const auto proposal = session.proposal.value();
     if (session.left_to_rule == proposal.id)
@@ -88,15 +96,24 @@ bool Approvals::take_in_hand(Session& session) {
     // Rules are only for the sessions that the user has given us.
     if (session.origin == protocol::Origin::found || !proposal.answerable || session.record.answer_unconfirmed)
         return false;
-    approval::Decision decision;
-    if (attempt([&] { decision = decide(session); }) || decision.action == Action::ask)
+    const auto attendant = session.attendant;
+    const bool in_the_way =
+        attendant && (proposal.kind == "survey" || (attendant->trusts_folder && asks_first_trust(session)));
+    Ruling ruling;
+    if (!in_the_way && (attempt([&] { ruling = decide(session); }) || ruling.action == Action::ask))
         return false;
 
     session.left_to_rule = proposal.id;
-    m_tasks.start([this, session = session.shared_from_this(), proposal, decision] {
+    m_tasks.start([this, session = session.shared_from_this(), proposal, ruling, in_the_way, attendant] {
         const auto still_open = [&] { return session->proposal && session->proposal->id == proposal.id; };
-        if (still_open())
-            attempt([&] { carry_out(session, decision, "rule"); });
+        attempt([&] {
+            if (still_open() && in_the_way)
+                answer_proposal(m_services, session, proposal,
+                                {attendant->actor, proposal.kind == "survey" ? "dismiss-survey" : "approve"},
+                                {Answer::Kind::allow});
+            else if (still_open())
+                carry_out(session, ruling, ruling.by);
+        });
         if (!still_open())
             return;
         session->left_to_rule.clear();

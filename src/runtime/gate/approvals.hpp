@@ -2,16 +2,25 @@
 
 #include "approval/rules.hpp"
 #include "runtime/gate/answers.hpp"
+#include "runtime/gate/yolo.hpp"
 
 namespace muntin::runtime {
 
-// Answers the permission dialogs that the user's rules, or an earlier "allow for the session", have already decided.
+// Answers the permission dialogs that the user's rules, yolo, or an earlier "allow for the session" have decided.
+// For a session's attendant it also clears what stands between a prompt and its reply: a survey, or the folder's trust.
 class Approvals {
 public:
-    Approvals(const Gate::Services& services, sql::Database& database, Settings& settings);
+    Approvals(const Gate::Services& services, sql::Database& database, Settings& settings, const Yolo& yolo);
+
+    struct Ruling : approval::Decision {
+        // Who the record says answered.
+        std::string by = "rule";
+    };
 
     // For the session's open proposal.
-    approval::Decision decide(const Session& session);
+    Ruling decide(const Session& session);
+    // For when more is allowed than was when the proposal came.
+    void reconsider(Session& session);
     protocol::Delivery carry_out(const SessionRef& session, const approval::Decision& decision,
                                  const std::string& actor);
 
@@ -32,6 +41,7 @@ private:
     Gate::Services m_services;
     sql::Database& m_database;
     Settings& m_settings;
+    const Yolo& m_yolo;
     TaskGroup m_tasks;
 };
 

@@ -19,9 +19,9 @@ void PromptStore::rename(const std::string& session, const std::string& to) {
 }
 
 void PromptStore::add(const std::string& session, const Prompt& prompt) {
-    m_database.run("INSERT OR REPLACE INTO prompts (session, id, text, actor, outcome, reason, typing, turn) "
-                   "VALUES (?, ?, ?, ?, 'queued', '', 0, 0)",
-                   {session, prompt.id, prompt.text, prompt.actor});
+    m_database.run("INSERT OR REPLACE INTO prompts (session, id, text, actor, outcome, reason, typing, turn, "
+                   "approves_nothing) VALUES (?, ?, ?, ?, 'queued', '', 0, 0, ?)",
+                   {session, prompt.id, prompt.text, prompt.actor, std::int64_t{prompt.approves_nothing}});
     m_database.run(
         "DELETE FROM prompts WHERE session = ?1 AND outcome != 'queued' AND position <= (SELECT position FROM "
         "prompts WHERE session = ?1 ORDER BY position DESC LIMIT 1 OFFSET ?2)",
@@ -49,15 +49,16 @@ int PromptStore::held_count(const std::string& session) {
 }
 
 std::optional<Prompt> PromptStore::first(std::string_view condition, std::initializer_list<sql::Value> values) {
-    auto rows = m_database.query(formatted("SELECT id, text, actor, outcome, reason, typing, turn FROM prompts "
-                                           "WHERE session = ? AND {} ORDER BY position LIMIT 1",
+    auto rows = m_database.query(formatted("SELECT id, text, actor, outcome, reason, typing, turn, approves_nothing "
+                                           "FROM prompts WHERE session = ? AND {} ORDER BY position LIMIT 1",
                                            condition),
                                  values);
     if (!rows.next())
         return std::nullopt;
     return Prompt{rows.text(0),         rows.text(1),
                   rows.text(2),         {protocol::outcome_named(rows.text(3)), rows.text(4)},
-                  rows.integer(5) == 1, static_cast<Prompt::Turn>(rows.integer(6).value_or(0))};
+                  rows.integer(5) == 1, static_cast<Prompt::Turn>(rows.integer(6).value_or(0)),
+                  rows.integer(7) == 1};
 }
 
 } // namespace muntin::runtime

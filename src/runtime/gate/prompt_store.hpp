@@ -16,6 +16,8 @@ struct Prompt {
     // It is being typed. Finding this after a restart means that nobody knows whether it arrived.
     bool typing = false;
     Turn turn = Turn::none;
+    // No rule may allow anything until its turn is over.
+    bool approves_nothing = false;
 
     bool held() const { return delivery.outcome == protocol::Delivery::Outcome::queued; }
 };

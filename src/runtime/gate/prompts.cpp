@@ -17,6 +17,8 @@ constexpr Duration recognition_time = 1500ms;
 constexpr Duration start_time = 20s;
 constexpr Duration paste_time = 5s;
 constexpr Duration submit_time = 10s;
+// For a report of the turn's start to catch up with the turn's first dialog.
+constexpr Duration announcement_time = 2s;
 // A turn may be too short to be seen, and a slash command has none.
 constexpr Duration turn_start_time = 3s;
 constexpr int most_held = 100;
@@ -138,6 +140,7 @@ void Prompts::start_courier(const SessionRef& session) {
         // If the database fails, the prompts stay there for the next send or the next runtime.
         attempt([&] {
             while (auto prompt = session->removed ? std::nullopt : m_store.next(session->key())) {
+                session->prompt_approves_nothing = prompt->approves_nothing;
                 if (prompt->typing) {
                     prompt->typing = false;
                     prompt->delivery = {Outcome::uncertain, "the runtime ended while typing it; look at the session"};
@@ -150,7 +153,7 @@ void Prompts::start_courier(const SessionRef& session) {
             }
         });
         m_served.erase(session.get());
-        session->following_turn = false;
+        session->following_turn = session->prompt_approves_nothing = false;
         m_services.sessions.announce(*session);
     });
 }
@@ -207,18 +210,26 @@ void Prompts::type(Gate& gate, Prompt& prompt, std::uint64_t& turn) {
         return reason ? std::optional(*reason + ", so Enter was not pressed; the text may be left in its composer")
                       : reason;
     };
+    std::uint64_t announced = 0;
     const auto enter = [&] {
         turn = tracker.turns_started() + 1;
+        announced = tracker.turns_announced();
         return std::vector<vt::InputEvent>{vt::KeyEvent{vt::key::enter}};
     };
     gate.write(obstacle, enter, Gate::Effect::commits);
     const auto taken = [&] {
-        // A dialog that is no part of a turn may have swallowed the Enter, unless a slash command was to open it.
-        const bool hidden = gate.reading().dialog && !prompt.text.starts_with('/');
-        return tracker.turns_started() >= turn || (!hidden && tracker.why_not_submit(prompt.text));
+        if (tracker.turns_announced() > announced)
+            return true;
+        if (!gate.reading().dialog || prompt.text.starts_with('/'))
+            return tracker.why_not_submit(prompt.text).has_value();
+        // The dialog may be the turn's own, or may have swallowed the Enter. Only an announcement would tell.
+        return !tracker.announces_turns() && tracker.turns_started() >= turn;
     };
-    gate.confirm(taken, submit_time,
-                 "Enter was pressed, but the agent was not seen to take the prompt; look at the session");
+    gate.wait_until([&] { return taken() || gate.reading().dialog; }, submit_time);
+    const bool hidden = gate.reading().dialog.has_value();
+    gate.confirm(taken, hidden ? announcement_time : Duration(),
+                 hidden ? "a dialog opened as Enter was pressed, and the text may still be in its composer"
+                        : "Enter was pressed, but the agent was not seen to take the prompt; look at the session");
 }
 
 // `turn` is 0 for one that an earlier runtime started: whatever the agent is doing now.

@@ -28,6 +28,7 @@ public:
     // Keeps text that is ready to paste until the agent can take it, whatever it shows before that.
     void hold(const SessionRef& session, const Prompt& prompt);
 
+    bool knows(const Session& session, const std::string& id) { return m_store.find(session.key(), id).has_value(); }
     // Throws if there is none.
     Prompt find(const Session& session, const std::string& id);
 

@@ -69,9 +69,7 @@ json::value last_message(const Request& request) {
     agents::Conversation conversation;
     AgentText text;
     if (agents::keeps_no_transcript(agent)) {
-        auto [screen, lines] = session->link->read(true);
-        lines.insert(lines.end(), screen.rows.begin(), screen.rows.end());
-        text = agents::last_message_on_screen(agent, vt::to_text(lines, vt::Markup::plain, vt::Wrapping::keep_rows));
+        text = reply_on_screen(agent, *session);
         attempt([&] { conversation = request.runtime.supervisor.conversation_of(*session); });
     } else {
         const auto reported = session->watch ? session->watch->tracker().reported_reply() : AgentText();
@@ -151,6 +149,12 @@ json::value next_call(const Request& request) {
 }
 
 } // namespace
+
+AgentText reply_on_screen(const agents::Agent& agent, Session& session) {
+    auto [screen, lines] = session.link->read(true);
+    lines.insert(lines.end(), screen.rows.begin(), screen.rows.end());
+    return agents::last_message_on_screen(agent, vt::to_text(lines, vt::Markup::plain, vt::Wrapping::keep_rows));
+}
 
 std::vector<Binding> knowing_handlers() {
     return {{"proposals", proposals},

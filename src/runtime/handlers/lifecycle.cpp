@@ -2,6 +2,7 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "git/worktree.hpp"
+#include "runtime/fleet/closing.hpp"
 #include "runtime/handlers/request.hpp"
 #include "vt/key_names.hpp"
 
@@ -118,6 +119,12 @@ json::value remove(const Request& request) {
     return result;
 }
 
+json::value retire(const Request& request) {
+    if (const auto session = request.target(); session->host() && !session->gone())
+        close_session(request.runtime.gate, session, request.actor, false);
+    return remove(request);
+}
+
 json::value cancel(const Request& request) {
     const auto session = request.target();
     if (!session->queued())
@@ -133,11 +140,7 @@ json::value hold_container(const Request& request) {
 json::value adopt(const Request& request) {
     if (!request.arguments.at("target").is_object() && !request.target()->pane())
         throw Error(ExitCode::bad_usage, "adopt takes a pane, such as %19");
-    const auto found = request.target();
-    const auto keep_prompts = [&](const std::string& name) { request.runtime.prompts.hand_over(*found, name); };
-    const auto adopted = request.runtime.panes.adopt(found, request.arguments.text("name"), keep_prompts);
-    request.runtime.prompts.take_up(adopted);
-    return to_json(adopted->info());
+    return to_json(request.adopt(request.target(), request.arguments.text("name"))->info());
 }
 
 json::value release(const Request& request) {
@@ -178,6 +181,7 @@ std::vector<Binding> lifecycle_handlers() {
             {"stop", stop},
             {"archive", archive},
             {"remove", remove},
+            {"retire", retire},
             {"cancel", cancel},
             {"hold-container", hold_container},
             {"adopt", adopt},

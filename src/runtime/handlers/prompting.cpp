@@ -1,10 +1,10 @@
 #include "base/format.hpp"
+#include "runtime/endings.hpp"
 #include "runtime/handlers/request.hpp"
 
 namespace muntin::runtime {
 namespace {
 
-using protocol::State;
 using protocol::to_json;
 
 constexpr std::size_t longest_id = 200;
@@ -21,60 +21,6 @@ json::value send(const Request& request) {
     return result;
 }
 
-// How a wait ends: one of "reached", "finished", "failed", "blocked" and "exited", with the reason where it helps.
-struct Ending {
-    std::string_view result;
-    std::string reason;
-};
-
-std::optional<Ending> waiting_for_operator(const Session& session) {
-    if (session.proposal && !session.gate_taken && session.left_to_rule != session.proposal->id)
-        return Ending{"blocked", formatted("proposal {} is waiting", session.proposal->id)};
-    // A held prompt never goes onto a draft, so only a person can move things on.
-    const auto* reading = session.watch ? &session.watch->reading() : nullptr;
-    if (session.held_prompts > 0 && !session.gate_taken && !session.following_turn && reading && reading->at_prompt() &&
-        reading->draft && !reading->draft->empty())
-        return Ending{"blocked", "a prompt is held behind a draft; send or clear that"};
-    return std::nullopt;
-}
-
-std::optional<Ending> end_of_prompt(const Session& session, const Prompt& prompt) {
-    if (prompt.turn == Prompt::Turn::finished)
-        return Ending{"finished"};
-    if (prompt.turn == Prompt::Turn::failed)
-        return Ending{"failed", "its turn failed"};
-    if (prompt.held() || prompt.turn == Prompt::Turn::running)
-        return waiting_for_operator(session);
-    prompt.delivery.check();
-    return std::nullopt;
-}
-
-std::optional<Ending> end_of_work(const Session& session, bool had_agent) {
-    const auto state = session.state();
-    if (state == State::exited)
-        return Ending{session.info().failed() ? "failed" : "exited", session.info().condition()};
-    // An agent that is the session's own program takes the session with it, and its exit status says more.
-    if (had_agent && !session.watch && !(session.record.vouched && session.link->foreground().empty()))
-        return Ending{"failed", "the agent has left"};
-    if (auto ending = waiting_for_operator(session))
-        return ending;
-    if (session.held_prompts > 0 || session.following_turn || session.gate_taken)
-        return std::nullopt;
-    if (state == State::error)
-        return Ending{"failed", "its last turn failed"};
-    return state == State::ready ? std::optional(Ending{"finished"}) : std::nullopt;
-}
-
-std::optional<Ending> end_at_state(const Session& session, State wanted) {
-    // An agent that has just been given a prompt still looks ready for a moment.
-    const bool owes_turn = wanted == State::ready && (session.held_prompts > 0 || session.following_turn);
-    if (session.state() == wanted && !owes_turn && (wanted != State::blocked || session.proposal))
-        return Ending{"reached"};
-    if (session.record.ended)
-        return Ending{"failed", formatted("it has ended, and will never be {}", name_of(wanted))};
-    return std::nullopt;
-}
-
 json::value wait(const Request& request) {
     const auto deadline = request.deadline();
     const auto state = request.arguments.text("state");
@@ -88,25 +34,14 @@ json::value wait(const Request& request) {
 
     request.runtime.prompts.take_up(session);
 
-    std::optional<Ending> ending;
     bool had_agent = false;
-    const auto ended = [&] {
+    const auto ending = [&] {
         had_agent |= session->watch != nullptr;
-        if (session->removed)
-            throw Error(ExitCode::no_such_target, formatted("'{}' has gone", session->record.name));
         if (id)
-            ending = end_of_prompt(*session, request.runtime.prompts.find(*session, *id));
-        else
-            ending = wanted ? end_at_state(*session, *wanted) : end_of_work(*session, had_agent);
-        return ending.has_value();
+            return end_of_prompt(*session, request.runtime.prompts.find(*session, *id));
+        return wanted ? end_at_state(*session, *wanted) : end_of_work(*session, had_agent);
     };
-    if (!session->changed.wait_until(ended, deadline))
-        throw Error(ExitCode::timed_out,
-                    formatted("timed out; '{}' is {}", session->record.name, name_of(session->state())));
-    auto result = to_json(session->info());
-    result.get_object()["result"] = ending->result;
-    result.get_object()["reason"] = ending->reason.empty() ? nullptr : to_json(ending->reason);
-    return result;
+    return to_json(*session, await_ending(*session, ending, deadline));
 }
 
 json::value interrupt(const Request& request) {

@@ -2,6 +2,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "git/workspace.hpp"
 
 #include <algorithm>
 
@@ -26,6 +27,27 @@ SessionRef Request::live_target() const {
     if (session->record.ended)
         throw Error(formatted("'{0}' has ended; `muntin read {0}` shows its last screen", session->record.name));
     return session;
+}
+
+SessionRef Request::kept_target() const {
+    auto session = target();
+    return session->origin == protocol::Origin::found ? adopt(session, std::nullopt) : session;
+}
+
+SessionRef Request::adopt(const SessionRef& found, std::optional<std::string> name) const {
+    const auto keep_prompts = [&](const std::string& given) { runtime.prompts.hand_over(*found, given); };
+    auto adopted = runtime.panes.adopt(found, std::move(name), keep_prompts);
+    runtime.prompts.take_up(adopted);
+    return adopted;
+}
+
+std::optional<std::string> Request::workspace() const {
+    const auto folder = arguments.text("workspace");
+    if (!folder)
+        return std::nullopt;
+    if (std::error_code ignored; !Path(*folder).is_absolute() || !std::filesystem::is_directory(*folder, ignored))
+        throw Error(ExitCode::bad_usage, quoted_path(*folder) + " is not the whole path of a folder");
+    return git::workspace_of(std::filesystem::canonical(*folder));
 }
 
 std::vector<std::shared_ptr<ServerWatch>> Request::servers() const {

@@ -21,6 +21,11 @@ struct Request {
     SessionRef target() const;
     // The same, if its program is still running.
     SessionRef live_target() const;
+    // The same, adopted first if it is a pane that was only found, since nothing would be left to watch that.
+    SessionRef kept_target() const;
+    SessionRef adopt(const SessionRef& found, std::optional<std::string> name) const;
+    // The one that holds the "workspace" argument's folder.
+    std::optional<std::string> workspace() const;
     // The servers that the "servers" argument names.
     std::vector<std::shared_ptr<ServerWatch>> servers() const;
     // What `list` shows this client, after asking those servers.
@@ -33,6 +38,9 @@ struct Request {
 // Panes that were only found are listed for a client that can reach their server, and only while an agent is there.
 std::vector<SessionRef> sessions_for(const Runtime& runtime, const std::vector<std::shared_ptr<ServerWatch>>& reachable,
                                      bool archived);
+
+// For an agent that keeps no transcript.
+AgentText reply_on_screen(const agents::Agent& agent, Session& session);
 
 using Handler = json::value (*)(const Request&);
 
@@ -49,5 +57,8 @@ std::vector<Binding> fleet_handlers();
 std::vector<Binding> knowing_handlers();
 std::vector<Binding> prompting_handlers();
 std::vector<Binding> answering_handlers();
+std::vector<Binding> staging_handlers();
+std::vector<Binding> turns_handlers();
+std::vector<Binding> yolo_handlers();
 
 } // namespace muntin::runtime

@@ -116,6 +116,12 @@ void Errands::resume(const SessionInfo& session) {
     run([this, session] { client::resume_session(m_context, session); });
 }
 
+void Errands::toggle_yolo(const SessionInfo& session) {
+    run([this, session] {
+        m_context.runtime().call(session.yolo ? "yolo-stop" : "yolo-start", {{"target", session.target()}});
+    });
+}
+
 void Errands::fork(const SessionInfo& session) {
     run([this, session] { m_model.welcome(client::fork_session(m_context, session, std::nullopt)); });
 }

@@ -26,6 +26,7 @@ public:
     void end(Action action, const protocol::SessionInfo& session);
     void resume(const protocol::SessionInfo& session);
     void fork(const protocol::SessionInfo& session);
+    void toggle_yolo(const protocol::SessionInfo& session);
     // Text that is not delivered goes back to the input line.
     void send(const protocol::SessionInfo& session, const std::string& text);
     // Any other operation of the gate's.

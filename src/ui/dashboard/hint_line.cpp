@@ -14,6 +14,9 @@ std::string question_for(const mode::Confirming& confirming) {
     if (!confirming.session)
         return "Close every session and quit?";
     const auto& session = *confirming.session;
+    if (confirming.action == Action::yolo)
+        return session.yolo ? formatted("Turn yolo off for {}?", session.name)
+                            : formatted("Yolo for {}: allow all that no rule denies or asks about?", session.name);
     if (session.live() && session.origin == protocol::Origin::adopted)
         return formatted("Release {}? Its pane keeps running.", session.name);
     const auto* verb = confirming.action == Action::archive ? "archive" : "remove";

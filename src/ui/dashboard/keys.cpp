@@ -45,6 +45,7 @@ KeyTable::KeyTable()
           {Action::help, "help", {{'?'}}, "View", "this help", "help"},
           {Action::edit, "edit", {{'p'}}, "Operate", "edit config or a file"},
           {Action::reload, "reload", {{'R'}}, "Operate", "reload the config"},
+          {Action::yolo, "yolo", {{'y'}}, "Operate", "yolo on or off"},
           {Action::suspend, "suspend", {{'z', control}}, "Leave", "suspend"},
           {Action::quit, "quit", {{'q'}, {'c', control}}, "Leave", "quit; sessions go on", "quit"},
           {Action::close_all, "close_all", {{'Q'}}, "Leave", "close all and quit"},

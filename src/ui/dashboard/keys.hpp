@@ -41,6 +41,7 @@ enum class Action {
     help,
     edit,
     reload,
+    yolo,
     suspend,
     quit,
     close_all,

@@ -133,6 +133,8 @@ std::optional<std::string> Model::why_not(Action action) const {
         return formatted("{} is no agent, so it has no conversation to fork", name);
     if (is_among(action, {Action::input, Action::compose, Action::interrupt}) && !takes_prompts(*session))
         return formatted("no agent is running in {}", name);
+    if (action == Action::yolo && !session->live())
+        return formatted("{} has ended", name);
     return std::nullopt;
 }
 
@@ -149,6 +151,7 @@ std::optional<Order> Model::act_on_selected(Action action) {
     case Action::next_tab:
         show_tab(static_cast<Tab>((static_cast<int>(tab_of(session)) + 1) % tab_names.size()));
         break;
+    case Action::yolo:
     case Action::archive:
     case Action::remove: mode = mode::Confirming{action, session}; break;
     default: return Order{action, session};

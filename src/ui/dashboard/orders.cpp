@@ -26,6 +26,7 @@ Orders::Then Orders::dispatch(const Order& order) {
     case Action::input: errands.send(*order.session, order.choice); break;
     case Action::interrupt: errands.ask_gate(*order.session, "interrupt"); break;
     case Action::answer: errands.ask_gate(*order.session, order.choice, order.arguments); break;
+    case Action::yolo: errands.toggle_yolo(*order.session); break;
     case Action::reload: editing.reload(); break;
     case Action::suspend:
         m_parts.stage.clear();

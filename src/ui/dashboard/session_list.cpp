@@ -46,6 +46,8 @@ std::string mark_of(const Model& model, const Arrangement::ListRow& row) {
     std::vector<std::string> marks;
     if (session.failure)
         marks.emplace_back("failed");
+    if (session.yolo)
+        marks.emplace_back("yolo");
     if (session.limited)
         marks.emplace_back("⚡");
     if (session.fell_back)

@@ -8,7 +8,10 @@ namespace muntin::test {
 
 MockAgents::MockAgents() {
     std::filesystem::create_symlink(test_file("mocks/mock_agent"), path("bin/mock"));
-    scratch.write("muntin/agents/mock.json", read_file(test_file("mocks/mock_agent.json")));
+    auto rules = read_file(test_file("mocks/mock_agent.json"));
+    scratch.write("muntin/agents/mock.json", rules);
+    std::filesystem::create_symlink(test_file("mocks/mock_agent"), path("bin/hooked"));
+    scratch.write("muntin/agents/hooked.json", rules.insert(rules.find('{') + 1, R"("vendor": "claude",)"));
 }
 
 void MockAgents::launch(const std::string& name, const json::object& setup) const {

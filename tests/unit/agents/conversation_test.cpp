@@ -1,5 +1,6 @@
 #include "agents/conversation.hpp"
 
+#include "agents/reply_mark.hpp"
 #include "base/format.hpp"
 #include "base/sqlite.hpp"
 #include "fixtures.hpp"
@@ -239,4 +240,23 @@ TEST_CASE("Antigravity's reply is taken from its screen, without the tool rows")
 }
 
 } // namespace
+TEST_CASE_FIXTURE(Home, "only a reply that came after the mark is fresh, even if it repeats the last word for word") {
+    const std::string prompt = R"({"type":"user","message":{"content":"go on"}})"
+                               "\n";
+    std::string rows;
+    const auto mark_after = [&](const std::string& more) {
+        return ReplyMark(fixtures::agent("claude"), {"", scratch.write("rows.jsonl", rows += more)});
+    };
+    ReplyMark before;
+    for (int round = 0; round < 10; ++round) {
+        CAPTURE(round);
+        CHECK(!mark_after("").reply_since(before));
+        CHECK(!mark_after(prompt).reply_since(before));
+        const auto now = mark_after(claude_row(std::to_string(round), "OKIE_DOKIE"));
+        CHECK(now.reply_since(std::exchange(before, now)) == AgentText("OKIE_DOKIE"));
+    }
+    CHECK(before.reply_to("go\non") == AgentText("OKIE_DOKIE"));
+    CHECK(!before.reply_to("something else"));
+}
+
 } // namespace muntin::agents

@@ -1,0 +1,235 @@
+#include "agents/launch.hpp"
+#include "agents/prompt.hpp"
+#include "base/format.hpp"
+#include "cli/agent_text.hpp"
+#include "cli/config_command.hpp"
+#include "cli/prompt_text.hpp"
+#include "client/new_session.hpp"
+#include "client/verdict.hpp"
+
+#include <unistd.h>
+
+#include <csignal>
+
+// Commands that see whole turns through, with nobody watching.
+namespace muntin::cli {
+namespace {
+
+using protocol::Access;
+using protocol::Fields;
+using protocol::Parameter;
+using protocol::to_json;
+using Type = Parameter::Type;
+using Use = Parameter::Use;
+
+constexpr std::int64_t default_max_turns = 50;
+// How many runtimes may end under one turn before that is taken for more than bad luck.
+constexpr int most_runtimes = 5;
+
+constexpr Parameter yolo_parameter{"yolo", Type::flag, "Also allow what no rule denies or asks about, while this runs"};
+constexpr Parameter no_yolo_parameter{"no_yolo", Type::flag, "Approve nothing, not even what your rules allow"};
+constexpr Parameter verbose_parameter{"verbose", Type::flag, "Show progress on standard error"};
+
+// Takes turn after turn in one session, as the command's options say.
+class Conversation {
+public:
+    explicit Conversation(const Call& call) : m_call(call) {
+        const auto arguments = call.arguments();
+        if (arguments.flag(yolo_parameter.name) && arguments.flag(no_yolo_parameter.name))
+            throw Error(ExitCode::bad_usage, "choose --yolo or --no-yolo, not both");
+        if (arguments.flag(yolo_parameter.name) || arguments.flag(no_yolo_parameter.name))
+            m_approving = arguments.flag(yolo_parameter.name) ? "yolo" : "nothing";
+        if (!(arguments.number("timeout").value_or(0) >= 0))
+            throw Error(ExitCode::bad_usage, "a timeout is a number of seconds, 0 or more");
+        call.context.runtime().on_event([this](const json::value& event) {
+            if (const auto progress = Fields(event).text("progress"))
+                tell(*progress);
+        });
+    }
+    Conversation(const Conversation&) = delete;
+    Conversation& operator=(const Conversation&) = delete;
+    ~Conversation() { m_call.context.runtime().on_event({}); }
+
+    void tell(std::string_view progress) const {
+        if (m_call.arguments().flag(verbose_parameter.name))
+            write_all(STDERR_FILENO, "muntin: " + printable(progress) + '\n');
+    }
+
+    // As `wait --json`, with the "reply". The prompt has an id, so asking a new runtime again cannot double it.
+    json::value take_turn(const json::value& target, const std::string& text, bool fresh) {
+        json::object arguments{{"target", target},
+                               {"text", to_json(text)},
+                               {"id", protocol::HostId::generate().text},
+                               {"approving", m_approving},
+                               {"fresh", fresh},
+                               {"progress", m_call.arguments().flag(verbose_parameter.name)}};
+        auto& runtime = m_call.context.runtime();
+        json::value result;
+        for (int runtimes = 1;; ++runtimes) {
+            if (const auto timeout = m_call.arguments().number("timeout"))
+                arguments["timeout"] =
+                    std::max(0.0, *timeout - std::chrono::duration<double>(Clock::now() - m_start).count());
+            const auto failure = attempt([&] { result = runtime.call("take-turn", arguments, Duration::max()); });
+            if (!failure)
+                break;
+            if (runtime.connected() || runtimes == most_runtimes)
+                throw Error(*failure);
+        }
+        if (m_approving == "yolo" && Fields(result).flag("yolo_stopped"))
+            m_approving = "rules";
+        return result;
+    }
+
+private:
+    const Call& m_call;
+    std::string m_approving = "rules";
+    Deadline m_start = Clock::now();
+};
+
+// Throws unless the turn ended with one.
+std::string reply_of(const json::value& result) {
+    const Fields fields(result);
+    if (auto reply = fields.text("reply"))
+        return *std::move(reply);
+    const auto dialog = protocol::session_from(result).dialog;
+    const bool blocked = fields.required_text("result") == "blocked";
+    throw Error(
+        blocked ? ExitCode::needs_operator : ExitCode::failed,
+        fields.required_text("reason") +
+            (blocked && dialog ? formatted(" ({} {})", dialog->kind, quoted_text(dialog->subject.unescaped())) : ""));
+}
+
+// Runs the work until it ends or the user interrupts, so that either way they can be told of the session.
+std::optional<Error> attempt_until_signal(const Callback& work) {
+    std::optional<Error> failure;
+    bool over = false;
+    const SignalWatch signals({SIGINT, SIGTERM}, [&](int) {
+        failure = Error("interrupted");
+        over = true;
+    });
+    const Task task([&] {
+        failure = attempt(work);
+        over = true;
+    });
+    run_loop_until([&] { return over; });
+    return failure;
+}
+
+client::SessionWish wish_for(const Call& call, const std::string& text) {
+    const auto arguments = call.arguments();
+    client::SessionWish wish{.name = arguments.text("name"),
+                             .profile = arguments.text("profile").value_or("claude"),
+                             .folder = arguments.text("cwd")};
+    const auto& catalog = call.context.catalog();
+    const auto profile = call.context.config().profile(*wish.profile, catalog);
+    const auto* agent = profile.agent ? &catalog.at(*profile.agent) : catalog.recognise(profile.command);
+    if (!agent)
+        throw Error(ExitCode::bad_usage, "the profile " + quoted_text(profile.name) + " is no agent");
+    // What the agent could not be given is refused before there is a session to clear up.
+    agents::prepare_prompt(*agent, text, false);
+    if (const auto file = arguments.text("append_system_prompt"))
+        wish.command = agents::system_prompt_arguments(*agent, *file, prompt_in_file(*file));
+    for (auto& word : arguments.texts(rest_name))
+        wish.command.push_back(std::move(word));
+    return wish;
+}
+
+ExitCode prompt(const Call& call) {
+    Conversation conversation(call);
+    const auto text = required_prompt_text(call);
+    const auto wish = wish_for(call, text);
+    print_notices(call.context);
+    const auto name = client::new_session(call.context, wish).name;
+    conversation.tell(formatted("started '{0}'; `muntin attach {0}` shows it", name));
+
+    const auto retire = [&] { call.context.runtime().call("retire", {{"target", name}}, Duration::max()); };
+    json::value result;
+    std::string reply;
+    const auto failure = attempt_until_signal([&] {
+        result = conversation.take_turn(to_json(name), text, true);
+        reply = reply_of(result);
+    });
+    // A refusal comes before anything is sent, and leaves nothing to look at.
+    if (failure && failure->code() == ExitCode::refused)
+        retire();
+    if (failure && (failure->code() == ExitCode::refused || failure->code() == ExitCode::no_such_target))
+        throw Error(*failure);
+    if (failure)
+        throw Error(failure->code(),
+                    formatted("{0}; the session '{1}' stays: see `muntin read {1}`", failure->what(), name));
+    call.print(result, reply_for_output(reply));
+    if (const auto unremoved = attempt(retire))
+        conversation.tell(formatted("'{}' could not be removed: {}", name, unremoved->what()));
+    return ExitCode::done;
+}
+
+ExitCode keep_going(const Call& call) {
+    Conversation conversation(call);
+    const auto text = prompt_text(call).value_or(std::string(client::keep_going_prompt));
+    const auto most = call.arguments().integer("max_turns").value_or(default_max_turns);
+    if (most < 1)
+        throw Error(ExitCode::bad_usage, "--max-turns must be at least 1");
+    auto target = call.target();
+    for (std::int64_t round = 1; round <= most; ++round) {
+        conversation.tell(formatted("round {}", round));
+        auto result = conversation.take_turn(target, text, false);
+        const auto name = Fields(result).required_text("name");
+        std::string reply;
+        if (const auto failure = attempt([&] { reply = reply_of(result); }))
+            throw Error(failure->code(), formatted("'{}', round {}: {}", name, round, failure->what()));
+        const auto verdict = client::verdict_of(reply);
+        result.get_object().insert({{"round", round}, {"token", verdict ? json::value(name_of(*verdict)) : nullptr}});
+        call.print(result, (round > 1 ? "\n" : "") + reply_for_output(reply));
+        if (verdict == client::Verdict::all_done)
+            return ExitCode::done;
+        if (verdict != client::Verdict::go_on)
+            throw Error(formatted("'{}', round {}: its reply ends in {}", name, round,
+                                  verdict ? "PANIC" : "none of ALL_DONE, OKIE_DOKIE and PANIC"));
+    }
+    throw Error(ExitCode::timed_out, formatted("the agent is not done after {} {}; --max-turns allows more", most,
+                                               most == 1 ? "round" : "rounds"));
+}
+
+} // namespace
+
+std::vector<Command> turn_commands() {
+    return {
+        {{"prompt",
+          Access::drive,
+          "Start an agent, give it one prompt, print its reply and remove it. After -- come its arguments",
+          "muntin prompt --text 'Explain this repository' --profile claude",
+          {{"text", Type::text, "The prompt", Use::option, "TEXT"},
+           source_parameter,
+           stdin_parameter,
+           {"profile", Type::text, "An agent on PATH, or one from the config; claude by default", Use::option,
+            "PROFILE"},
+           {"name", Type::text, "What to call the session; by default, after its profile", Use::option, "NAME"},
+           {"cwd", Type::text, "The folder to work in, which is trusted; by default, this one", Use::option, "DIR"},
+           {"append_system_prompt", Type::text, "Add this file to the agent's system prompt", Use::option, "FILE"},
+           yolo_parameter,
+           no_yolo_parameter,
+           verbose_parameter,
+           protocol::timeout_parameter,
+           json_parameter,
+           {rest_name, Type::data}}},
+         prompt},
+        {{"keep-going",
+          Access::drive,
+          "Ask an agent to check its work and go on, until its reply ends in ALL_DONE or PANIC",
+          "muntin keep-going api --max-turns 20 --yolo",
+          {protocol::target_parameter,
+           {"text", Type::text, "Ask this instead; it must explain the three tokens", Use::option, "TEXT"},
+           source_parameter,
+           stdin_parameter,
+           {"max_turns", Type::integer, "Give up after this many rounds, with exit code 4; 50 by default", Use::option,
+            "N"},
+           yolo_parameter,
+           no_yolo_parameter,
+           verbose_parameter,
+           protocol::timeout_parameter,
+           json_parameter}},
+         keep_going},
+    };
+}
+
+} // namespace muntin::cli

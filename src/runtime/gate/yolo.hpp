@@ -1,0 +1,61 @@
+#pragma once
+
+#include "runtime/journal.hpp"
+#include "runtime/sessions.hpp"
+
+namespace muntin::runtime {
+
+// The sessions that one yolo order is about.
+struct Reach {
+    // From the narrowest.
+    enum class Scope { session, workspace, all };
+
+    Scope scope = Scope::all;
+    // The session's id, since its name may be used again; or the workspace's folder.
+    std::string place;
+
+    bool holds(const Session& session) const;
+    bool operator==(const Reach&) const = default;
+};
+
+// Where the user has turned yolo on. Of the orders that reach a session, the narrowest decides.
+class Yolo {
+public:
+    Yolo(Sessions& sessions, Journal& journal, sql::Database& database);
+
+    void start(const Reach& reach, std::optional<std::chrono::seconds> span, const std::string& actor);
+    // Ends every order within the reach, and makes it an exception to any wider one.
+    void stop(const Reach& reach, const std::string& actor);
+
+    bool covers(const Session& session) const;
+    // The orders that bear on the reach, and the sessions in it that are covered.
+    json::object describe(const Reach& reach) const;
+
+    // Brings the session's marker up to date.
+    void mark(Session& session);
+
+private:
+    struct Order {
+        Reach reach;
+        // False for an exception.
+        bool on = true;
+        // In milliseconds since 1970.
+        std::optional<std::int64_t> until;
+    };
+
+    bool in_force(const Order& order) const;
+    const Session* session_of(const Reach& reach) const;
+    bool includes(const Reach& outer, const Reach& inner) const;
+    std::string label_of(const Reach& reach) const;
+    void record(const Reach& reach, std::string_view action, const std::string& actor, const std::string& detail);
+    void save(const std::vector<Order>& orders);
+    void take_effect();
+
+    Sessions& m_sessions;
+    Journal& m_journal;
+    sql::Database& m_database;
+    std::vector<Order> m_orders;
+    Timer m_expiry;
+};
+
+} // namespace muntin::runtime

@@ -1,0 +1,102 @@
+#include "agents/prompt.hpp"
+#include "base/format.hpp"
+#include "git/workspace.hpp"
+#include "runtime/handlers/request.hpp"
+
+#include <algorithm>
+
+// Prompts that wait in the database for the agent to open its external editor. Each is kept under a session's name or
+// a workspace's folder, which cannot be mistaken for each other.
+namespace muntin::runtime {
+namespace {
+
+using protocol::to_json;
+
+constexpr std::size_t largest_staged = 1 << 20;
+
+std::optional<std::string> staged_at(const Request& request, const std::string& place) {
+    auto rows = request.runtime.store.database().query("SELECT text FROM staged WHERE place = ?", {place});
+    return rows.next() ? std::optional(rows.text(0)) : std::nullopt;
+}
+
+void drop(const Request& request, const std::string& place) {
+    request.runtime.store.database().run("DELETE FROM staged WHERE place = ?", {place});
+}
+
+void note(const Request& request, const std::string& place, const std::string& action, const std::string& text,
+          const std::string& detail) {
+    const bool workspace = place.starts_with('/');
+    json::object facts{{"subject", excerpt(text)}, {"outcome", "delivered"}};
+    if (workspace)
+        facts["workspace"] = to_json(place);
+    if (!detail.empty())
+        facts["reason"] = excerpt(detail);
+    request.runtime.journal.note("action", workspace ? "" : place, Gate::Purpose{request.actor, action, facts}.entry());
+}
+
+json::value prepare_prompt(const Request& request) {
+    const auto workspace = request.workspace();
+    const auto given = request.arguments.text("text");
+    if (workspace.has_value() == (request.arguments.find("target") != nullptr))
+        throw Error(ExitCode::bad_usage, "say whom it is for: a session, or --workspace DIR");
+    if (given.has_value() == request.arguments.flag("clear"))
+        throw Error(ExitCode::bad_usage, "give the prompt with --text, --source or --stdin, or else --clear");
+    const auto text = agents::without_controls(given.value_or(""));
+    if (given && (text.empty() || text.size() > largest_staged))
+        throw Error(ExitCode::bad_usage, text.empty() ? "the prompt is empty" : "a staged prompt may be at most 1 MiB");
+
+    const auto place = workspace ? *workspace : request.kept_target()->record.name;
+    const auto earlier = staged_at(request, place);
+    if (given)
+        request.runtime.store.database().run("INSERT OR REPLACE INTO staged VALUES (?, ?)", {place, text});
+    else
+        drop(request, place);
+    if (given || earlier)
+        note(request, place, given ? "stage" : "unstage", given ? text : *earlier, "");
+    return json::object{{"place", to_json(place)}, {"staged", given.has_value()}, {"replaced", earlier.has_value()}};
+}
+
+// By descent, since an adopted pane's programs have no variable that names it.
+SessionRef session_of_caller(const Request& request) {
+    if (request.arguments.find("target"))
+        return request.target();
+    const auto lineage = ancestors(request.caller);
+    const auto& all = request.runtime.sessions.all();
+    const auto found = std::ranges::find_if(all, [&](const SessionRef& session) {
+        return !session->gone() && std::ranges::count(lineage, session->link->pid().value_or(0), &ProcessInfo::pid) > 0;
+    });
+    return found == all.end() ? nullptr : *found;
+}
+
+json::value take_staged(const Request& request) {
+    const auto session = session_of_caller(request);
+    const Path folder = session ? session->folder() : Path(request.arguments.required_text("folder"));
+    std::vector<std::string> places;
+    if (session)
+        places.push_back(session->key());
+    for (auto rows = request.runtime.store.database().query(
+             "SELECT place FROM staged WHERE place LIKE '/%' ORDER BY length(place) DESC");
+         rows.next();) {
+        if (git::workspace_holds(rows.text(0), folder))
+            places.push_back(rows.text(0));
+    }
+    for (const auto& place : places) {
+        if (const auto text = staged_at(request, place)) {
+            drop(request, place);
+            const auto draft = request.arguments.text("draft").value_or("");
+            note(request, place, "hand over", *text, draft.empty() ? "" : "in place of the draft: " + draft);
+            return json::object{{"place", to_json(place)}, {"text", *text}};
+        }
+    }
+    throw Error(formatted("no prompt is staged for {}{}; `muntin prepare-prompt` stages one",
+                          session ? formatted("'{}' or ", session->record.name) : "",
+                          quoted_path(git::workspace_of(folder))));
+}
+
+} // namespace
+
+std::vector<Binding> staging_handlers() {
+    return {{"prepare-prompt", prepare_prompt}, {"take-staged", take_staged}};
+}
+
+} // namespace muntin::runtime

@@ -1,0 +1,184 @@
+#include "agents/prompt.hpp"
+#include "agents/reply_mark.hpp"
+#include "base/format.hpp"
+#include "base/scope_exit.hpp"
+#include "protocol/names.hpp"
+#include "runtime/endings.hpp"
+#include "runtime/handlers/request.hpp"
+
+#include <array>
+
+// One whole turn on behalf of `prompt` or `keep-going`: from the prompt to its reply.
+namespace muntin::runtime {
+namespace {
+
+using namespace std::chrono_literals;
+using protocol::State;
+
+// A hook may come a moment after its dialog, and let a rule answer after all.
+constexpr Duration rule_time = 1s;
+// For a first screen that no rule explains to give way to one that does.
+constexpr Duration unknown_time = 30s;
+// For an agent to store the reply that it has shown. Nothing tells when it has.
+constexpr Duration storing_time = 3s;
+
+Attendant attendant_for(const Request& request) {
+    static constexpr std::array<std::string_view, 3> names{"rules", "yolo", "nothing"};
+    const auto approving =
+        protocol::value_named<Approving>(names, request.arguments.text("approving").value_or("rules"));
+    if (approving == Approving::yolo && request.from_agent)
+        Gate::turn_away(request.runtime.journal, *request.target(), {request.actor, "yolo start"},
+                        "only you may turn yolo on, and this comes from " + request.actor)
+            .check();
+    // Trust is the operator's to give.
+    return {request.actor, approving,
+            request.arguments.flag("fresh") && !request.from_agent && approving != Approving::nothing};
+}
+
+class Turn {
+public:
+    Turn(const Request& request, SessionRef session)
+        : m_request(request), m_runtime(request.runtime), m_session(std::move(session)), m_deadline(request.deadline()),
+          m_agent(m_runtime.sessions.agent_of(*m_session)),
+          m_prompt{.id = request.arguments.required_text("id"),
+                   .text = agents::prepare_prompt(m_agent, request.arguments.required_text("text"), false),
+                   .actor = request.actor,
+                   .approves_nothing = m_session->attendant->approving == Approving::nothing} {}
+
+    json::object take() {
+        auto ending = m_runtime.prompts.knows(*m_session, m_prompt.id) ? std::nullopt : send();
+        if (!ending)
+            ending = stand_by([this] { return end_of_turn(); });
+        const auto reply = ending->result == "finished" ? await_reply() : std::nullopt;
+        if (ending->result == "finished" && !reply)
+            ending = {"failed", "its turn ended with no reply, as when a request is denied"};
+        auto result = to_json(*m_session, *ending);
+        result["reply"] = reply ? protocol::to_json(reply->unescaped()) : nullptr;
+        result["yolo_stopped"] = m_session->attendant->approving != Approving::yolo;
+        return result;
+    }
+
+private:
+    // Nothing once the prompt is held. In a session that has other work, it is not left behind a dialog.
+    std::optional<Ending> send() {
+        if (!m_request.arguments.flag("fresh")) {
+            const auto idle = [this] {
+                const bool in_error =
+                    m_session->state() == State::error && m_session->held_prompts == 0 && !m_session->following_turn;
+                return in_error ? Ending{"finished"} : end_of_work(*m_session, !m_session->queued());
+            };
+            if (auto ending = stand_by(idle); ending.result != "finished")
+                return ending.result == "exited" ? Ending{"failed", "it has ended"} : ending;
+            if (const auto reason = m_session->watch->tracker().why_not_prompt())
+                Gate::refuse(*reason);
+        }
+        m_before = mark();
+        m_turns_before = m_session->turns_ended;
+        m_runtime.prompts.hold(m_session, m_prompt);
+        return std::nullopt;
+    }
+
+    std::optional<Ending> end_of_turn() const {
+        const auto prompt = m_runtime.prompts.find(*m_session, m_prompt.id);
+        std::optional<Ending> ending;
+        if (const auto failure = attempt([&] { ending = end_of_prompt(*m_session, prompt); }))
+            ending = {"failed", failure->what()};
+        if (ending && ending->result == "failed" && m_session->record.ended)
+            ending->reason = "the agent has ended: " + m_session->info().condition();
+        if (!ending && prompt.held() && m_session->state() == State::unknown)
+            ending = {"unknown"};
+        return ending;
+    }
+
+    // An ending that may pass by itself counts only once it has lasted.
+    Ending stand_by(const std::function<std::optional<Ending>()>& ending_now) {
+        for (;;) {
+            auto ending = await_ending(*m_session, ending_now, m_deadline);
+            if (ending.result != "blocked" && ending.result != "unknown")
+                return ending;
+            const auto has_passed = [&] {
+                const auto now = m_session->removed ? std::nullopt : ending_now();
+                return !now || now->result != ending.result || now->reason != ending.reason;
+            };
+            const auto lasted = after(ending.result == "blocked" ? rule_time : unknown_time);
+            if (!m_session->changed.wait_until(has_passed, std::min(lasted, m_deadline)))
+                return ending.result == "blocked" ? ending : Ending{"blocked", "no rule explains its screen"};
+        }
+    }
+
+    agents::ReplyMark mark() const {
+        agents::ReplyMark mark;
+        attempt([&] { mark = {m_agent, m_runtime.supervisor.conversation_of(*m_session)}; });
+        return mark;
+    }
+
+    std::optional<AgentText> reply() const {
+        const bool turn_seen = m_session->watch && m_session->turns_ended > m_turns_before;
+        if (turn_seen && agents::keeps_no_transcript(m_agent))
+            return reply_on_screen(m_agent, *m_session);
+        if (turn_seen && !m_session->watch->tracker().reported_reply().empty())
+            return m_session->watch->tracker().reported_reply();
+        return m_before ? mark().reply_since(*m_before) : mark().reply_to(m_prompt.text);
+    }
+
+    std::optional<AgentText> await_reply() const {
+        const auto give_up = after(storing_time);
+        for (Duration pause = 2ms;; pause = std::min<Duration>(pause * 2, 100ms)) {
+            if (auto text = reply(); text || Clock::now() > give_up)
+                return text;
+            m_session->changed.wait(after(pause));
+        }
+    }
+
+    const Request& m_request;
+    Runtime& m_runtime;
+    SessionRef m_session;
+    Deadline m_deadline;
+    const agents::Agent& m_agent;
+    Prompt m_prompt;
+    // Nothing if an earlier runtime sent the prompt.
+    std::optional<agents::ReplyMark> m_before;
+    std::uint64_t m_turns_before = 0;
+};
+
+void report_progress(const Request& request, Session& session) {
+    for (std::string last;; session.changed.wait()) {
+        const auto& dialog = session.proposal;
+        auto now = dialog ? formatted("{} {} {}", dialog->id, dialog->kind, quoted_text(dialog->subject.unescaped()))
+                          : std::string(name_of(session.state()));
+        if (std::exchange(last, now) != now)
+            request.send_event(json::object{{"progress", protocol::to_json(now)}});
+    }
+}
+
+json::value take_turn(const Request& request) {
+    auto& runtime = request.runtime;
+    const auto attendant = attendant_for(request);
+    const auto session = request.kept_target();
+    const auto attention = session->link->attend();
+    runtime.sessions.look_again(*session);
+    if (session->attendant)
+        Gate::refuse(formatted("another `prompt` or `keep-going` is at work on '{}'", session->record.name));
+
+    session->attendant = attendant;
+    const ScopeExit leave([&] {
+        session->attendant.reset();
+        runtime.yolo.mark(*session);
+    });
+    Turn turn(request, session);
+    runtime.yolo.mark(*session);
+    runtime.approvals.reconsider(*session);
+    const Task progress([&] {
+        if (request.arguments.flag("progress"))
+            report_progress(request, *session);
+    });
+    return turn.take();
+}
+
+} // namespace
+
+std::vector<Binding> turns_handlers() {
+    return {{"take-turn", take_turn}};
+}
+
+} // namespace muntin::runtime

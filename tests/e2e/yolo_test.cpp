@@ -1,0 +1,152 @@
+#include "base/format.hpp"
+#include "e2e/harness/mock_agents.hpp"
+#include "support/tmux_server.hpp"
+
+#include <csignal>
+
+using namespace muntin;
+using namespace muntin::test;
+using protocol::State;
+
+namespace {
+
+struct Yolo : MockAgents {
+    void start_in(const std::string& name, const std::string& folder) const {
+        run({"new", name, "--cwd", folder, "--", "mock"});
+        REQUIRE(reaches(name, State::ready));
+    }
+
+    void git(const Words& arguments) const {
+        Words command{"git", "-c", "user.name=test", "-c", "user.email=test@example.org"};
+        command.insert(command.end(), arguments.begin(), arguments.end());
+        REQUIRE(run_command({command, "", environment, scratch.path()}).exit_code == 0);
+    }
+
+    Words covered() const { return protocol::Fields(json({"yolo", "status"})).texts("sessions"); }
+
+    int outcome_of(const std::string& name, const std::string& command) const {
+        return attempt({"send", name, "--text", "ask " + command, "--wait", "--timeout", "30"}).exit_code;
+    }
+};
+
+constexpr int needs_operator = static_cast<int>(ExitCode::needs_operator);
+
+} // namespace
+
+TEST_CASE_FIXTURE(Yolo, "yolo allows once what no rule stops, and the record says so") {
+    configure(R"({"rules": [{"action": "deny", "match": "git push.*"}, {"action": "ask", "match": "make deploy"},
+                            {"action": "allow", "match": "ls"}]})");
+    start_agent("api");
+    start_agent("other");
+    ask("api", {"make"});
+    CHECK(run({"yolo", "status"}) == "off\n");
+    CHECK(run({"yolo", "start", "api"}) == "on  session api\ncovers api\n");
+    run({"wait", "api", "--timeout", "30"});
+    CHECK(status("api").yolo);
+    CHECK(outcome_of("api", "ls then git push then make test") == 0);
+    CHECK(logged("api", "answer") == Words{"yes make", "yes ls", "no git push", "yes make test"});
+
+    for (const std::string command : {"git status && rm -rf x", "make deploy", "echo $(sudo id)", "echo 1 >/etc/x"}) {
+        CAPTURE(command);
+        CHECK(outcome_of("api", command) == needs_operator);
+        CHECK(contains(run({"explain", "api"}), "ask: "));
+        run({"reject", "api"});
+    }
+    CHECK(outcome_of("other", "make") == needs_operator);
+
+    std::vector<std::string> actions;
+    const auto record = json({"audit", "--since", "1h", "--session", "api"});
+    for (const auto& entry : record.as_array()) {
+        const protocol::Fields fields(entry);
+        if (fields.find("rule") || fields.text("action") == "yolo start")
+            actions.push_back(formatted("{} {}", fields.required_text("actor"), fields.required_text("action")));
+    }
+    CHECK(actions == Words{"cli yolo start", "yolo approve", "rule approve", "rule reject", "yolo approve"});
+}
+
+TEST_CASE_FIXTURE(Yolo, "yolo never answers trust or a survey, nor anything while the config is wrong") {
+    start_agent("api");
+    run({"yolo", "start", "--all"});
+    for (const std::string dialog : {"trust", "survey"}) {
+        ask("api", {dialog});
+        CHECK(attempt({"wait", "api"}).exit_code == needs_operator);
+        run({"reject", "api"});
+        REQUIRE(reaches("api", State::ready));
+    }
+    configure(R"({"rules": [{"action": "deny", "match": "make"},)");
+    CHECK(outcome_of("api", "make") == needs_operator);
+    CHECK(contains(run({"explain", "api"}), "while the config is wrong"));
+}
+
+TEST_CASE_FIXTURE(Yolo, "yolo outlives the runtime, but not its time or its session") {
+    start_agent("api");
+    start_agent("brief");
+    run({"yolo", "start", "api", "--for", "8h"});
+    ::kill(runtime_pid(), SIGKILL);
+    CHECK(eventually([&] { return contains(attempt({"yolo", "status", "api"}).output, "on  session api  until 2"); }));
+    CHECK(outcome_of("api", "make") == 0);
+
+    run({"yolo", "start", "brief", "--for", "1s"});
+    CHECK(eventually([&] { return !status("brief").yolo; }));
+    CHECK(outcome_of("brief", "make") == needs_operator);
+    CHECK(contains(run({"audit"}), "its time ran out"));
+
+    run({"remove", "api"});
+    start_agent("api");
+    CHECK(outcome_of("api", "make") == needs_operator);
+    CHECK(run({"yolo", "status"}) == "off\n");
+}
+
+TEST_CASE_FIXTURE(Yolo, "a workspace is a repository with its worktrees, and the narrowest order decides") {
+    git({"init", "-q", "app"});
+    git({"-C", "app", "commit", "-q", "--allow-empty", "-m", "first"});
+    git({"-C", "app", "worktree", "add", "-q", "../elsewhere"});
+    git({"init", "-q", "app/vendored"});
+    std::filesystem::create_directory(path("app/src"));
+    std::filesystem::copy(path("elsewhere"), path("copy"));
+    start_in("main", "app/src");
+    start_in("nested", "app/vendored");
+    start_in("copy", "copy");
+    run({"yolo", "start", "--workspace", "app/src"});
+    start_in("tree", "elsewhere");
+    CHECK(covered() == Words{"main", "tree"});
+    CHECK(status("tree").yolo);
+    CHECK(outcome_of("tree", "make") == 0);
+
+    run({"yolo", "stop", "tree"});
+    CHECK(outcome_of("tree", "make") == needs_operator);
+    run({"yolo", "start", "--all"});
+    CHECK(covered() == Words{"main", "nested", "copy"});
+    run({"yolo", "stop", "--workspace", "elsewhere"});
+    CHECK(covered() == Words{"nested", "copy"});
+    run({"yolo", "start", "main"});
+    CHECK(covered() == Words{"main", "nested", "copy"});
+    CHECK(run({"yolo", "stop", "--all"}) == "off\n");
+    CHECK(!status("main").yolo);
+}
+
+TEST_CASE_FIXTURE(Yolo, "yolo for a pane adopts it, and yolo for all leaves other panes alone") {
+    const TmuxServer tmux(scratch, {});
+    for (const auto* name : {"MOCK_NAME=one", "MOCK_NAME=two"})
+        tmux.run({"new-window", "-d", "-c", scratch.path(), "env", name, "mock"});
+    REQUIRE(reaches("%1", State::ready));
+    REQUIRE(reaches("%2", State::ready));
+    run({"yolo", "start", "--all"});
+    run({"yolo", "start", "%1"});
+    CHECK(covered() == Words{"mock"});
+    CHECK(outcome_of("%1", "make") == 0);
+    CHECK(outcome_of("%2", "make") == needs_operator);
+}
+
+TEST_CASE_FIXTURE(Yolo, "a mistaken yolo order says what is wrong, and turns nothing on") {
+    start_agent("api");
+    expect_error({"yolo", "start"}, ExitCode::bad_usage, "say where");
+    expect_error({"yolo", "on", "api"}, ExitCode::bad_usage, "start, stop or status");
+    expect_error({"yolo", "start", "api", "--all"}, ExitCode::bad_usage, "choose one");
+    expect_error({"yolo", "start", "api", "--for", "8"}, ExitCode::bad_usage, "span of time");
+    expect_error({"yolo", "start", "api", "--for", "999999999d"}, ExitCode::bad_usage, "365d");
+    expect_error({"yolo", "start", "--workspace", "nowhere"}, ExitCode::bad_usage, "nowhere");
+    expect_error({"yolo", "start", "--workspace", ""}, ExitCode::bad_usage, "path of a folder");
+    expect_error({"yolo", "start", "ap"}, ExitCode::no_such_target, "ap");
+    CHECK(covered().empty());
+}

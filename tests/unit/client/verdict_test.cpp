@@ -1,0 +1,62 @@
+#include "client/verdict.hpp"
+
+#include <doctest/doctest.h>
+
+#include <random>
+#include <string>
+#include <vector>
+
+using namespace muntin::client;
+
+TEST_CASE("a reply's last word is its verdict, however it is emphasised") {
+    for (const std::string reply : {"ALL_DONE", "Checked.\n\nALL_DONE\n\n", "Checked.\r\nALL_DONE\r\n", "**ALL_DONE**",
+                                    "All tests pass. ALL_DONE.", "Status: ALL_DONE", "I did not PANIC.\nALL_DONE",
+                                    "```sh\nmake\n```\nALL_DONE", "## ALL_DONE"}) {
+        CAPTURE(reply);
+        CHECK(verdict_of(reply) == Verdict::all_done);
+    }
+    CHECK(verdict_of("Not ALL_DONE yet.\nOKIE_DOKIE") == Verdict::go_on);
+    CHECK(verdict_of("The disk is full. PANIC!") == Verdict::panic);
+}
+
+TEST_CASE("a token that is quoted, spoken of or not last is no verdict") {
+    for (const std::string reply : {"",
+                                    "\n",
+                                    "Done.",
+                                    "ALL_DONE\nBut one more thing.",
+                                    "\"ALL_DONE\"",
+                                    "'ALL_DONE'",
+                                    "`ALL_DONE`",
+                                    "“ALL_DONE”",
+                                    "You wrote:\n> ALL_DONE",
+                                    "```\nALL_DONE\n```",
+                                    "```\nALL_DONE",
+                                    "The log:\n\n    ALL_DONE",
+                                    "NOT_ALL_DONE",
+                                    "It is not ALL_DONE",
+                                    "When it passes I will say: ALL_DONE.",
+                                    "Is it ALL_DONE?",
+                                    "all_done",
+                                    "xALL_DONE",
+                                    "One of PANIC, OKIE_DOKIE, ALL_DONE",
+                                    "It printed \"fine ALL_DONE"}) {
+        CAPTURE(reply);
+        CHECK(!verdict_of(reply));
+    }
+    CHECK(!verdict_of(keep_going_prompt));
+}
+
+TEST_CASE("whatever comes first, a token on a last line of its own counts and a quoted one does not") {
+    const std::vector<std::string> pieces{"ALL_DONE", "PANIC", "\"", "'", "> ",   "\n",
+                                          " ",        "not",   "*",  "“", "\xff", "."};
+    std::mt19937 random(6);
+    for (int round = 0; round < 2000; ++round) {
+        std::string text;
+        for (auto count = random() % 12; count > 0; --count)
+            text += pieces[random() % pieces.size()];
+        CAPTURE(text);
+        REQUIRE(verdict_of(text + "\nOKIE_DOKIE") == Verdict::go_on);
+        REQUIRE(!verdict_of(text + "\n> OKIE_DOKIE"));
+        REQUIRE(!verdict_of(text + " `OKIE_DOKIE`"));
+    }
+}
