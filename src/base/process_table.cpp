@@ -19,6 +19,22 @@ std::vector<ProcessInfo> foreground_among(const std::vector<ProcessInfo>& proces
     return members;
 }
 
+// On Linux each container numbers its terminals from 0, so a device alone can match a stranger's processes too.
+// The group that is ours is the one that finds the very same file under the terminal's name.
+std::vector<ProcessInfo> without_strangers(std::vector<ProcessInfo> members, const Path& tty) {
+    const auto file_system = [](const Path& file) {
+        struct stat status {};
+        return ::stat(file.c_str(), &status) == 0 ? std::optional(status.st_dev) : std::nullopt;
+    };
+    const auto ours = std::ranges::find_if(members, [&](const ProcessInfo& member) {
+        return file_system(Path("/proc") / std::to_string(member.pid) / "root" / tty.relative_path()) ==
+               file_system(tty);
+    });
+    if (ours != members.end())
+        std::erase_if(members, [group = ours->group](const ProcessInfo& member) { return member.group != group; });
+    return members;
+}
+
 } // namespace
 
 std::vector<ProcessInfo> ancestors(pid_t pid) {
@@ -54,8 +70,10 @@ std::vector<std::vector<ProcessInfo>> foreground_processes(std::span<const Termi
     const auto everything = needs_scan ? all_processes() : std::vector<ProcessInfo>();
     std::vector<std::vector<ProcessInfo>> groups;
     for (const auto& terminal : terminals) {
-        groups.push_back(terminal.pid != 0 ? foreground_processes(terminal.pid)
-                                           : foreground_among(everything, terminal_device(terminal.tty)));
+        groups.push_back(
+            terminal.pid != 0
+                ? foreground_processes(terminal.pid)
+                : without_strangers(foreground_among(everything, terminal_device(terminal.tty)), terminal.tty));
     }
     return groups;
 }

@@ -1,6 +1,6 @@
 #include "base/process_table.hpp"
 
-#include "base/process.hpp"
+#include "base/command.hpp"
 #include "base/pty.hpp"
 #include "base/stream.hpp"
 #include "base/text.hpp"
@@ -92,4 +92,31 @@ TEST_CASE("a terminal's foreground is the job that gets its keys, found by pid o
         const auto group = foreground_processes(shell.pid());
         return group.size() == 1 && group.front().pid == shell.pid();
     }));
+}
+
+TEST_CASE("a container's terminal with the same number is not taken for ours") {
+    const test::Scratch scratch;
+    const auto container = scratch.write("container", R"(#!/bin/sh
+exec unshare --map-root-user --mount sh -ec 'mount -t devpts -o newinstance devpts /dev/pts; exec "$@"' - "$@")");
+    if (run_command({{container, "true"}}).exit_code != 0) {
+        MESSAGE("skipped, since this user cannot make a namespace here");
+        return;
+    }
+    const auto pty = open_pty({80, 24});
+    const int terminal = pty.slave.number();
+    const Path tty = ::ttyname(terminal);
+    const Process ours(
+        {.arguments = {"cat"}, .input = terminal, .output = terminal, .errors = terminal, .takes_terminal = true});
+    const auto input = make_pipe();
+    const std::string take_same_number = R"(import fcntl, os, sys, termios
+while os.ttyname(terminal := os.openpty()[1]) != sys.argv[1]:
+    pass
+fcntl.ioctl(terminal, termios.TIOCSCTTY, 0)
+sys.stdin.read())";
+    const Process stranger({.arguments = {container, "python3", "-c", take_same_number, tty},
+                            .environment = scratch.environment(),
+                            .input = input.read_end.number()});
+    REQUIRE(test::eventually([&] { return process_info(stranger.pid()).value().terminal == terminal_device(tty); }));
+    const TerminalQuery query{tty};
+    CHECK(names(foreground_processes({&query, 1}).at(0)) == "cat ");
 }
