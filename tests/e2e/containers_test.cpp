@@ -25,7 +25,11 @@ pod container exists "$1" || pod run -d --name "$1" --network none --ulimit nofi
     }
     Podman(const Podman&) = delete;
     Podman& operator=(const Podman&) = delete;
-    ~Podman() { command({"pod", "rm", "-f", "-t", "0", "box"}); }
+    ~Podman() {
+        command({"pod", "rm", "-f", "-t", "0", "box"});
+        // For a user who is not root, this ends the process that holds podman's namespace.
+        command({"pod", "system", "migrate"});
+    }
 
     CommandResult command(const Words& words) const { return run_command({words, "", environment, {}, 3 * patience}); }
 

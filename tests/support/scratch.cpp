@@ -17,8 +17,11 @@ Scratch::Scratch() {
 }
 
 Scratch::~Scratch() {
-    std::error_code ignored;
-    fs::remove_all(m_path, ignored);
+    // It gives up at a file that vanishes meanwhile, as those of a runtime that is still closing do.
+    std::error_code failure;
+    do {
+        fs::remove_all(m_path, failure);
+    } while (failure == std::errc::no_such_file_or_directory || failure == std::errc::directory_not_empty);
 }
 
 Path Scratch::write(const Path& relative, std::string_view contents) const {
