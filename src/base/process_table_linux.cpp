@@ -52,6 +52,22 @@ std::vector<pid_t> children(pid_t pid) {
     return found;
 }
 
+std::vector<ProcessInfo> infos_of(const std::vector<pid_t>& pids) {
+    std::vector<ProcessInfo> processes;
+    for (const pid_t pid : pids) {
+        if (auto process = process_info(pid))
+            processes.push_back(std::move(*process));
+    }
+    return processes;
+}
+
+// Asking for a process's group costs a twentieth of reading its entry.
+std::vector<ProcessInfo> members_of(pid_t group) {
+    auto pids = numbered_entries("/proc");
+    std::erase_if(pids, [&](pid_t pid) { return ::getpgid(pid) != group; });
+    return infos_of(pids);
+}
+
 } // namespace
 
 std::optional<ProcessInfo> process_info(pid_t pid) {
@@ -77,12 +93,7 @@ std::optional<ProcessInfo> process_info(pid_t pid) {
 }
 
 std::vector<ProcessInfo> all_processes() {
-    std::vector<ProcessInfo> processes;
-    for (const pid_t pid : numbered_entries("/proc")) {
-        if (auto process = process_info(pid))
-            processes.push_back(std::move(*process));
-    }
-    return processes;
+    return infos_of(numbered_entries("/proc"));
 }
 
 std::vector<std::string> process_arguments(pid_t pid) {
@@ -116,7 +127,7 @@ std::vector<ProcessInfo> foreground_candidates(const ProcessInfo& on_terminal) {
     static const bool can_walk = ::access("/proc/thread-self/children", R_OK) == 0;
     const auto first = can_walk ? process_info(::getsid(on_terminal.pid)) : std::nullopt;
     if (!first)
-        return all_processes();
+        return members_of(on_terminal.foreground_group);
     std::vector<ProcessInfo> family{*first};
     for (std::size_t next = 0; next < family.size(); ++next) {
         for (const pid_t pid : children(family[next].pid)) {

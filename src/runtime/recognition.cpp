@@ -51,8 +51,12 @@ void Sessions::recognise(Session& session, const std::vector<ProcessInfo>& foreg
 }
 
 void Sessions::look_at_foreground(Session& session) {
-    if (session.link->size())
-        recognise(session, session.link->foreground());
+    if (!session.link->size())
+        return;
+    // An agent that leads the foreground group settles it, and finding the rest can mean a look at every process.
+    const auto program = process_info(session.link->pid().value_or(0));
+    const auto leader = program ? process_info(program->foreground_group) : std::nullopt;
+    recognise(session, leader && agent_among({*leader}) ? std::vector{*leader} : session.link->foreground());
 }
 
 void Sessions::look_again(Session& session) {

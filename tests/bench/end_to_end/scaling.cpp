@@ -13,10 +13,11 @@ ScalingStep::ScalingStep(const Product& product, StageOptions options, Table& ta
     m_stage.scratch().write("muntin/agents/mock.json", read_file(test::test_file("mocks/mock_agent.json")));
     start("api", {"--", "mock"});
     await_agent("ready");
-    m_ways = all_ways_into(m_stage);
 }
 
 void ScalingStep::time(const std::string& label, const Call& call) {
+    if (m_ways.empty())
+        m_ways = all_ways_into(m_stage);
     for (int round = 0; round < m_rounds; ++round) {
         for (const auto& way : m_ways) {
             if (!way->offers(call.operation))
@@ -27,16 +28,23 @@ void ScalingStep::time(const std::string& label, const Call& call) {
     }
 }
 
-void ScalingStep::time_command(const std::string& label, const Arguments& command, const Arguments& undo) {
+void ScalingStep::time_cold_start(const std::string& label) {
+    CommandLine commands(m_stage);
     for (int round = 0; round < m_rounds; ++round) {
-        row(label).add(CommandLine(m_stage).column(), milliseconds_of([&] { m_stage.run(command); }), m_step);
-        m_stage.run(undo);
+        stop_runtime();
+        row(label).add(commands.column(), time_call(commands, "list", {}, "ready"), m_step);
     }
 }
 
 void ScalingStep::time_in_dashboard(const std::string& label, const std::function<Duration()>& measure) {
     for (int round = 0; round < m_rounds; ++round)
         row(label).add({"dashboard", "Dashboard"}, milliseconds(measure()), m_step);
+}
+
+void ScalingStep::stop_runtime() {
+    m_ways.clear();
+    m_stage.hide();
+    m_stage.run({"muntin", "runtime", "stop"});
 }
 
 void ScalingStep::start(const std::string& name, const Arguments& rest) {

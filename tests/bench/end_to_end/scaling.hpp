@@ -25,11 +25,13 @@ public:
 
     // Times it through each way that offers it.
     void time(const std::string& label, const Call& call);
-    // For what only a command does. `undo` is not timed.
-    void time_command(const std::string& label, const Arguments& command, const Arguments& undo);
+    // Times a `list` that must start a runtime.
+    void time_cold_start(const std::string& label);
     // `measure` gives one sample.
     void time_in_dashboard(const std::string& label, const std::function<Duration()>& measure);
 
+    // With every client that would start another.
+    void stop_runtime();
     // Starts a session, which is removed at the end.
     void start(const std::string& name, const Arguments& rest);
     // Starts another dashboard with that session selected, and waits until it shows `text`.

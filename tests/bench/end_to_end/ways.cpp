@@ -3,12 +3,18 @@
 #include "base/error.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "bench/end_to_end/served_ways.hpp"
 #include "protocol/operations.hpp"
 
 namespace muntin::bench {
 namespace {
 
 Command command_for(std::string_view operation, const json::object& arguments) {
+    if (operation == "new") {
+        const json::value value = arguments;
+        const protocol::Fields fields(value);
+        return {Arguments{"muntin", "new", fields.required_text("name"), "--"} + fields.texts("command")};
+    }
     Command command{.arguments = {"muntin", std::string(operation), "--json"}};
     auto& words = command.arguments;
     for (const auto& parameter : protocol::operation_named(operation).parameters) {
@@ -48,6 +54,8 @@ double time_call(Way& way, std::string_view operation, const json::object& argum
 std::vector<std::unique_ptr<Way>> all_ways_into(Stage& stage) {
     std::vector<std::unique_ptr<Way>> ways;
     ways.push_back(std::make_unique<CommandLine>(stage));
+    ways.push_back(http_into(stage));
+    ways.push_back(mcp_into(stage));
     return ways;
 }
 

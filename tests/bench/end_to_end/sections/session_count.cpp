@@ -95,12 +95,13 @@ double cpu_of_turns(ScalingStep& step) {
 
 void time_lifecycle(ScalingStep& step) {
     Stage& stage = step.stage();
-    step.time_command("`new`", {"muntin", "new", "extra", "--", "cat"}, {"muntin", "remove", "extra"});
     const auto start = [&] { stage.run({"muntin", "new", "extra", "--", "cat"}); };
     step.time("`remove`", {"remove", {{"target", "extra"}}, "", start});
-    stage.hide();
-    stage.run({"muntin", "runtime", "stop"});
-    step.time_command("`list` that must start a runtime", {"muntin", "list"}, {"muntin", "runtime", "stop"});
+    start();
+    const auto remove = [&] { stage.run({"muntin", "remove", "extra"}); };
+    step.time("`new`", {"new", {{"name", "extra"}, {"command", json::array{"cat"}}}, "extra", remove});
+    remove();
+    step.time_cold_start("`list` that must start a runtime");
 }
 
 } // namespace
