@@ -20,6 +20,8 @@ constexpr std::size_t rows_in_a_small_change = 2;
 constexpr std::uint64_t lines_in_a_flood = 500;
 // What tmux keeps by default, and few enough to send again on each resize.
 constexpr std::size_t lines_to_backfill = 2000;
+// The screen comes first after a resize, and a border that is being dragged brings many.
+constexpr Duration backfill_delay = 100ms;
 
 std::uint64_t lines_between(vt::HistoryMark first, vt::HistoryMark last) {
     return static_cast<std::uint64_t>(last) - static_cast<std::uint64_t>(first);
@@ -31,7 +33,7 @@ Feed::Feed(const vt::Terminal& terminal, const std::uint64_t& keystrokes, protoc
            Scrollback scrollback)
     : m_terminal(terminal), m_keystrokes(keystrokes), m_client(client), m_pace(pace), m_scrollback(scrollback),
       m_timer([this] { pump(); }), m_erasures(terminal.history_erasures()) {
-    note_resize();
+    start_afresh();
 }
 
 void Feed::note(const vt::RowSet& damage) {
@@ -42,6 +44,11 @@ void Feed::note(const vt::RowSet& damage) {
 }
 
 void Feed::note_resize() {
+    start_afresh();
+    m_backfill_at = after(backfill_delay);
+}
+
+void Feed::start_afresh() {
     note(vt::RowSet().set());
     m_delivered = m_end_at_last_frame = m_terminal.history_end();
     m_restart_scrollback = m_scrollback == Scrollback::owned;
@@ -121,6 +128,8 @@ bool Feed::add_departed(protocol::Frame& frame, bool everything) {
         return true;
     const auto end = m_terminal.history_end();
     if (lines_between(std::exchange(m_end_at_last_frame, end), end) > lines_in_a_flood && !everything)
+        return false;
+    if (m_restart_scrollback && Clock::now() < m_backfill_at && !everything)
         return false;
 
     if (std::exchange(m_erasures, m_terminal.history_erasures()) != m_terminal.history_erasures())

@@ -30,6 +30,7 @@ public:
     void flush() { send(true); }
 
 private:
+    void start_afresh();
     void await_stillness();
     void send(bool everything);
     bool add_departed(protocol::Frame& frame, bool everything);
@@ -58,6 +59,7 @@ private:
     vt::HistoryMark m_end_at_last_frame;
     std::uint64_t m_erasures;
     bool m_restart_scrollback;
+    Deadline m_backfill_at;
 };
 
 } // namespace muntin::host

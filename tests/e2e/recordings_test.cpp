@@ -27,9 +27,11 @@ public:
     }
 
     void compare_after(std::string output) {
-        // tmux 3.3 does not widen a symbol for U+FE0F, as the agents expect and we do.
-        for (std::size_t at = 0; (at = output.find("\uFE0F", at)) != std::string::npos;)
-            output.erase(at, 3);
+        // tmux 3.3 does not widen a symbol for U+FE0F, as the agents expect and we do. It also loses what follows a
+        // joiner if one of its reads happens to end there.
+        for (const std::string_view mark : {"\uFE0F", "\u200D"})
+            for (std::size_t at = 0; (at = output.find(mark, at)) != std::string::npos;)
+                output.erase(at, mark.size());
         m_tmux.feed(output);
         const auto expected = m_tmux.text();
         auto viewing = m_viewings.begin();

@@ -95,7 +95,7 @@ void start_handoff(Stage& stage) {
 
 void start_tmux_pane(Stage& stage) {
     start_muntin_sessions(stage);
-    show_in_split(stage, {"muntin", "attach", session_name(0)});
+    show_in_split(stage, {"muntin", "attach", "--own-pane", session_name(0)});
 }
 
 } // namespace

@@ -5,8 +5,8 @@
 namespace muntin::bench {
 
 Tables measure_resize(const Settings& settings) {
-    // tmux tells a program of at most one resize in 250 ms.
-    constexpr Duration between_resizes = std::chrono::milliseconds(300);
+    // What a product puts off is done by then. Two of these are over the 250 ms that tmux leaves between resizes.
+    constexpr Duration rest = std::chrono::milliseconds(160);
     Table table{"Resize with 1,000 / 100,000 lines of history, ms"};
     // A quarter is allowed for noise, since each resize wakes several processes.
     Row& row =
@@ -23,15 +23,14 @@ Tables measure_resize(const Settings& settings) {
             stage.display().set_flooded(false);
         }
     }
-    for (int round = 0; round < (settings.quick ? 2 : 20); ++round) {
-        pause_for(between_resizes);
+    for (int round = 0; round < (settings.quick ? 2 : 16); ++round) {
         for (Stage& stage : stages) {
             const std::string glyph = fresh_glyph();
             stage.probe().ask("on-resize \r" + glyph);
             const auto resize = [&] { stage.display().widen(round % 2 ? 20 : -20); };
             row.add(stage.product(), milliseconds(stage.display().time_until_shown(glyph, resize)),
                     stage.options().history_lines);
-            pause_for(2 * key_interval);
+            pause_for(rest);
         }
     }
     return {table};
