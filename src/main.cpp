@@ -9,21 +9,19 @@ using namespace muntin;
 
 namespace {
 
-ExitCode serve_host(const cli::Call& call) {
-    const auto id = protocol::HostId::parse(call.arguments().required_text("id"));
-    host::Host(protocol::inherited_listener(), call.context.home(), id).run();
-    return ExitCode::done;
-}
-
 ExitCode serve_runtime(const cli::Call& call) {
     runtime::serve(protocol::inherited_listener(), call.context.home());
     return ExitCode::done;
 }
 
-} // namespace
-
-int main(int argc, char** argv) {
+// A host is only made here, and runs once the commands have been freed: every session would otherwise keep a copy.
+ExitCode run_words(std::vector<std::string> words, std::optional<host::Host>& host) {
     using protocol::Parameter;
+    const auto serve_host = [&](const cli::Call& call) {
+        const auto id = protocol::HostId::parse(call.arguments().required_text("id"));
+        host.emplace(protocol::inherited_listener(), call.context.home(), id);
+        return ExitCode::done;
+    };
     std::vector<cli::Command> commands;
     for (auto group :
          {cli::session_commands, cli::fleet_commands, cli::runtime_commands, cli::agent_commands, cli::serving_commands,
@@ -38,5 +36,14 @@ int main(int argc, char** argv) {
     commands.push_back(
         {{.name = "serve-host", .parameters = {{"id", Parameter::Type::text, "", Parameter::Use::argument, "ID"}}},
          serve_host});
-    return static_cast<int>(cli::run_command_line({argv + 1, argv + argc}, commands));
+    return cli::run_command_line(std::move(words), commands);
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    std::optional<host::Host> host;
+    const auto code = run_words({argv + 1, argv + argc}, host);
+    const auto failure = host ? attempt([&] { host->run(); }) : std::nullopt;
+    return static_cast<int>(failure ? failure->code() : code);
 }

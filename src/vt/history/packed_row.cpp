@@ -11,6 +11,8 @@ constexpr std::uint8_t wide_flag = 16;
 constexpr std::uint8_t linked_flag = 32;
 // Without this, a linked run has the last address given.
 constexpr std::uint8_t address_flag = 64;
+// A row that is all unstyled ASCII keeps no run. The run would take little room, but hardly compresses.
+constexpr std::size_t plain_run = 1 + 2 * sizeof(std::uint16_t);
 constexpr std::size_t longest_run = 1 + 3 * sizeof(std::uint16_t) + sizeof(Style);
 
 template <typename Value>
@@ -74,6 +76,8 @@ PackedRowEnd RowPacker::pack(const Row& row, const CellStore& store) {
         make_room(m_runs, run_room += address.size());
         runs = std::copy(address.begin(), address.end(), m_runs.data() + used);
     });
+    if (runs == m_runs.data() + plain_run && m_runs[0] == 0 && text_end == m_text.data() + length)
+        runs = m_runs.data();
     return {static_cast<std::uint32_t>(runs - m_runs.data()), static_cast<std::uint32_t>(text_end - m_text.data()),
             row.wraps(), row.wraps()};
 }
@@ -89,6 +93,8 @@ Line unpack_row(const char* end) {
     const char* bytes = end - row.size();
     Line line{.text = std::string(bytes, row.text_bytes), .wraps = row.wraps != 0};
     bytes += row.text_bytes;
+    if (row.run_bytes == 0 && row.text_bytes > 0)
+        line.runs.push_back({.bytes = row.text_bytes, .count = static_cast<std::uint16_t>(row.text_bytes)});
     std::uint16_t link = 0;
     while (bytes != end - sizeof row) {
         const auto flags = take<std::uint8_t>(bytes);

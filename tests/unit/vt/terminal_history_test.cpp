@@ -120,3 +120,13 @@ TEST_CASE("the main screen is reflowed under the alternate one, which is only cu
     terminal.feed("\033[?1049li");
     CHECK(shown(terminal) == "abc|def|ghi");
 }
+
+TEST_CASE("rows that are plain, or nearly, come back from history as they were") {
+    for (const std::string row :
+         {"", "a", "plain", "é", "e\u0301", "漢", "\033[1mbold", "\033]8;;u\alink", "\033[1\"qkept"}) {
+        auto terminal = terminal_after({6, 1}, row);
+        const auto rows = terminal.image().rows;
+        terminal.feed("\n");
+        CHECK(terminal.history() == rows);
+    }
+}
