@@ -8,9 +8,17 @@
 namespace muntin::ui {
 namespace {
 
-std::string folded(std::string text) {
-    for (char& byte : text)
-        byte = static_cast<char>(byte >= 'A' && byte <= 'Z' ? byte + ('a' - 'A') : byte);
+std::string folded(std::string_view original) {
+    // Blocks of a fixed size, which the compiler turns into vectors.
+    constexpr std::size_t block = 16;
+    const std::size_t size = original.size();
+    std::string text;
+    text.reserve(size + block);
+    text.append(original).append(block, ' ');
+    for (char *bytes = text.data(), *const end = bytes + size; bytes < end; bytes += block)
+        for (std::size_t at = 0; at < block; ++at)
+            bytes[at] = static_cast<char>(bytes[at] + (bytes[at] >= 'A' && bytes[at] <= 'Z' ? 'a' - 'A' : 0));
+    text.resize(size);
     return text;
 }
 
@@ -37,7 +45,7 @@ void TextSearch::find(std::string_view text) {
     m_length = text.size();
     if (text.empty())
         return;
-    const auto& searched = folded(std::string(text)) == text ? m_folded : m_text;
+    const auto& searched = folded(text) == text ? m_folded : m_text;
     for (std::size_t at = 0;; at += m_length) {
         const auto* found = ::memmem(searched.data() + at, searched.size() - at, text.data(), m_length);
         if (!found)
