@@ -130,7 +130,7 @@ std::vector<Path> files_ending(const Path& folder, std::string_view ending, int 
 
 std::vector<Path> written_by_session(std::vector<Path> files, const Agent& agent, const Clues& clues) {
     const auto own = clues.processes.empty() ? std::nullopt : process_info(clues.processes.front());
-    if (!own)
+    if (!own || files.empty())
         return files;
     for (const auto& other : all_processes()) {
         if (other.terminal && other.terminal != own->terminal && process_folder(other.pid) == clues.folder &&

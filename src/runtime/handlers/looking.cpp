@@ -127,6 +127,9 @@ json::value watch(const Request& request) {
         request.send_event(json::object{{"sessions", to_json(sent->sessions)},
                                         {"problems", to_json(sent->problems)},
                                         {"max_live", to_json(sent->max_live)}});
+        // More sessions make both a longer list and more changes, so the work would otherwise grow as their square.
+        constexpr Duration rest_per_session = 150us;
+        Condition().wait(after(rest_per_session * std::ssize(sent->sessions)));
     }
 }
 

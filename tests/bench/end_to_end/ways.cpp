@@ -17,6 +17,8 @@ Command command_for(std::string_view operation, const json::object& arguments) {
     }
     Command command{.arguments = {"muntin", std::string(operation), "--json"}};
     auto& words = command.arguments;
+    if (operation == "yolo-status")
+        words = {"muntin", "yolo", "status", "--json"};
     for (const auto& parameter : protocol::operation_named(operation).parameters) {
         const json::value* value = arguments.if_contains(parameter.name);
         if (!value)

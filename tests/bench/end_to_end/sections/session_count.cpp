@@ -34,6 +34,12 @@ void time_looking(ScalingStep& step) {
         return step.time_keys("x", echo);
     });
     step.time("`explain`", {"explain", {{"target", "api"}}, "prompt"});
+    step.time("`observe`", {"observe", {{"target", "api"}}, "started"});
+    step.time("`yolo status`", {"yolo-status", {{"target", "api"}}});
+    step.time_in_dashboard("Opening the grid", [&] {
+        step.open_dashboard("api", "mock>");
+        return step.time_keys("g", "mock>");
+    });
 }
 
 void time_driving(ScalingStep& step) {
@@ -52,6 +58,14 @@ void time_driving(ScalingStep& step) {
         step.time_keys("\x1b", "\x1b");
         return elapsed;
     });
+    const auto hang = [&] {
+        await_turn();
+        step.order_agent({{"state", "busy"}});
+        step.await_agent("busy");
+    };
+    step.time("`interrupt`", {"interrupt", {{"target", "api"}}, "delivered", hang});
+    step.time("`prepare-prompt`", {"prepare-prompt", {{"target", "api"}, {"text", "Go on"}}});
+    step.time("`audit`", {"audit", {{"session", "api"}}, "delivered"});
     step.time("`wait`", {"wait", {{"target", "api"}}, "ready", await_turn});
     step.time("`approve`; `a`", {"approve", {{"target", "api"}}, "delivered", ask});
     ask();
