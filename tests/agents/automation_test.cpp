@@ -8,6 +8,10 @@ namespace {
 
 struct Unattended : RealAgent {
     explicit Unattended(const std::string& name) : RealAgent(name), agent(name) {
+        // Agents ask for trust in other words in a repository.
+        const std::string commit =
+            "git init -q && git add . && git -c user.name=t -c user.email=t@example.org commit -qm 1";
+        REQUIRE(run_command({{"sh", "-c", commit}, "", environment, path("demo")}).exit_code == 0);
         if (agent == "claude")
             configure(R"({"profiles": {"claude": {"agent": "claude", "args": ["--permission-mode", "manual"]}}})");
     }
@@ -111,10 +115,8 @@ TEST_CASE("gemini answers a one-shot prompt") {
 TEST_CASE("claude does the manual's night run as it is written") {
     const Unattended home("claude");
     home.scratch.write("demo/TASK.md", "mock:bash\n");
-    const std::string repository =
-        "git init -q && git add . && git -c user.name=t -c user.email=t@example.org commit -qm 1\n";
-    const auto result = run_command(
-        {{"sh", "-ec", repository + night_run()}, "", home.environment, home.path("demo"), std::chrono::minutes(3)});
+    const auto result =
+        run_command({{"sh", "-ec", night_run()}, "", home.environment, home.path("demo"), std::chrono::minutes(3)});
     INFO(result.errors, result.output);
     CHECK(result.exit_code == 0);
     CHECK(home.file("demo/night.log").ends_with("ALL_DONE\n"));
