@@ -4,11 +4,17 @@ namespace muntin::runtime {
 namespace {
 
 using protocol::SessionInfo;
+using protocol::State;
 using protocol::to_json;
 
 // As in `list --all`, one of the user's own panes counts only while an agent is in it.
 bool listed(const SessionInfo& session) {
     return !session.name.empty() && (session.origin != protocol::Origin::found || session.agent);
+}
+
+bool in_turn(const SessionInfo& session) {
+    return session.state == State::busy || session.state == State::stalled ||
+           (session.dialog && (session.dialog->tool || session.dialog->kind == "question"));
 }
 
 json::object facts_of(const SessionInfo& session, std::initializer_list<std::string_view> keys) {
@@ -29,6 +35,8 @@ void publish_changes(Journal& journal, const SessionInfo& before, const SessionI
             journal.publish("removed", before.name);
         return;
     }
+    if (in_turn(before) && (!now.live() || now.state == State::running))
+        journal.note("turn_ended", now.name, {{"outcome", "cut short"}});
     const bool fresh = !listed(before);
     if (fresh)
         journal.publish("started", now.name, facts_of(now, {"origin", "agent", "profile", "cwd"}));

@@ -102,7 +102,8 @@ void Supervisor::propose_again(Session& session) {
 void Supervisor::end_turn(Session& session) {
     session.turn_ended_at = Clock::now();
     const bool failed = session.watch->reading().state == agents::State::error;
-    m_journal.note("turn_ended", session.record.name, {{"outcome", failed ? "failed" : "finished"}});
+    const auto* otherwise = session.watch->reading().paused ? "interrupted" : "finished";
+    m_journal.note("turn_ended", session.record.name, {{"outcome", failed ? "failed" : otherwise}});
     // Some agents report nothing, and can be tied to their conversation only while they run.
     if (session.watch->tracker().usage().model.empty())
         attempt([&] {

@@ -105,7 +105,8 @@ TEST_CASE_FIXTURE(World, "events that cannot be stored are still sent, and their
     start("api", "echo ready; exec cat");
     const auto stored = last_seq(*this);
     change_database(*this, "CREATE TRIGGER full BEFORE INSERT ON news BEGIN SELECT raise(ABORT, 'full'); END");
-    run({"stop", "api"});
+    ::kill(status("api").pid.value(), SIGTERM);
+    REQUIRE(ends("api"));
     const auto unstored = json({"observe", "--after", std::to_string(stored)}).at("events").as_array();
     CHECK(story_of(unstored) == Words{"state exited", "exited"});
 
@@ -130,7 +131,7 @@ TEST_CASE_FIXTURE(World, "observe gives a bounded sample, and the state") {
     start("api", "echo ready; exec cat");
     start("web", "echo ready; exec cat");
     const auto latest = json({"observe", "api", "--events", "1"});
-    CHECK(story_of(latest.at("events").as_array()) == Words{"state running"});
+    CHECK(story_of(latest.at("events").as_array()) == Words{"action start"});
     CHECK(protocol::sessions_from(latest.at("sessions").as_array()) == std::vector{status("api")});
     const auto first = json({"observe", "--after", "0", "--events", "2"});
     CHECK(first.at("last") == 2);
@@ -142,7 +143,7 @@ TEST_CASE_FIXTURE(World, "observe gives a bounded sample, and the state") {
     const Talker waiting(*this, test::muntin({"observe", "--json", "--events", "1", "--timeout", "60", "--after",
                                               std::to_string(last_seq(*this))}));
     run({"stop", "web"});
-    CHECK(story_of(waiting.await({}).at("events").as_array()) == Words{"state exited"});
+    CHECK(story_of(waiting.await({}).at("events").as_array()) == Words{"action stop"});
 }
 
 TEST_CASE_FIXTURE(World, "a filed request opens and closes like any proposal") {
@@ -153,8 +154,8 @@ TEST_CASE_FIXTURE(World, "a filed request opens and closes like any proposal") {
 }
 
 TEST_CASE_FIXTURE(World, "serve ends with the reader of its pipe, with no further event to write") {
-    run({"new", "brief", "--", "true"});
-    REQUIRE(ends("brief"));
+    start("brief", "echo ready; exec cat");
+    run({"stop", "brief"});
     const auto script = formatted("muntin serve --after {} | head -n 1", last_seq(*this) - 1);
     CHECK(contains(run_command({{"sh", "-c", script}, "", environment, {}, patience}).output, "exited"));
 }

@@ -65,7 +65,7 @@ TEST_CASE_FIXTURE(MockAgents, "a session started over MCP cannot answer, and the
     start_agent("api");
     Mcp server(*this);
     server.ask("tools/call", R"({"name": "send", "arguments": {"target": "api", "text": "ask make"}})");
-    CHECK(json({"audit"}).at(0).at("actor") == "mcp");
+    CHECK(json({"audit"}).at(1).at("actor") == "mcp");
     REQUIRE(reaches("api", protocol::State::blocked));
     server.ask("tools/call",
                R"({"name": "new", "arguments": {"name": "sly", "command": ["muntin", "approve", "api"]}})");

@@ -205,3 +205,20 @@ TEST_CASE_FIXTURE(MockAgents, "wait on a plain program ends with it") {
     expect_error({"wait", "bad", "--state", "ready"}, ExitCode::failed, "will never be ready");
     expect_error({"wait", "bad", "--state", "sleepy"}, ExitCode::bad_usage, "is none of");
 }
+
+TEST_CASE_FIXTURE(MockAgents, "the record tells who started, typed at and stopped a session, and of a turn cut short") {
+    start_agent("api");
+    run({"keys", "api", "--literal", "secret"});
+    run({"keys", "api", "C-u"});
+    REQUIRE(eventually([&] { return attempt({"send", "api", "--text", "hang"}).exit_code == 0; }));
+    run({"stop", "api"});
+    Words told;
+    const auto record = json({"audit"});
+    for (const auto& entry : record.as_array()) {
+        const protocol::Fields fields(entry);
+        if (fields.text("outcome") != "refused")
+            told.push_back(fields.text("action").value_or(fields.required_text("outcome")));
+    }
+    CHECK(told == Words{"start", "keys", "keys", "send", "stop", "cut short"});
+    CHECK(!contains(run({"audit", "--json"}), "\"secret\""));
+}

@@ -56,7 +56,7 @@ TEST_CASE_FIXTURE(MockAgents,
     run({"runtime", "stop"});
     expect_error({"wait", "api"}, ExitCode::needs_operator, "is waiting");
     CHECK(file("api.keys") == "1");
-    CHECK(json({"audit"}).at(0).at("outcome") == "uncertain");
+    CHECK(json({"audit"}).at(1).at("outcome") == "uncertain");
 }
 
 TEST_CASE_FIXTURE(MockAgents, "a report alone makes nothing answerable, and stops a prompt") {
@@ -132,12 +132,12 @@ TEST_CASE_FIXTURE(MockAgents, "the user's rules allow and deny, and leave the re
     CHECK(contains(run({"explain", "api"}), "ask: the built-in rule"));
 
     const auto record = json({"audit", "--since", "1h"}).as_array();
-    REQUIRE(record.size() == 3);
-    CHECK(record[0].at("actor") == "cli");
-    CHECK(record[1].at("actor") == "rule");
-    CHECK(record[1].at("subject") == "git status");
-    CHECK(record[2].at("action") == "reject");
-    CHECK(record[2].at("outcome") == "delivered");
+    REQUIRE(record.size() == 4);
+    CHECK(record[1].at("actor") == "cli");
+    CHECK(record[2].at("actor") == "rule");
+    CHECK(record[2].at("subject") == "git status");
+    CHECK(record[3].at("action") == "reject");
+    CHECK(record[3].at("outcome") == "delivered");
 }
 
 TEST_CASE_FIXTURE(MockAgents, "auto-unstick clears surveys and what the rules allow, and stops at anything else") {

@@ -127,8 +127,10 @@ void Gate::pursue(const agents::Intent& intent, const Obstacle& obstacle) {
     for (int steps = 0;; ++steps) {
         agents::Step step;
         agents::Reading before;
+        vt::ScreenImage shown;
         const auto decide = [&] {
             before = reading();
+            shown = m_watch->screen();
             step = agents::next_step(m_watch->agent(), before, intent, steps);
             return step.events;
         };
@@ -137,7 +139,11 @@ void Gate::pursue(const agents::Intent& intent, const Obstacle& obstacle) {
         if (step.last || step.events.empty())
             return;
         m_unconfirmed = false;
-        if (!wait_until([&] { return reading() != before; }, repeats ? repeat_time : step_time) && !repeats)
+        // An agent that wants its exit key twice says so in a hint, which is no part of the reading.
+        const auto followed = [&] {
+            return reading() != before || (intent.action == agents::Action::exit && m_watch->screen() != shown);
+        };
+        if (!wait_until(followed, repeats ? repeat_time : step_time) && !repeats)
             refuse("the agent did not follow the keys; open the session");
         if (std::holds_alternative<vt::PasteEvent>(step.events.back()))
             pause(m_watch->agent().enter_delay);

@@ -14,6 +14,14 @@ namespace {
 using protocol::Origin;
 using protocol::to_json;
 
+// Puts on the record who did something that does not go through the gate.
+void note(const Request& request, const Session& session, json::object facts = {}) {
+    facts["outcome"] = "delivered";
+    auto purpose = request.purpose();
+    purpose.facts = std::move(facts);
+    request.runtime.journal.note("action", session.record.name, purpose.entry());
+}
+
 json::value start(const Request& request) {
     auto& runtime = request.runtime;
     auto& sessions = runtime.sessions;
@@ -32,6 +40,7 @@ json::value start(const Request& request) {
     record.ticket = runtime.queue.ticket_for(record);
     const auto session = request.arguments.flag("resumes") ? sessions.resume(std::move(record), size)
                                                            : sessions.start(std::move(record), size);
+    note(request, *session, {{"subject", excerpt(shell_line(session->record.command))}});
     if (prompt)
         runtime.jobs.give(session, text, request.actor);
     runtime.queue.advance();
@@ -57,6 +66,9 @@ json::value keys(const Request& request) {
     if (session->queued())
         throw Error(formatted("nothing was typed: '{}' is queued", session->record.name));
     const auto typed = session->link->type(std::move(input));
+    // Not which keys, since they may be a password.
+    if (typed == protocol::Typed::written)
+        note(request, *session);
     if (typed != protocol::Typed::written)
         throw Error(formatted("nothing was typed: '{}' {}", session->record.name,
                               typed == protocol::Typed::not_reading ? "is not reading its input" : "has ended"));
@@ -66,6 +78,8 @@ json::value keys(const Request& request) {
 SessionRef stop_target(const Request& request) {
     auto session = request.target();
     if (session->host()) {
+        if (!session->gone())
+            note(request, *session);
         const bool was_running = session->link->pid().has_value();
         request.runtime.sessions.stop(*session);
         if (const auto doubt = request.runtime.containers.await_cleared(*session); doubt && was_running)

@@ -2,6 +2,9 @@
 #include "base/error.hpp"
 #include "base/format.hpp"
 #include "base/json_file.hpp"
+#include "base/process.hpp"
+#include "base/pty.hpp"
+#include "base/stream.hpp"
 #include "base/text.hpp"
 #include "bench/end_to_end/sections.hpp"
 #include "bench/end_to_end/waiting.hpp"
@@ -29,7 +32,10 @@ class AgentsHome {
 public:
     AgentsHome() {
         scratch.write("bin/mock", read_file(test::test_file("mocks/mock_agent")));
-        scratch.write("muntin/agents/mock.json", read_file(test::test_file("mocks/mock_agent.json")));
+        auto rules = read_file(test::test_file("mocks/mock_agent.json"));
+        scratch.write("muntin/agents/mock.json", rules);
+        scratch.write("bin/hooked", read_file(test::test_file("mocks/mock_agent")));
+        scratch.write("muntin/agents/hooked.json", rules.insert(rules.find('{') + 1, R"("vendor": "claude",)"));
     }
     AgentsHome(const AgentsHome&) = delete;
     AgentsHome& operator=(const AgentsHome&) = delete;
@@ -64,6 +70,53 @@ void time_waits(const Product& product, Row& row, int rounds) {
         home.muntin({"reject", "api"});
         const auto log = read_file(home.scratch.path() / "api.log");
         row.add(product, returned - 1000 * std::stod(log.substr(log.find("\"time\": ", log.rfind("\"drawn\"")) + 8)));
+    }
+}
+
+// The mock logs the time from its starting the hook's shell to its reading the answer.
+void time_rule_answers(const Product& product, Row& row, int rounds) {
+    const AgentsHome home;
+    home.scratch.write("muntin/config.json", R"({"rules": [{"action": "allow", "match": "git (status|diff).*"}]})");
+    home.muntin({"new", "api", "--", "hooked"});
+    for (int round = 0; round < rounds; ++round)
+        home.muntin({"send", "api", "--wait", "--text", formatted("ask git status && git diff HEAD~{}", round)});
+    const auto log = read_file(home.scratch.path() / "api.log");
+    for (const auto line : lines_of(log)) {
+        if (const auto entry = JsonNode::parse(std::string(line), "log"); entry.at("kind").text() == "hook")
+            row.add(product, std::stod(entry.at("text").text()));
+    }
+}
+
+// The agent on a bare terminal, with no hooks, given each key as soon as it can take it.
+Duration time_agent_alone(const AgentsHome& home) {
+    const auto start = Clock::now();
+    auto environment = home.scratch.environment();
+    environment["MOCK_NAME"] = "alone";
+    auto pty = open_pty({120, 40});
+    std::string output;
+    Stream terminal(std::move(pty.master), {[&](std::string_view bytes) { output += bytes; }});
+    const int slave = pty.slave.number();
+    const Process agent({{"hooked"}, environment, home.scratch.path(), slave, slave, slave, true}, [](ExitStatus) {});
+    const auto press_at = [&](std::string_view shown, std::string_view keys) {
+        run_loop_until([&] { return contains(output, shown); });
+        output.clear();
+        terminal.write(keys);
+    };
+    press_at("state=idle", "hello");
+    press_at("hello", "\r");
+    press_at("state=idle", "\x04");
+    run_loop_until([&] { return agent.exit_status().has_value(); });
+    return Clock::now() - start;
+}
+
+void time_one_shots(const Product& product, Row& row, int rounds) {
+    const AgentsHome home;
+    for (int round = 0; round < rounds; ++round) {
+        const auto alone = time_agent_alone(home);
+        const auto start = Clock::now();
+        if (home.muntin({"prompt", "--profile", "hooked", "--text", "hello"}) != "done\n")
+            throw Error("prompt gave another reply than the agent's");
+        row.add(product, milliseconds(Clock::now() - start - alone));
     }
 }
 
@@ -141,6 +194,8 @@ Tables measure_agents(const Settings& settings) {
     Table table{"Watching agents, with no viewer"};
     const int rounds = settings.quick ? 3 : 31;
     time_waits(*product, table.add_row("From a dialog being drawn to `wait` returning, ms", at_most(30)), rounds);
+    time_rule_answers(*product, table.add_row("From a hook's start to a rule's answer, ms", at_most(20)), rounds);
+    time_one_shots(*product, table.add_row("What `prompt` adds to the agent's own time, ms", at_most(150)), rounds);
     time_last_message(*product, table.add_row("`last-message` on a 200 MB transcript, ms", at_most(50)), rounds);
     Row& quiet = table.add_row("CPU for 30 adopted tmux panes, tmux included, %", at_most(2));
     measure_adopted(*product, quiet, table.add_row("The same while every screen keeps changing", at_most(2)),
