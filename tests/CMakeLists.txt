@@ -19,8 +19,11 @@ function(muntin_tests name folder)
 endfunction()
 
 file(GLOB layers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/unit unit/*)
+add_custom_target(unit_tests)
 foreach(layer IN LISTS layers)
   muntin_tests(${layer} unit/${layer} muntin_${layer})
+  add_dependencies(unit_tests ${layer}_tests)
+  set_tests_properties(${layer} PROPERTIES LABELS unit)
 endforeach()
 
 # libvterm is only a peer to compare with, so it may be missing.
@@ -32,3 +35,4 @@ endif()
 add_subdirectory(bench)
 add_subdirectory(e2e)
 add_subdirectory(agents)
+add_subdirectory(fuzz)

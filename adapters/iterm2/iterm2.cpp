@@ -47,7 +47,7 @@ public:
             if (fields.size() != field_count)
                 continue;
             const auto number = [&](Field field) { return parse_number<int>(fields[field]).value_or(0); };
-            panes.push_back({.id = {std::string(fields[id])},
+            panes.push_back({.id = {printable(fields[id])},
                              .tab = std::string(fields[tab]),
                              .tty = std::string(fields[tty]),
                              .size = clamp_screen({number(columns), number(rows)}),
@@ -63,12 +63,12 @@ public:
         request.cells.reset();
         const auto target = target_name(beside);
         Ticket ticket(request, m_caller);
-        PaneId pane{m_scripts.run(
+        PaneId pane{printable(m_scripts.run(
             {"open", beside.text, name_of(request.placement), std::to_string(room_needed(request)), ticket.command()},
             {{Refusal::no_such_session, pane_gone(target)},
              {Refusal::no_room, no_room(target, request)},
              {Refusal::owned_by_tmux, Error(formatted("pane {} belongs to tmux -CC; use --multiplexer tmux", target))},
-             {Refusal::locked, Error("iTerm2 opened no pane; unlock the layout of its window")}})};
+             {Refusal::locked, Error("iTerm2 opened no pane; unlock the layout of its window")}}))};
         ticket.hand_over();
         // A split leaves the keyboard where it was, and a tab or window takes it. The pane is there, whatever happens.
         if (request.take_focus == is_split(request.placement))

@@ -31,7 +31,7 @@ public:
 
     std::size_t size() const { return m_fields.size(); }
     std::string text() { return std::string(m_fields[m_next++]); }
-    long number() { return parse_number<long>(m_fields[m_next++]).value_or(0); }
+    long number() { return parse_number<unsigned>(m_fields[m_next++]).value_or(0); }
     int small_number() { return static_cast<int>(number()); }
     bool flag() { return number() != 0; }
 
@@ -79,7 +79,7 @@ std::vector<Listed> list_panes(Call call) {
         Listed row{.pane = {.id = {fields.text()},
                             .tab = fields.text(),
                             .tty = fields.text(),
-                            .size = {fields.small_number(), fields.small_number()},
+                            .size = clamp_screen({fields.small_number(), fields.small_number()}),
                             .alive = !fields.flag(),
                             .focused = fields.flag(),
                             .title = fields.text(),
@@ -91,6 +91,7 @@ std::vector<Listed> list_panes(Call call) {
                    .current = fields.flag(),
                    .identity = fields.text(),
                    .socket = fields.text()};
+        checked_id(row.pane.id);
         row.pane.focused &= row.current;
         if (!row.pane.alive) {
             // Both may be somebody else's by now.

@@ -35,7 +35,7 @@ public:
 
         const auto output = opening.add(words).run();
         const auto answer = split(split(output, '\n').front(), ' ');
-        PaneId pane{std::string(answer.front())};
+        PaneId pane{checked_id({std::string(answer.front())})};
         if (answer.back() != "off")
             close_on_exit(pane);
         return pane;

@@ -129,7 +129,7 @@ std::vector<Listed> Cli::list() const {
             {.pane = {.id = {id_text(row.at("pane_id"))},
                       .tab = id_text(row.at("tab_id")),
                       .tty = text("tty_name"),
-                      .size = {size.at("cols").to_number<int>(), size.at("rows").to_number<int>()},
+                      .size = clamp_screen({size.at("cols").to_number<int>(), size.at("rows").to_number<int>()}),
                       .title = text("title"),
                       .cursor = Point{row.at("cursor_x").to_number<int>(), row.at("cursor_y").to_number<int>()},
                       .cursor_visible = text("cursor_visibility") == "Visible"},

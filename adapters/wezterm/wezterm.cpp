@@ -50,7 +50,7 @@ public:
         auto words = is_split(request.placement) ? split_words(beside, request) : spawn_words(beside, request);
         words.insert(words.end(), {"--cwd", request.folder, "--"});
         words.insert(words.end(), request.command.begin(), request.command.end());
-        PaneId pane{std::string(trimmed(m_cli.run(words)))};
+        PaneId pane{printable(trimmed(m_cli.run(words)))};
 
         // The pane is there now, and the caller must learn of it whatever becomes of these.
         if (!is_split(request.placement) && !request.name.empty())

@@ -2,6 +2,8 @@
 
 #include "base/error.hpp"
 #include "protocol/wire_fields.hpp"
+#include "vt/parser/scan.hpp"
+#include "vt/unicode/utf8.hpp"
 
 #include <algorithm>
 
@@ -65,8 +67,17 @@ private:
     std::string& m_bytes;
 };
 
-bool has_controls(std::string_view text) {
-    return std::any_of(text.begin(), text.end(), [](unsigned char byte) { return byte < 0x20 || byte == 0x7f; });
+// Valid UTF-8 without controls.
+bool is_text(std::string_view text) {
+    if (vt::scan_text(text) == vt::TextSpan{text.size()})
+        return true;
+    while (!text.empty()) {
+        const auto decoded = vt::decode_utf8(text);
+        if (decoded.status != vt::Decoded::Status::valid || vt::is_control(decoded.code_point))
+            return false;
+        text.remove_prefix(decoded.bytes);
+    }
+    return true;
 }
 
 // What the painter and the mirror rely on. It matters for saved screens, which may have been damaged on disk.
@@ -81,18 +92,22 @@ void check(const vt::Line& line) {
     std::size_t bytes = 0;
     for (const auto& run : line.runs) {
         require((run.width == 1 || run.width == 2) && run.link <= line.links.size() && run.count > 0 &&
-                run.count <= run.bytes);
+                run.count <= run.bytes && bytes < line.text.size() && !vt::is_continuation(line.text[bytes]));
         bytes += run.bytes;
     }
-    require(bytes == line.text.size() && !has_controls(line.text) &&
-            std::none_of(line.links.begin(), line.links.end(), has_controls));
+    require(bytes == line.text.size() && is_text(line.text) && std::ranges::all_of(line.links, is_text));
+}
+
+void check(const vt::Notice& notice) {
+    require(is_text(notice.text));
 }
 
 void check(const vt::ScreenImage& screen) {
-    require(std::ssize(screen.rows) == screen.size.rows && !has_controls(screen.title));
+    require(std::ssize(screen.rows) == screen.size.rows && is_text(screen.title));
 }
 
 void check(const Frame& frame) {
+    require(!frame.title || is_text(*frame.title));
     for (const auto& row : frame.rows)
         require(row.number >= 0 && row.number < frame.size.rows);
 }

@@ -83,6 +83,22 @@ TEST_CASE("a damaged message is refused, or gives rows that are still fit to pai
     CHECK(refused > 1000);
 }
 
+TEST_CASE("no row, link, title or notice gets through with a control or a broken character") {
+    const auto refused = [](const FromHost& message) {
+        FromHost received;
+        return attempt([&] { decode(encoded(message), received); }).has_value();
+    };
+    const auto frame_of = [](const vt::Line& line) { return Frame{.size = {9, 1}, .rows = {{0, line}}}; };
+    for (const std::string text : {"é!", "\033[m", "\u009bm", "a\xe6\xbc"}) {
+        const bool bad = text != "é!";
+        CHECK(refused(frame_of({text, {{.bytes = 3, .count = 1}}})) == bad);
+        CHECK(refused(frame_of({.links = {text}})) == bad);
+        CHECK(refused(Frame{.size = {9, 1}, .title = text}) == bad);
+        CHECK(refused(vt::Notice{vt::Notice::Kind::notification, text}) == bad);
+    }
+    CHECK(refused(frame_of({"é", {{.bytes = 1, .count = 1}, {.bytes = 1, .count = 1}}})));
+}
+
 TEST_CASE("a saved screen that was cut short is not loaded") {
     const test::Scratch scratch;
     const auto file = scratch.path() / "saved";

@@ -1,0 +1,20 @@
+option(MUNTIN_FUZZER "Link the fuzz targets with libFuzzer, which needs clang" OFF)
+
+# Objects, not an archive: adapters.cpp stands in for run_command, so it must be linked before muntin_base.
+file(GLOB target_sources CONFIGURE_DEPENDS targets/*.cpp)
+add_library(fuzz_targets OBJECT ${target_sources})
+target_link_libraries(fuzz_targets PUBLIC test_support muntin_protocol muntin_config)
+target_compile_options(fuzz_targets PRIVATE $<$<NOT:$<BOOL:${MUNTIN_FUZZER}>>:-O0>)
+
+# Every build runs the seeds as a test, and compiles the entry points.
+muntin_tests(fuzz replay fuzz_targets)
+add_dependencies(unit_tests fuzz_tests)
+set_tests_properties(fuzz PROPERTIES LABELS unit)
+add_library(fuzz_entry OBJECT entry.cpp)
+target_link_libraries(fuzz_entry PUBLIC fuzz_targets)
+
+if(MUNTIN_FUZZER)
+  add_executable(fuzzer)
+  target_link_libraries(fuzzer PRIVATE fuzz_entry fuzz_targets)
+  target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+endif()

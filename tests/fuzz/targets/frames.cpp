@@ -1,0 +1,107 @@
+#include "fuzz/targets/target.hpp"
+#include "protocol/mirror.hpp"
+#include "protocol/saved_screen.hpp"
+#include "protocol/wire.hpp"
+#include "vt/input_encoder.hpp"
+#include "vt/line_text.hpp"
+#include "vt/terminal.hpp"
+
+// Host messages, read as each side would, and as a saved screen.
+namespace muntin::fuzz {
+namespace {
+
+using namespace protocol;
+
+template <typename Message>
+std::string encoded(const Message& message) {
+    std::string bytes;
+    encode(message, bytes);
+    return bytes;
+}
+
+void show(const vt::ScreenImage& screen) {
+    require(free_of_controls(screen.title), "a title is only text");
+    auto text = to_text(screen.rows, vt::Markup::plain, vt::Wrapping::join);
+    std::erase(text, '\n');
+    require(free_of_controls(text), "rows are only text");
+    to_text(screen.rows, vt::Markup::ansi, vt::Wrapping::keep_rows);
+    painted_in_border(screen);
+}
+
+void use(FromHost& message) {
+    if (auto* frame = std::get_if<Frame>(&message)) {
+        vt::ScreenImage screen;
+        apply_frame(*frame, screen);
+        show(screen);
+    } else if (const auto* contents = std::get_if<Contents>(&message)) {
+        show(contents->screen);
+    } else if (const auto* notice = std::get_if<vt::Notice>(&message)) {
+        require(free_of_controls(notice->text), "a notice is only text");
+    }
+}
+
+void use(ToHost& message) {
+    if (const auto* input = std::get_if<Input>(&message)) {
+        std::string bytes;
+        for (const auto& event : input->events) {
+            encode_input(event, {.mouse_tracking = vt::MouseTracking::motion}, bytes);
+            encode_input(event, {.kitty_flags = 31}, bytes);
+        }
+    } else if (const auto* palette = std::get_if<UsePalette>(&message)) {
+        vt::Terminal({1, 1}).set_palette(palette->entries);
+    }
+}
+
+template <typename Message>
+void receive(std::string_view bytes) {
+    // One for all, as a channel has, so that leftovers of an earlier message would show.
+    Message message;
+    for (std::optional<std::size_t> size; accepts([&] { size = whole_message_size(bytes); }) && size;) {
+        const auto whole = bytes.substr(0, *size);
+        bytes.remove_prefix(*size);
+        bool known = false;
+        if (!accepts([&] { known = decode(whole, message); }) || !known)
+            continue;
+        Message fresh;
+        Message again;
+        require(decode(whole, fresh) && encoded(fresh) == encoded(message), "no message colours the next");
+        require(decode(encoded(fresh), again) && encoded(again) == encoded(fresh), "a message can be sent on");
+        use(message);
+    }
+}
+
+void run(std::string_view input) {
+    receive<FromHost>(input);
+    receive<ToHost>(input);
+    if (!input.starts_with(encoded(FromHost(Hello()))))
+        return;
+    if (const auto saved = SavedScreen::load(scratch().write("saved", input), SavedScreen::Part::history))
+        show(saved->contents.screen);
+}
+
+Seeds seeds() {
+    vt::Terminal terminal({12, 2});
+    terminal.feed(
+        "gone\r\n\033]2;title\a\033[1;4:3;38;2;1;2;3mhi\033[m 日本 \033]8;;https://a\a👩‍💻 link\033]8;;\a");
+    const auto screen = terminal.image();
+    const auto file = scratch().path() / "seed";
+    SavedScreen{{{3}, true}, {screen, terminal.history()}}.save(file);
+    const std::vector<vt::InputEvent> events{vt::KeyEvent{'q', 4}, vt::MouseEvent{}, vt::PasteEvent{"ab"},
+                                             vt::FocusEvent{true}};
+    return {read_file(file),
+            encoded(FromHost(Frame{
+                .size = screen.size, .title = "t", .departed = terminal.history(), .rows = {{1, screen.rows[1]}}})),
+            encoded(FromHost(Status{7, screen.size, {"/dev/pts/1"}})) +
+                encoded(FromHost(vt::Notice{vt::Notice::Kind::notification, "hi"})),
+            encoded(ToHost(Prepare{{"sh"}, {"A=b"}, "/", screen.size})) + encoded(ToHost(View{screen.size})),
+            encoded(ToHost(Input{events})) + encoded(ToHost(UsePalette{{{}}})),
+            encoded(ToHost(Type{events, Guard{3, {{0, screen.rows[0]}}}}))};
+}
+
+} // namespace
+
+Target frames_target() {
+    return {"frames", run, seeds};
+}
+
+} // namespace muntin::fuzz
