@@ -196,7 +196,11 @@ std::string_view to_string(Action action) {
 
 Rules Rules::read(const JsonNode& list) {
     Rules rules;
+    // Each is compiled, which can take a hundred kilobytes.
+    constexpr std::size_t most_rules = 1000;
     for (const auto& node : list.items()) {
+        if (rules.m_rules.size() == most_rules)
+            node.fail(formatted("there may be at most {} rules; join some with |", most_rules));
         node.allow_keys({"action", "tool", "match"});
         const auto action = static_cast<Action>(node.at("action").choice(action_names()));
         const auto tool = node.find("tool");

@@ -1,6 +1,7 @@
 #include "base/files.hpp"
 
 #include "base/error.hpp"
+#include "base/format.hpp"
 #include "base/text.hpp"
 
 #include <fcntl.h>
@@ -30,8 +31,8 @@ std::string read_all(int descriptor, std::string_view name, std::size_t limit) {
         else if (errno != EINTR)
             throw_errno("cannot read " + std::string(name));
         if (contents.size() > limit)
-            throw Error(ExitCode::bad_usage,
-                        std::string(name) + " is larger than the limit of " + std::to_string(limit) + " bytes");
+            throw Error(ExitCode::bad_usage, formatted("{} is larger than the limit of {:g} MiB", name,
+                                                       static_cast<double>(limit) / (1 << 20)));
     }
     return contents;
 }

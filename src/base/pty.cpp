@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -17,6 +18,8 @@ Pty open_pty(Size size) {
     if (::grantpt(master.number()) != 0 || ::unlockpt(master.number()) != 0)
         throw_errno(action);
     auto slave = Descriptor::checked(::open(::ptsname(master.number()), O_RDWR | O_NOCTTY), action);
+    // Or another user could draw on the screen with write(1), even a dialog.
+    ::fchmod(slave.number(), 0600);
     // Without IUTF8, Backspace at a line-mode prompt erases one byte of a character.
     termios modes{};
     ::tcgetattr(slave.number(), &modes);

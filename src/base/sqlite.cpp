@@ -1,18 +1,12 @@
 #include "base/sqlite.hpp"
 
-#include "base/error.hpp"
 #include "base/format.hpp"
+#include "base/text.hpp"
 
 #include <sqlite3.h>
 
 namespace muntin::sql {
 namespace {
-
-void check(sqlite3* connection, bool succeeded) {
-    if (!succeeded)
-        throw Error(formatted("cannot use the database {}: {}", quoted_path(sqlite3_db_filename(connection, "main")),
-                              sqlite3_errmsg(connection)));
-}
 
 int bind_value(sqlite3_stmt* statement, int position, const Value& value) {
     if (const auto* number = std::get_if<std::int64_t>(&value))
@@ -25,11 +19,12 @@ int bind_value(sqlite3_stmt* statement, int position, const Value& value) {
 
 } // namespace
 
-Rows::Rows(sqlite3_stmt* statement) : m_statement(statement, sqlite3_finalize) {}
+Rows::Rows(Database& database, sqlite3_stmt* statement)
+    : m_database(&database), m_statement(statement, sqlite3_finalize) {}
 
 bool Rows::next() {
     const int result = sqlite3_step(m_statement.get());
-    check(sqlite3_db_handle(m_statement.get()), result == SQLITE_ROW || result == SQLITE_DONE);
+    m_database->check(result == SQLITE_ROW || result == SQLITE_DONE);
     return result == SQLITE_ROW;
 }
 
@@ -56,13 +51,12 @@ Database::Database(const Path& file, Mode mode) : m_connection(nullptr, sqlite3_
 
 Rows Database::query(std::string_view statement, std::initializer_list<Value> values) {
     sqlite3_stmt* prepared = nullptr;
-    auto* connection = m_connection.get();
-    check(connection, sqlite3_prepare_v2(connection, statement.data(), static_cast<int>(statement.size()), &prepared,
-                                         nullptr) == SQLITE_OK);
-    Rows rows(prepared);
+    check(!m_damage && sqlite3_prepare_v2(m_connection.get(), statement.data(), static_cast<int>(statement.size()),
+                                          &prepared, nullptr) == SQLITE_OK);
+    Rows rows(*this, prepared);
     int position = 0;
     for (const auto& value : values)
-        check(connection, bind_value(prepared, ++position, value) == SQLITE_OK);
+        check(bind_value(prepared, ++position, value) == SQLITE_OK);
     return rows;
 }
 
@@ -71,11 +65,41 @@ void Database::run(std::string_view statement, std::initializer_list<Value> valu
 }
 
 void Database::run_script(const std::string& script) {
-    check(m_connection.get(), sqlite3_exec(m_connection.get(), script.c_str(), nullptr, nullptr, nullptr) == SQLITE_OK);
+    check(!m_damage && sqlite3_exec(m_connection.get(), script.c_str(), nullptr, nullptr, nullptr) == SQLITE_OK);
 }
 
 std::int64_t Database::last_row_id() const {
     return sqlite3_last_insert_rowid(m_connection.get());
+}
+
+void Database::insert_all(std::string_view table, Rows rows) {
+    auto* source = rows.m_statement.get();
+    const int columns = sqlite3_column_count(source);
+    const std::vector<std::string> marks(columns, "?");
+    auto insertion = query(formatted("INSERT OR IGNORE INTO {} VALUES ({})", table, join(marks, ", ")));
+    for (auto* target = insertion.m_statement.get(); rows.next(); sqlite3_reset(target)) {
+        for (int column = 0; column < columns; ++column)
+            check(sqlite3_bind_value(target, column + 1, sqlite3_column_value(source, column)) == SQLITE_OK);
+        insertion.next();
+    }
+}
+
+void Database::report_damage(std::string_view cause) {
+    sqlite3_db_config(m_connection.get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
+    if (!m_damage)
+        m_damage = m_on_damage(cause);
+    throw Error(*m_damage);
+}
+
+void Database::check(bool succeeded) {
+    if (succeeded)
+        return;
+    auto* connection = m_connection.get();
+    const int code = sqlite3_errcode(connection);
+    if (m_on_damage && (m_damage || code == SQLITE_CORRUPT || code == SQLITE_NOTADB))
+        report_damage(sqlite3_errstr(code));
+    throw Error(formatted("cannot use the database {}: {}", quoted_path(sqlite3_db_filename(connection, "main")),
+                          sqlite3_errmsg(connection)));
 }
 
 } // namespace muntin::sql

@@ -1,8 +1,10 @@
 #pragma once
 
+#include "base/error.hpp"
 #include "base/files.hpp"
 
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
 #include <memory>
 #include <optional>
@@ -20,6 +22,9 @@ Value nullable(const std::optional<Type>& value) {
     return value ? Value(*value) : Value(nullptr);
 }
 
+class Database;
+
+// Must not outlive its database.
 class Rows {
 public:
     // Moves to the next row, or the first. False at the end.
@@ -31,8 +36,9 @@ public:
 
 private:
     friend class Database;
-    explicit Rows(sqlite3_stmt* statement);
+    Rows(Database& database, sqlite3_stmt* statement);
 
+    Database* m_database;
     std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> m_statement;
 };
 
@@ -42,6 +48,14 @@ public:
     enum class Mode { read_only, read_write };
 
     Database(const Path& file, Mode mode);
+    Database(const Database&) = delete;
+    Database& operator=(const Database&) = delete;
+
+    // Called once, when the file turns out to be damaged. From then on nothing is written to it, even on closing,
+    // and every statement fails with the error that the handler returned.
+    void on_damage(std::function<Error(std::string_view cause)> handler) { m_on_damage = std::move(handler); }
+    // For damage that SQLite cannot see.
+    [[noreturn]] void report_damage(std::string_view cause);
 
     // `values` fill the statement's question marks.
     Rows query(std::string_view statement, std::initializer_list<Value> values = {});
@@ -49,9 +63,16 @@ public:
     // Several statements, with no values.
     void run_script(const std::string& script);
     std::int64_t last_row_id() const;
+    // Adds the rest of another database's rows to a table with the same columns.
+    void insert_all(std::string_view table, Rows rows);
 
 private:
+    friend class Rows;
+    void check(bool succeeded);
+
     std::unique_ptr<sqlite3, int (*)(sqlite3*)> m_connection;
+    std::function<Error(std::string_view)> m_on_damage;
+    std::optional<Error> m_damage;
 };
 
 } // namespace muntin::sql

@@ -77,6 +77,9 @@ void examine_setup(const Call& call) {
     });
     if (failure)
         problems.emplace_back(failure->what());
+    if (const auto damaged = context.home().damaged_folder(); std::filesystem::exists(damaged))
+        problems.push_back("a damaged database was set aside in " + quoted_path(damaged) +
+                           "; delete that when you are done with it");
     const auto config_file = context.config_file();
     rows.push_back({"agents", agents.empty() ? "none on PATH" : join(agents, ", ")});
     rows.push_back(

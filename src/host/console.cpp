@@ -34,7 +34,7 @@ void Console::take_output(std::string_view output) {
     }
     if (m_terminal.synchronizing() && !m_unfinished_frame.pending())
         m_unfinished_frame.set(after(longest_frame));
-    m_program.write(m_terminal.take_replies());
+    m_program.answer(m_terminal.take_replies());
     m_tidier.note_output();
 }
 
@@ -46,7 +46,7 @@ void Console::resize(Size size) {
 
 void Console::set_palette(std::span<const vt::PaletteEntry> palette) {
     m_terminal.set_palette(palette);
-    m_program.write(m_terminal.take_replies());
+    m_program.answer(m_terminal.take_replies());
 }
 
 Typed Console::type(std::span<const vt::InputEvent> events) {

@@ -283,7 +283,7 @@ Contents Host::contents(bool history) {
     if (history)
         m_console->tidier().tidy_soon();
     const auto& terminal = m_console->terminal();
-    return {terminal.image(), history ? terminal.history() : std::vector<vt::Line>()};
+    return {terminal.image(), history ? newest_within(terminal.history()) : std::vector<vt::Line>()};
 }
 
 void Host::finish(ExitStatus status) {

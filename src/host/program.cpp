@@ -9,6 +9,7 @@ namespace {
 
 // Room for the largest paste behind another.
 constexpr std::size_t largest_backlog = 2 * vt::largest_paste;
+constexpr std::size_t most_unread_answers = 64 << 10;
 
 Launch launch_of(const protocol::Prepare& plan, int terminal) {
     return {plan.arguments,
@@ -41,6 +42,13 @@ bool Program::write(std::string_view bytes) {
         return false;
     m_terminal.write(bytes);
     return true;
+}
+
+void Program::answer(std::string_view bytes) {
+    if (m_terminal.unwritten() == 0)
+        m_answered_bytes = 0;
+    if (!bytes.empty() && (m_answered_bytes += bytes.size()) <= most_unread_answers)
+        write(bytes);
 }
 
 void Program::signal(int signal) const {

@@ -23,6 +23,8 @@ public:
 
     // False, with nothing written, if too much is already waiting for a program that does not read.
     bool write(std::string_view bytes);
+    // For the answers to its queries, of which far fewer are kept for it.
+    void answer(std::string_view bytes);
     // Delivers all output that is pending. False if the program is writing faster than that.
     bool catch_up() { return m_terminal.read_pending(); }
 
@@ -36,6 +38,8 @@ private:
     Descriptor m_slave;
     Stream m_terminal;
     Process m_process;
+    // Since all input was last taken.
+    std::size_t m_answered_bytes = 0;
 };
 
 } // namespace muntin::host

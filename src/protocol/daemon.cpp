@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <csignal>
+
 namespace muntin::protocol {
 
 Descriptor start_daemon(const Home& home, const std::vector<std::string>& arguments, const Path& socket,
@@ -23,7 +25,13 @@ Descriptor start_daemon(const Home& home, const std::vector<std::string>& argume
     return connection;
 }
 
+Descriptor start_runtime(const Home& home, const Environment& environment) {
+    const Descriptor log(::open(home.runtime_log().c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600));
+    return start_daemon(home, {"serve-runtime"}, home.runtime_socket(), environment, log.number());
+}
+
 Descriptor inherited_listener() {
+    std::signal(SIGXFSZ, SIG_IGN);
     struct stat status {};
     if (::fstat(STDIN_FILENO, &status) != 0 || !S_ISSOCK(status.st_mode))
         throw Error(ExitCode::bad_usage, "this command is muntin's own, and is started when it is needed");

@@ -9,7 +9,10 @@ namespace muntin::protocol {
 Descriptor start_daemon(const Home& home, const std::vector<std::string>& arguments, const Path& socket,
                         const Environment& environment, int log = -1);
 
-// In the daemon: takes over that socket.
+// The same for the runtime, with its log. The caller holds the start lock.
+Descriptor start_runtime(const Home& home, const Environment& environment);
+
+// In the daemon: takes over that socket, and makes a write past a file-size limit fail rather than kill.
 Descriptor inherited_listener();
 
 } // namespace muntin::protocol

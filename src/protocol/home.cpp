@@ -52,7 +52,7 @@ void Home::prepare() const {
 
 void Home::delete_host_files(const HostId& id) const {
     std::error_code ignored;
-    for (const auto& path : {host_socket(id), saved_screen(id), launch_files(id)})
+    for (const auto& path : {record_copy(id), host_socket(id), saved_screen(id), launch_files(id)})
         std::filesystem::remove_all(path, ignored);
 }
 

@@ -30,6 +30,8 @@ struct Home {
     Path config_file() const { return config_folder / "config.json"; }
     Path agent_rules_folder() const { return config_folder / "agents"; }
     Path database() const { return state_folder / "state.db"; }
+    // Where damaged databases are kept, each in a folder of its own.
+    Path damaged_folder() const { return state_folder / "damaged"; }
     Path runtime_socket() const { return state_folder / "runtime.sock"; }
     Path runtime_log() const { return state_folder / "runtime.log"; }
     // Held by the runtime for as long as it lives.
@@ -40,6 +42,7 @@ struct Home {
     Path hosts_folder() const { return state_folder / "hosts"; }
     Path host_socket(const HostId& id) const { return hosts_folder() / (id.text + ".sock"); }
     Path saved_screen(const HostId& id) const { return hosts_folder() / (id.text + ".screen"); }
+    Path record_copy(const HostId& id) const { return hosts_folder() / (id.text + ".record"); }
     // For the files that make the host's agent report to us.
     Path launch_files(const HostId& id) const { return hosts_folder() / (id.text + ".files"); }
     void delete_host_files(const HostId& id) const;

@@ -12,7 +12,7 @@
 namespace muntin::protocol {
 
 // A client replaces a runtime with a lower one.
-inline constexpr int runtime_protocol_version = 1;
+extern const int runtime_protocol_version;
 
 json::value error_to_json(const Error& error);
 Error error_from(const json::value& value);

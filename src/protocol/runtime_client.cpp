@@ -4,8 +4,6 @@
 #include "base/socket.hpp"
 #include "protocol/daemon.hpp"
 
-#include <fcntl.h>
-
 namespace muntin::protocol {
 namespace {
 
@@ -69,9 +67,7 @@ Descriptor RuntimeClient::start_runtime() const {
     const auto lock = lock_file(m_home.start_lock());
     if (auto started_meanwhile = connect_to(m_home.runtime_socket()))
         return started_meanwhile;
-    const auto path = m_home.runtime_log();
-    const Descriptor log(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
-    return start_daemon(m_home, {"serve-runtime"}, m_home.runtime_socket(), m_options.environment(), log.number());
+    return protocol::start_runtime(m_home, m_options.environment());
 }
 
 json::value RuntimeClient::exchange(std::string_view operation, json::object arguments, Duration limit) {

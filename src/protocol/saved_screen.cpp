@@ -3,6 +3,9 @@
 #include "base/error.hpp"
 #include "protocol/wire.hpp"
 
+#include <algorithm>
+#include <map>
+
 namespace muntin::protocol {
 namespace {
 
@@ -39,6 +42,42 @@ std::optional<SavedScreen> SavedScreen::load(const Path& file, Part last) {
             saved.contents = take<Contents>(bytes);
     });
     return failure ? std::nullopt : std::optional(std::move(saved));
+}
+
+std::vector<vt::Line> newest_within(std::vector<vt::Line> history, std::size_t limit) {
+    std::size_t bytes = 0;
+    const auto too_old = std::find_if(history.rbegin(), history.rend(), [&](const vt::Line& line) {
+        bytes += sizeof line + line.text.size() + line.runs.size() * sizeof(vt::Run);
+        for (const auto& link : line.links)
+            bytes += link.size();
+        return bytes > limit;
+    });
+    history.erase(history.begin(), too_old.base());
+    return history;
+}
+
+void trim_saved_screens(const Home& home, std::uintmax_t limit) {
+    namespace fs = std::filesystem;
+    std::multimap<fs::file_time_type, Path, std::greater<>> newest_first;
+    std::error_code ignored;
+    for (const auto& file : fs::directory_iterator(home.hosts_folder(), ignored)) {
+        if (file.path() == home.saved_screen({file.path().stem()}))
+            newest_first.emplace(file.last_write_time(ignored), file);
+    }
+    std::uintmax_t bytes = 0;
+    for (const auto& entry : newest_first) {
+        attempt([&] {
+            const auto& [written, file] = entry;
+            if ((bytes += fs::file_size(file)) <= limit)
+                return;
+            if (auto saved = SavedScreen::load(file, SavedScreen::Part::history);
+                saved && !saved->contents.history.empty()) {
+                saved->contents.history.clear();
+                saved->save(file);
+                fs::last_write_time(file, written);
+            }
+        });
+    }
 }
 
 } // namespace muntin::protocol

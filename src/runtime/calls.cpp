@@ -2,9 +2,9 @@
 
 #include "base/command.hpp"
 #include "base/error.hpp"
+#include "runtime/log.hpp"
 
 #include <algorithm>
-#include <cstdio>
 
 namespace muntin::runtime {
 
@@ -33,7 +33,7 @@ void Calls::call(const SessionRecord& record, const protocol::SessionInfo& sessi
     command.environment["MUNTIN_MESSAGE"] = text;
     m_commands.start([command = std::move(command)] {
         if (const auto failure = attempt([&] { run_command(command); }))
-            std::fprintf(stderr, "notify.command: %s\n", failure->what());
+            log_line(std::string("notify.command: ") + failure->what());
     });
 }
 

@@ -30,7 +30,7 @@ struct Runtime {
     CurrentCatalog rule_files{home.agent_rules_folder()};
     const agents::Catalog& catalog = rule_files.get();
     Settings settings{home, catalog};
-    Store store{home.database()};
+    Store store{home};
     Journal journal{store.database(), home.state_folder / "journal.seq"};
     Sessions sessions{home, store, catalog};
     Calls calls{settings};

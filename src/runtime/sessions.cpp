@@ -2,10 +2,11 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "protocol/saved_screen.hpp"
+#include "runtime/log.hpp"
 
 #include <algorithm>
 #include <csignal>
-#include <cstdio>
 
 namespace muntin::runtime {
 
@@ -90,7 +91,7 @@ SessionRef Sessions::resume(SessionRecord record, std::optional<Size> size) {
         record.conversation = ended->record.conversation;
         record.usage = ended->record.usage;
     }
-    m_store.save(record);
+    save_new(record);
     // A new object, since a request may still be waiting on the old one's link.
     auto session = std::make_shared<Session>(std::move(record), Origin::hosted);
     std::replace(m_sessions.begin(), m_sessions.end(), ended, session);
@@ -98,9 +99,10 @@ SessionRef Sessions::resume(SessionRecord record, std::optional<Size> size) {
     const auto failure = attempt([&] { launch(*session, size); });
     if (failure && failure->code() != ExitCode::timed_out) {
         std::replace(m_sessions.begin(), m_sessions.end(), session, ended);
+        m_store.forget_files(session->record.id);
         update(*ended);
     } else {
-        m_home.delete_host_files({ended->record.id});
+        m_store.forget_files(ended->record.id);
     }
     if (failure)
         throw Error(*failure);
@@ -132,7 +134,7 @@ SessionRef Sessions::add(SessionRecord record, Origin origin) {
             throw Error(ExitCode::bad_usage,
                         formatted("the name {} is taken{}; choose another, or free it with `muntin remove {}`",
                                   quoted_text(name), holder->record.archived ? " by an archived session" : "", name));
-        m_store.save(record);
+        save_new(record);
     }
     m_changed.notify();
     return m_sessions.emplace_back(std::make_shared<Session>(std::move(record), origin));
@@ -142,8 +144,8 @@ void Sessions::forget(const SessionRef& session) {
     if (session->removed)
         return;
     m_store.forget_session(session->key());
-    if (session->origin == Origin::hosted)
-        m_home.delete_host_files({session->record.id});
+    if (session->origin != Origin::found)
+        m_store.forget_files(session->record.id);
     session->removed = true;
     m_on_change(session->announced, {});
     session->interest.reset();
@@ -174,9 +176,28 @@ void Sessions::update(Session& session) {
     announce(session);
     if (find(session.record.name).get() != &session)
         return;
-    // What is not saved is found out again by the next runtime, so a full disk need not end this one.
-    if (const auto failure = attempt([&] { m_store.save(session.record); }))
-        std::fprintf(stderr, "%s\n", failure->what());
+    if (const auto failure = attempt([&] { m_store.save(session.record); })) {
+        if (m_unsaved_names.insert(session.record.name).second)
+            log_line(failure->what());
+        m_save_again.set_no_later_than(after(write_retry_time));
+    }
+}
+
+void Sessions::save_new(const SessionRecord& record) {
+    if (const auto failure = attempt([&] { m_store.save(record); })) {
+        // Or its copy would bring back a session that was refused.
+        m_store.forget_files(record.id);
+        throw Error(*failure);
+    }
+}
+
+void Sessions::save_unsaved() {
+    std::erase_if(m_unsaved_names, [this](const std::string& name) {
+        const auto session = find(name);
+        return !session || !attempt([&] { m_store.save(session->record); });
+    });
+    if (!m_unsaved_names.empty())
+        m_save_again.set(after(write_retry_time));
 }
 
 void Sessions::rest_at(Size size) {
@@ -213,6 +234,7 @@ void Sessions::connect_host(Session& session, std::optional<Size> size) {
         record.interrupted = !record.stop_asked && !record.failure && ended_from_outside(ended);
         session.shown_in.reset();
         mark_ended(session);
+        protocol::trim_saved_screens(m_home);
     };
     session.link = std::make_unique<HostLink>(
         m_home, HostId::parse(session.record.id),

@@ -3,6 +3,8 @@
 #include "agents/catalog.hpp"
 #include "runtime/session.hpp"
 
+#include <set>
+
 namespace muntin::runtime {
 
 // Every session, the life of the hosted ones, and which agent is in each.
@@ -41,7 +43,7 @@ public:
 
     // Tells those who wait that the session may have changed.
     void announce(Session& session);
-    // The same, after saving its record.
+    // The same, after saving its record. On a full disk that is tried again until it works.
     void update(Session& session);
 
     // Works out which agent, if any, is in the foreground of the session's terminal, and watches that one.
@@ -67,6 +69,8 @@ public:
     void on_evidence(Handler handler) { m_evidence_handlers.push_back(std::move(handler)); }
 
 private:
+    void save_new(const SessionRecord& record);
+    void save_unsaved();
     void launch(Session& session, std::optional<Size> size);
     void connect_host(Session& session, std::optional<Size> size);
     void watch_agent(Session& session, const agents::Agent* agent);
@@ -76,6 +80,8 @@ private:
     Store& m_store;
     const agents::Catalog& m_catalog;
     std::vector<SessionRef> m_sessions;
+    std::set<std::string> m_unsaved_names;
+    Timer m_save_again{[this] { save_unsaved(); }};
     std::optional<Size> m_resting;
     Condition m_changed;
     ChangeHandler m_on_change;

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/format.hpp"
+#include "runtime/damage.hpp"
 
 #include <array>
 
@@ -68,27 +69,47 @@ std::int64_t schema_version(sql::Database& database) {
 
 } // namespace
 
-Store::Store(const Path& file) : m_database(file, sql::Database::Mode::read_write) {
+Store::Store(const protocol::Home& home)
+    : m_database(home.database(), sql::Database::Mode::read_write), m_copies(home) {
+    m_database.on_damage([home](std::string_view cause) { return set_aside_and_give_way(home, cause); });
+    // This needs no file of shared memory, so a runtime can start on a full disk.
+    m_database.run_script("PRAGMA locking_mode = EXCLUSIVE");
     auto version = schema_version(m_database);
     if (version < 0 || version > std::ssize(migrations))
         throw Error(
             formatted("{} was written by a newer muntin (format {}; this one reads up to {}); upgrade to use it",
-                      quoted_path(file), version, migrations.size()));
+                      quoted_path(home.database()), version, migrations.size()));
     // A commit then outlives the death of this process, and costs no wait for the disk.
-    m_database.run_script("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
+    m_database.run_script(
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 8388608");
     for (; version < std::ssize(migrations); ++version)
         m_database.run_script(
             formatted("BEGIN; {}\nPRAGMA user_version = {}; COMMIT", migrations[version], version + 1));
+    salvage(home, m_database);
+}
+
+template <typename Item>
+std::vector<Item> Store::read_json(std::string_view query, Item (*read)(const json::value&)) {
+    std::vector<Item> items;
+    for (auto rows = m_database.query(query); rows.next();) {
+        if (const auto failure = attempt([&] { items.push_back(read(parse_json(rows.text(0)))); }))
+            m_database.report_damage(failure->what());
+    }
+    return items;
 }
 
 std::vector<SessionRecord> Store::sessions() {
-    std::vector<SessionRecord> sessions;
-    for (auto rows = m_database.query("SELECT record FROM sessions ORDER BY position"); rows.next();)
-        sessions.push_back(record_from(parse_json(rows.text(0))));
+    auto sessions = read_json("SELECT record FROM sessions ORDER BY position", record_from);
+    for (auto& lost : m_copies.missing_from(sessions)) {
+        attempt([&] { save(lost); });
+        std::erase_if(sessions, [&](const SessionRecord& each) { return each.name == lost.name; });
+        sessions.push_back(std::move(lost));
+    }
     return sessions;
 }
 
 void Store::save(const SessionRecord& session) {
+    m_copies.save(session);
     m_database.run("INSERT INTO sessions (name, record) VALUES (?1, ?2) ON CONFLICT (name) DO UPDATE SET record = ?2",
                    {session.name, json_text(to_json(session))});
 }
@@ -100,14 +121,12 @@ void Store::forget_session(const std::string& key) {
 }
 
 std::vector<adapters::Server> Store::servers() {
-    std::vector<adapters::Server> servers;
-    for (auto rows = m_database.query("SELECT server FROM servers"); rows.next();)
-        servers.push_back(protocol::server_from(parse_json(rows.text(0))));
-    return servers;
+    return read_json("SELECT server FROM servers", protocol::server_from);
 }
 
 void Store::save(const adapters::Server& server) {
-    m_database.run("INSERT OR IGNORE INTO servers VALUES (?)", {json_text(to_json(server))});
+    // The next client names it again, so a full disk need not keep anybody from looking.
+    attempt([&] { m_database.run("INSERT OR IGNORE INTO servers VALUES (?)", {json_text(to_json(server))}); });
 }
 
 void Store::forget(const adapters::Server& server) {

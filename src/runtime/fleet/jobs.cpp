@@ -1,5 +1,6 @@
 #include "runtime/fleet/jobs.hpp"
 
+#include "agents/prompt.hpp"
 #include "runtime/fleet/closing.hpp"
 
 namespace muntin::runtime {
@@ -19,8 +20,16 @@ bool done(const Session& session) {
 } // namespace
 
 void Jobs::restore() {
-    for (const auto& session : m_services.sessions.all())
+    for (const auto& session : m_services.sessions.all()) {
+        // The session is saved a moment before its prompt is, and outlives a damaged database.
+        const auto& prompt = session->record.first_prompt;
+        if (prompt && !session->gone() && attempt([&] { m_prompts.find(*session, prompt_id); }))
+            attempt([&] {
+                const auto& agent = m_services.sessions.agent_of(*session);
+                m_prompts.hold(session, {prompt_id, agents::prepare_prompt(agent, *prompt), "job"});
+            });
         see_through(session);
+    }
 }
 
 void Jobs::give(const SessionRef& session, const std::string& text, const std::string& actor) {

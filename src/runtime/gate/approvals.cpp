@@ -24,8 +24,10 @@ bool asks_first_trust(const Session& session) {
 
 Approvals::Approvals(const Gate::Services& services, sql::Database& database, Settings& settings, const Yolo& yolo)
     : m_services(services), m_database(database), m_settings(settings), m_yolo(yolo) {
-    m_database.run("DELETE FROM allowances WHERE substr(run, 1, instr(run, ' ') - 1) NOT IN "
-                   " (SELECT json_extract(record, '$.id') FROM sessions)");
+    attempt([&] {
+        m_database.run("DELETE FROM allowances WHERE substr(run, 1, instr(run, ' ') - 1) NOT IN "
+                       " (SELECT json_extract(record, '$.id') FROM sessions)");
+    });
     services.supervisor.set_deputy([this](Session& session) { return take_in_hand(session); });
 }
 

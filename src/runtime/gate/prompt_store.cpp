@@ -9,9 +9,11 @@ constexpr std::int64_t prompts_kept = 1000;
 
 PromptStore::PromptStore(sql::Database& database) : m_database(database) {
     // A pane that is not adopted has no session of its own, but a retry there must be as harmless as any.
-    m_database.run("DELETE FROM prompts WHERE session NOT IN (SELECT name FROM sessions) AND "
-                   "position <= (SELECT max(position) FROM prompts) - ?",
-                   {prompts_kept});
+    attempt([&] {
+        m_database.run("DELETE FROM prompts WHERE session NOT IN (SELECT name FROM sessions) AND "
+                       "position <= (SELECT max(position) FROM prompts) - ?",
+                       {prompts_kept});
+    });
 }
 
 void PromptStore::rename(const std::string& session, const std::string& to) {
@@ -19,18 +21,20 @@ void PromptStore::rename(const std::string& session, const std::string& to) {
 }
 
 void PromptStore::add(const std::string& session, const Prompt& prompt) {
-    m_database.run("INSERT OR REPLACE INTO prompts (session, id, text, actor, outcome, reason, typing, turn, "
-                   "approves_nothing) VALUES (?, ?, ?, ?, 'queued', '', 0, 0, ?)",
-                   {session, prompt.id, prompt.text, prompt.actor, std::int64_t{prompt.approves_nothing}});
     m_database.run(
         "DELETE FROM prompts WHERE session = ?1 AND outcome != 'queued' AND position <= (SELECT position FROM "
         "prompts WHERE session = ?1 ORDER BY position DESC LIMIT 1 OFFSET ?2)",
         {session, prompts_kept});
+    // Last, so that a sender who hears of a failure knows that nothing was stored.
+    m_database.run("INSERT OR REPLACE INTO prompts (session, id, text, actor, outcome, reason, typing, turn, "
+                   "approves_nothing) VALUES (?, ?, ?, ?, 'queued', '', 0, 0, ?)",
+                   {session, prompt.id, prompt.text, prompt.actor, std::int64_t{prompt.approves_nothing}});
 }
 
 void PromptStore::update(const std::string& session, const Prompt& prompt) {
     m_database.run("UPDATE prompts SET outcome = ?, reason = ?, typing = ?, turn = ? WHERE session = ? AND id = ?",
-                   {name_of(prompt.delivery.outcome), prompt.delivery.reason, std::int64_t{prompt.typing},
+                   {name_of(prompt.delivery.outcome), prompt.delivery.reason,
+                    prompt.typing ? 1 + static_cast<std::int64_t>(prompt.step) : 0,
                     static_cast<std::int64_t>(prompt.turn), session, prompt.id});
 }
 
@@ -55,10 +59,15 @@ std::optional<Prompt> PromptStore::first(std::string_view condition, std::initia
                                  values);
     if (!rows.next())
         return std::nullopt;
-    return Prompt{rows.text(0),         rows.text(1),
-                  rows.text(2),         {protocol::outcome_named(rows.text(3)), rows.text(4)},
-                  rows.integer(5) == 1, static_cast<Prompt::Turn>(rows.integer(6).value_or(0)),
-                  rows.integer(7) == 1};
+    const auto typing = rows.integer(5).value_or(0);
+    return Prompt{rows.text(0),
+                  rows.text(1),
+                  rows.text(2),
+                  {protocol::outcome_named(rows.text(3)), rows.text(4)},
+                  typing > 0,
+                  static_cast<Prompt::Turn>(rows.integer(6).value_or(0)),
+                  rows.integer(7) == 1,
+                  static_cast<Prompt::Step>(typing - 1)};
 }
 
 } // namespace muntin::runtime

@@ -8,16 +8,19 @@ namespace muntin::runtime {
 struct Prompt {
     // How its turn went. A prompt that was never delivered has none.
     enum class Turn { none, running, finished, failed };
+    // The last that may have been taken in typing it. Each is saved first, so that the next runtime repeats none.
+    enum class Step { enter, paste, none };
 
     std::string id;
     std::string text;
     std::string actor;
     protocol::Delivery delivery{protocol::Delivery::Outcome::queued};
-    // It is being typed. Finding this after a restart means that nobody knows whether it arrived.
+    // It is being typed, or was when a runtime ended.
     bool typing = false;
     Turn turn = Turn::none;
     // No rule may allow anything until its turn is over.
     bool approves_nothing = false;
+    Step step = Step::none;
 
     bool held() const { return delivery.outcome == protocol::Delivery::Outcome::queued; }
 };

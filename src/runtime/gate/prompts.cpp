@@ -32,6 +32,15 @@ bool can_take_prompt(const Session& session) {
            !session.watch->tracker().why_not_prompt();
 }
 
+// Whether a prompt that an earlier runtime was typing can be taken up where that one ended.
+bool can_go_on(Session& session, const Prompt& prompt) {
+    if (prompt.step != Prompt::Step::paste)
+        return prompt.step == Prompt::Step::none;
+    session.changed.wait_until([&] { return session.gone() || session.link->size(); });
+    const auto shown = [&] { return session.watch && !session.watch->tracker().why_not_submit(prompt.text); };
+    return session.changed.wait_until(shown, after(paste_time));
+}
+
 // Why a prompt should be refused rather than held; nothing if it can be typed, or will be once the agent is ready.
 std::optional<std::string> why_not_hold(const Session& session, bool behind_others) {
     if (session.queued() && session.record.agent)
@@ -137,13 +146,14 @@ void Prompts::start_courier(const SessionRef& session) {
         return;
     m_couriers.start([this, session] {
         const auto attention = session->link->attend();
-        // If the database fails, the prompts stay there for the next send or the next runtime.
+        // If the database cannot be read, the prompts stay there for the next send or the next runtime.
         attempt([&] {
             while (auto prompt = session->removed ? std::nullopt : m_store.next(session->key())) {
                 session->prompt_approves_nothing = prompt->approves_nothing;
-                if (prompt->typing) {
+                if (prompt->typing && !can_go_on(*session, *prompt)) {
                     prompt->typing = false;
-                    prompt->delivery = {Outcome::uncertain, "the runtime ended while typing it; look at the session"};
+                    prompt->delivery = {Outcome::uncertain,
+                                        "the runtime ended, and may have typed it; look at the session"};
                     report_failure(*session, *prompt);
                 } else if (prompt->held()) {
                     deliver(session, *prompt);
@@ -159,27 +169,38 @@ void Prompts::start_courier(const SessionRef& session) {
 }
 
 void Prompts::deliver(const SessionRef& session, Prompt& prompt) {
+    const bool pasted = prompt.typing && prompt.step == Prompt::Step::paste;
+    if (!pasted && std::exchange(prompt.typing, false))
+        save(*session, prompt);
     const auto withdrawn = [&] { return session->held_prompts == 0; };
     // An agent that has left a shell is not waited for: the next to start there would get a prompt not meant for it.
     const auto agent_left = [&] { return !session->watch && session->link->size(); };
     session->changed.wait_until(
-        [&] { return session->gone() || withdrawn() || agent_left() || can_take_prompt(*session); });
+        [&] { return pasted || session->gone() || withdrawn() || agent_left() || can_take_prompt(*session); });
     if (session->removed || !find(*session, prompt.id).held())
         return;
 
     // Until now a resume would have had to give the first prompt again, and from now on it must not.
     if (can_take_prompt(*session) && std::exchange(session->record.first_prompt, std::nullopt))
         m_services.sessions.update(*session);
+    const auto first_step = prompt.step = pasted ? Prompt::Step::paste : Prompt::Step::none;
     prompt.typing = true;
     save(*session, prompt);
     std::uint64_t turn = 0;
-    bool wrote = false;
+    bool wrote = pasted;
     const auto failure = attempt([&] {
         prompt.delivery = Gate::pass(m_services, session, purpose_of(prompt), [&](Gate& gate) {
-            const ScopeExit note([&] { wrote = gate.wrote(); });
+            const ScopeExit note([&] { wrote |= gate.wrote(); });
             type(gate, prompt, turn);
         });
     });
+    // Nothing was typed, because of a full disk or a stopped host. Whoever was told "queued" relies on another try.
+    if (failure && !session->gone() && (pasted || !m_awaited.contains({session.get(), prompt.id}))) {
+        prompt.step = first_step;
+        save(*session, prompt);
+        Condition().wait(after(write_retry_time));
+        return;
+    }
     prompt.typing = false;
     if (failure)
         prompt.delivery = {Outcome::refused, failure->what()};
@@ -200,8 +221,11 @@ void Prompts::report_failure(Session& session, const Prompt& prompt) {
 
 void Prompts::type(Gate& gate, Prompt& prompt, std::uint64_t& turn) {
     const auto& tracker = gate.watch().tracker();
-    gate.write([&] { return tracker.why_not_prompt(); },
-               [&] { return std::vector<vt::InputEvent>{vt::PasteEvent{prompt.text}}; }, Gate::Effect::prepares);
+    if (std::exchange(prompt.step, Prompt::Step::paste) == Prompt::Step::none) {
+        save(gate.session(), prompt);
+        gate.write([&] { return tracker.why_not_prompt(); },
+                   [&] { return std::vector<vt::InputEvent>{vt::PasteEvent{prompt.text}}; }, Gate::Effect::prepares);
+    }
     gate.wait_until([&] { return !tracker.why_not_submit(prompt.text) || gate.reading().dialog; }, paste_time);
     gate.pause(gate.watch().agent().enter_delay);
 
@@ -216,6 +240,8 @@ void Prompts::type(Gate& gate, Prompt& prompt, std::uint64_t& turn) {
         announced = tracker.turns_announced();
         return std::vector<vt::InputEvent>{vt::KeyEvent{vt::key::enter}};
     };
+    prompt.step = Prompt::Step::enter;
+    save(gate.session(), prompt);
     gate.write(obstacle, enter, Gate::Effect::commits);
     const auto taken = [&] {
         if (tracker.turns_announced() > announced)
@@ -263,9 +289,11 @@ void Prompts::follow_turn(Session& session, Prompt& prompt, std::uint64_t turn) 
 }
 
 void Prompts::save(Session& session, const Prompt& prompt) {
+    // On a full disk this waits, since going on would leave the database telling another story.
+    while (!session.removed && attempt([&] { m_store.update(session.key(), prompt); }))
+        Condition().wait(after(write_retry_time));
     if (session.removed)
         return;
-    m_store.update(session.key(), prompt);
     session.held_prompts = m_store.held_count(session.key());
     m_services.sessions.announce(session);
 }

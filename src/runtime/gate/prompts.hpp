@@ -36,7 +36,7 @@ private:
     void start_courier(const SessionRef& session);
     void report_failure(Session& session, const Prompt& prompt);
     void deliver(const SessionRef& session, Prompt& prompt);
-    static void type(Gate& gate, Prompt& prompt, std::uint64_t& turn);
+    void type(Gate& gate, Prompt& prompt, std::uint64_t& turn);
     void follow_turn(Session& session, Prompt& prompt, std::uint64_t turn);
     void save(Session& session, const Prompt& prompt);
     Prompt refuse(Session& session, Prompt prompt, const std::string& reason);
