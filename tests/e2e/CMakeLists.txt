@@ -4,6 +4,11 @@ target_compile_options(e2e_harness PUBLIC -O0)
 target_link_libraries(e2e_harness PUBLIC test_support muntin_protocol)
 add_dependencies(e2e_harness muntin)
 
+# The same program, with the next version of the runtime's protocol.
+add_executable(newer_muntin ${PROJECT_SOURCE_DIR}/src/main.cpp ../support/programs/newer_version.cpp)
+target_link_libraries(newer_muntin PRIVATE $<TARGET_PROPERTY:muntin,LINK_LIBRARIES>)
+add_dependencies(e2e_harness newer_muntin)
+
 file(GLOB test_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(e2e_tests ${test_sources})
 target_link_libraries(e2e_tests PRIVATE e2e_harness)

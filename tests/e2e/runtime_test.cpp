@@ -2,6 +2,9 @@
 #include "base/socket.hpp"
 #include "base/sqlite.hpp"
 #include "base/task.hpp"
+#include "e2e/harness/faults.hpp"
+#include "e2e/harness/mock_agents.hpp"
+#include "e2e/harness/reboot.hpp"
 #include "e2e/harness/user_terminal.hpp"
 #include "protocol/json_lines.hpp"
 
@@ -17,10 +20,6 @@ void kill_and_wait(pid_t pid) {
     REQUIRE(pid > 1);
     ::kill(pid, SIGKILL);
     REQUIRE(eventually([&] { return !process_info(pid); }));
-}
-
-pid_t host_of(const protocol::SessionInfo& session) {
-    return process_info(session.pid.value()).value().parent;
 }
 
 } // namespace
@@ -60,14 +59,15 @@ TEST_CASE_FIXTURE(World, "the dashboard finds its way to a new runtime") {
     CHECK(eventually([&] { return status("later").size == Size{120, 40}; }));
 }
 
-TEST_CASE_FIXTURE(World, "clients that start together share one runtime") {
-    constexpr std::size_t clients = 12;
+TEST_CASE_FIXTURE(World, "twenty clients that start together share one runtime") {
+    constexpr std::size_t clients = 20;
     std::multiset<std::string> answers;
     TaskGroup tasks;
     for (std::size_t client = 0; client < clients; ++client)
         tasks.start([&] { answers.insert(attempt({"runtime", "start"}).output); });
     run_loop_until([&] { return answers.size() == clients; });
     CHECK(answers.count(run({"runtime", "status"})) == clients);
+    CHECK(processes_with(*this, "serve-runtime").size() == 1);
 }
 
 TEST_CASE_FIXTURE(World, "the runtime leaves when it has nothing to watch, and --unmanaged never starts one") {
@@ -111,6 +111,72 @@ TEST_CASE_FIXTURE(World, "a client replaces an older runtime, and names itself a
     version = protocol::runtime_protocol_version - 1;
     CHECK(status("api") == before);
 }
+
+TEST_CASE_FIXTURE(MockAgents, "an upgrade in the middle of a turn keeps the agent, its viewer and its held prompt") {
+    install(*this, "muntin");
+    start_agent("api");
+    run({"send", "api", "--text", "hang"});
+    run({"send", "api", "--text", "next"});
+    const auto agent = status("api").pid;
+    const auto runtime = runtime_pid();
+    const UserTerminal old_viewer(*this, {"muntin", "attach", "api"});
+    REQUIRE(old_viewer.shows("Thinking"));
+
+    install(*this, "newer_muntin");
+    const UserTerminal new_viewer(*this, {"muntin", "attach", "api"});
+    CHECK(new_viewer.shows("Thinking"));
+    CHECK(runtime_pid() != runtime);
+    CHECK(status("api").pid == agent);
+    order("api", {{"state", "ready"}, {"said", "upgraded"}});
+    CHECK(old_viewer.shows("upgraded"));
+    run({"wait", "api"});
+    CHECK(logged("api", "prompt") == Words{"hang", "next"});
+    CHECK(contains(run_command({test::muntin({"list"}), "", environment}).errors, "this muntin is older"));
+}
+
+TEST_CASE_FIXTURE(World, "joined emoji and accents, printed while the size changes, end no session or runtime") {
+    start("other", "echo ready; exec cat");
+    run({"new", "api", "--", "sh", "-c", R"(while [ ! -e enough ]; do printf "$0"; done; echo; echo over; exec cat)",
+         "👩‍👩‍👧‍👦e\u0301\u0302🇫🇷➡\ufe0f\u200d\u0301字"});
+    const auto runtime = runtime_pid();
+    const auto before = std::pair(status("api").pid, status("other").pid);
+    UserTerminal terminal(*this, test::muntin({"attach", "api"}));
+    for (const Size size : {Size{40, 9}, {1, 1}, {2, 7}, {3, 2}, {97, 30}}) {
+        terminal.resize(size);
+        CHECK(eventually([&] { return status("api").size == size; }));
+    }
+    scratch.write("enough", "");
+    CHECK(terminal.shows("over"));
+    CHECK(runtime_pid() == runtime);
+    kill_runtime(*this);
+    CHECK(std::pair(status("api").pid, status("other").pid) == before);
+}
+
+#ifdef __linux__
+TEST_CASE_FIXTURE(MockAgents,
+                  "with twenty quiet screens and a dashboard open, nothing wakes, and each has one thread") {
+    start_agent("api");
+    for (int count = 1; count < 20; ++count)
+        run({"new", "--", "sh", "-c", "seq -f %079g 50; exec cat"});
+    const UserTerminal terminal(*this, test::muntin({}));
+    REQUIRE(terminal.shows("mock>"));
+    auto processes = processes_with(*this, "--state-dir");
+    processes.push_back(terminal.pid());
+    REQUIRE(processes.size() == 22);
+    const auto total = [&](std::string_view figure) {
+        long sum = 0;
+        for (const pid_t pid : processes)
+            sum += process_figure(pid, figure);
+        return sum;
+    };
+    const auto switches = [&] { return total("voluntary_ctxt_switches") + total("nonvoluntary_ctxt_switches"); };
+    CHECK(total("Threads") == 22);
+    CHECK(eventually([&] {
+        const auto before = switches();
+        return !eventually([&] { return switches() != before; }, std::chrono::seconds(2));
+    }));
+}
+#endif
 
 TEST_CASE_FIXTURE(World, "a malformed request gets an error, and the runtime keeps serving") {
     start("api", "echo ready; exec cat");

@@ -170,6 +170,23 @@ TEST_CASE_FIXTURE(InTmux, "with no room to split, the cause is given and the ses
     CHECK(status("api").live());
 }
 
+TEST_CASE_FIXTURE(InTmux, "a pane that is killed behind our back, and a server that then stops, fill no log") {
+    start("first", "echo ready; exec cat");
+    start("second", "echo ready; exec cat");
+    const auto pane = tmux.run({"split-window", "-P", "-F", "#{pane_id}", "cat"});
+    run({"adopt", pane, "--name", "theirs"});
+    UserTerminal terminal(*this, test::muntin({"--from", "%0"}));
+    REQUIRE(terminal.shows("theirs"));
+    tmux.run({"kill-pane", "-t", pane});
+    CHECK(ends("theirs"));
+    ::kill(tmux.pid(), SIGSTOP);
+    terminal.press("j" + std::string(right_arrow) + "typed");
+    CHECK(terminal.shows("┃typed"));
+    expect_error({"status", "%0"}, ExitCode::timed_out, "answer");
+    ::kill(tmux.pid(), SIGCONT);
+    CHECK(file("muntin/state/runtime.log").empty());
+}
+
 TEST_CASE_FIXTURE(InTmux, "a stopped or dead server gives one error, and the dashboard goes on taking keys") {
     start("first", "echo ready; exec cat");
     start("second", "echo ready; exec cat");

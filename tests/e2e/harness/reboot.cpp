@@ -1,6 +1,7 @@
 #include "e2e/harness/reboot.hpp"
 
 #include "base/process_table.hpp"
+#include "e2e/harness/faults.hpp"
 
 #include <algorithm>
 #include <csignal>
@@ -18,10 +19,8 @@ void end_all(const std::vector<pid_t>& processes, int signal) {
 } // namespace
 
 void reboot(const World& world, int signal) {
-    const auto is_our_host = [&](const ProcessInfo& process) {
-        const auto line = join(process_arguments(process.pid), " ");
-        return contains(line, " serve-host ") && contains(line, world.scratch.path().native() + '/');
-    };
+    const auto ours = processes_with(world, "serve-host");
+    const auto is_our_host = [&](const ProcessInfo& process) { return std::ranges::count(ours, process.pid) > 0; };
     std::vector<pid_t> hosts{world.runtime_pid()};
     std::vector<pid_t> programs;
     for (const auto& process : all_processes()) {

@@ -41,7 +41,9 @@ std::string World::file(const Path& relative) const {
 }
 
 CommandResult World::attempt(const Words& arguments, const std::string& input) const {
-    return run_command({muntin(arguments), input, environment, scratch.path(), 3 * patience});
+    Words command{path("bin/muntin")};
+    command.insert(command.end(), arguments.begin(), arguments.end());
+    return run_command({command, input, environment, scratch.path(), 3 * patience});
 }
 
 std::string World::run(const Words& arguments) const {

@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "protocol/saved_screen.hpp"
 #include "support/scratch.hpp"
+#include "vt/line_text.hpp"
 #include "vt/terminal.hpp"
 
 #include <doctest/doctest.h>
@@ -111,4 +112,30 @@ TEST_CASE("a saved screen that was cut short is not loaded") {
     std::filesystem::resize_file(file, std::filesystem::file_size(file) - 1);
     CHECK(SavedScreen::load(file, SavedScreen::Part::screen));
     CHECK_FALSE(SavedScreen::load(file, SavedScreen::Part::history));
+}
+
+TEST_CASE("a history is cut to its newest rows, and the oldest saved screens lose theirs first") {
+    std::vector<vt::Line> history(100);
+    for (auto& line : history)
+        append_text(line, std::string(1000, &line == &history.back() ? 'z' : 'a'));
+    const auto newest = newest_within(history, 10'000);
+    CHECK(newest.size() == 8);
+    CHECK(newest.back() == history.back());
+
+    const test::Scratch scratch;
+    const auto home = Home::from(scratch.environment());
+    home.prepare();
+    auto time = std::filesystem::file_time_type::clock::now();
+    for (const auto* id : {"new", "middle", "old"}) {
+        SavedScreen{{{3}}, {sample_screen(), history}}.save(home.saved_screen({id}));
+        last_write_time(home.saved_screen({id}), time -= std::chrono::hours(1));
+    }
+    trim_saved_screens(home, 250'000);
+    const auto load = [&](const char* id) {
+        return SavedScreen::load(home.saved_screen({id}), SavedScreen::Part::history).value();
+    };
+    CHECK(load("middle").contents.history == history);
+    CHECK(load("old").contents.history.empty());
+    CHECK(load("old").contents.screen == sample_screen());
+    CHECK(load("old").ended.status.code == 3);
 }
