@@ -88,6 +88,14 @@ void check(const Size& size) {
     require(size == clamp_screen(size));
 }
 
+void check(const vt::Cursor& cursor) {
+    require(cursor.shape <= vt::CursorShape::bar && Rect{{}, largest_screen}.contains(cursor.position));
+}
+
+void check(const vt::Style& style) {
+    require(style.underline <= vt::Underline::dashed);
+}
+
 void check(const vt::Line& line) {
     std::size_t bytes = 0;
     for (const auto& run : line.runs) {
@@ -107,7 +115,7 @@ void check(const vt::ScreenImage& screen) {
 }
 
 void check(const Frame& frame) {
-    require(!frame.title || is_text(*frame.title));
+    require((!frame.title || is_text(*frame.title)) && frame.mouse_tracking <= vt::MouseTracking::motion);
     for (const auto& row : frame.rows)
         require(row.number >= 0 && row.number < frame.size.rows);
 }

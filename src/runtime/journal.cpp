@@ -69,8 +69,10 @@ Journal::Entry Journal::next_entry(std::string_view type, const std::string& ses
 std::int64_t Journal::record(std::string_view type, const std::string& session, const json::object& facts) {
     write_backlog();
     write(next_entry(type, session, facts, true));
+    ++m_last;
+    save_counter();
     m_grown.notify();
-    return ++m_last;
+    return m_last;
 }
 
 std::int64_t Journal::note(std::string_view type, const std::string& session, const json::object& facts) {
@@ -92,8 +94,8 @@ std::string Journal::note_proposal(const std::string& session, const protocol::P
 void Journal::append(Entry entry) {
     m_last = entry.seq;
     m_backlog.push_back(std::move(entry));
-    if (attempt([this] { write_backlog(); }))
-        save_counter();
+    save_counter();
+    attempt([this] { write_backlog(); });
     if (m_backlog.size() > longest_backlog) {
         const auto news = std::ranges::find(m_backlog, false, &Entry::lasting);
         m_backlog.erase(news == m_backlog.end() ? m_backlog.begin() : news);

@@ -102,9 +102,12 @@ TEST_CASE_FIXTURE(World, "a reader misses nothing when the runtime is killed, or
 }
 
 TEST_CASE_FIXTURE(World, "events that cannot be stored are still sent, and their loss is told and never covered over") {
+    run({"runtime", "start"});
+    kill_runtime(*this);
+    change_database(*this, "CREATE TRIGGER full BEFORE INSERT ON news WHEN NEW.facts LIKE '%exited%' "
+                           "BEGIN SELECT raise(ABORT, 'full'); END");
     start("api", "echo ready; exec cat");
     const auto stored = last_seq(*this);
-    change_database(*this, "CREATE TRIGGER full BEFORE INSERT ON news BEGIN SELECT raise(ABORT, 'full'); END");
     ::kill(status("api").pid.value(), SIGTERM);
     REQUIRE(ends("api"));
     const auto unstored = json({"observe", "--after", std::to_string(stored)}).at("events").as_array();

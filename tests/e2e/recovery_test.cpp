@@ -79,10 +79,13 @@ TEST_CASE_FIXTURE(Damage, "a damaged database is set aside, and every session is
     damaged.insert(wreck_page_with("\"started_by_agent\":true"));
     CHECK(eventually([&] { return summary() == before; }));
     stop_runtime();
-    change("UPDATE sessions SET record = 'nonsense' WHERE name = 'child'");
-    damaged.insert(read_file(database));
-    CHECK(eventually([&] { return summary() == before; }));
-    stop_runtime();
+    for (const auto* script :
+         {"UPDATE sessions SET record = 'nonsense' WHERE name = 'child'", "INSERT INTO yolo VALUES (1, '[{')"}) {
+        change(script);
+        damaged.insert(read_file(database));
+        CHECK(eventually([&] { return summary() == before; }));
+        stop_runtime();
+    }
     fs::remove(database);
     CHECK(eventually([&] { return summary() == before; }));
 
@@ -162,7 +165,8 @@ TEST_CASE_FIXTURE(Damage, "a prompt that was pasted when the runtime was killed 
     run({"send", "api", "--text", "hang"});
     run({"send", "api", "--text", "held", "--id", "held"});
     const auto usual = file("muntin/agents/mock.json");
-    scratch.write("muntin/agents/mock.json", std::string(usual).insert(usual.find('{') + 1, R"("enter_delay_ms": 5000,)"));
+    scratch.write("muntin/agents/mock.json",
+                  std::string(usual).insert(usual.find('{') + 1, R"("enter_delay_ms": 5000,)"));
     kill_runtime(*this);
     REQUIRE(reaches("api", State::busy));
     order("api", {{"state", "ready"}});

@@ -30,12 +30,17 @@ bool Reach::holds(const Session& session) const {
 Yolo::Yolo(Sessions& sessions, Journal& journal, sql::Database& database)
     : m_sessions(sessions), m_journal(journal), m_database(database), m_expiry([this] { take_effect(); }) {
     auto rows = m_database.query("SELECT orders FROM yolo");
-    const auto stored = rows.next() ? protocol::parse_json(rows.text(0)) : json::array();
-    for (const auto& value : stored.as_array()) {
-        const protocol::Fields fields(value);
-        const auto scope = protocol::value_named<Scope>(scope_names, fields.required_text("scope"));
-        m_orders.push_back({{scope, fields.required_text("place")}, fields.flag("on"), fields.integer("until")});
-    }
+    const auto text = rows.next() ? rows.text(0) : "[]";
+    const auto unreadable = attempt([&] {
+        const auto stored = protocol::parse_json(text);
+        for (const auto& value : stored.as_array()) {
+            const protocol::Fields fields(value);
+            const auto scope = protocol::value_named<Scope>(scope_names, fields.required_text("scope"));
+            m_orders.push_back({{scope, fields.required_text("place")}, fields.flag("on"), fields.integer("until")});
+        }
+    });
+    if (unreadable)
+        m_database.report_damage(unreadable->what());
     // By then the stored sessions have been found.
     m_expiry.set(Clock::now());
     m_sessions.on_evidence([this](Session& session) {

@@ -58,7 +58,7 @@ std::vector<vt::Line> painted_in_border(const vt::ScreenImage& screen) {
     for (int row = 0; row < inside.rows; ++row)
         canvas.draw({1, row + 1}, inside.columns, screen.rows[row]);
     std::string bytes;
-    vt::Painter({}).paint(canvas, {.shape = screen.cursor.shape}, bytes);
+    vt::Painter({}).paint(canvas, screen.cursor, bytes);
 
     vt::Terminal user(size);
     const auto modes = user.input_modes();

@@ -98,6 +98,10 @@ TEST_CASE("no row, link, title or notice gets through with a control or a broken
         CHECK(refused(vt::Notice{vt::Notice::Kind::notification, text}) == bad);
     }
     CHECK(refused(frame_of({"é", {{.bytes = 1, .count = 1}, {.bytes = 1, .count = 1}}})));
+    // Each of these is written to the terminal as a digit, or picks a sequence from a table.
+    CHECK(refused(Frame{.size = {9, 1}, .cursor = {.shape = vt::CursorShape{7}}}));
+    CHECK(refused(Frame{.size = {9, 1}, .mouse_tracking = vt::MouseTracking{5}}));
+    CHECK(refused(frame_of({"a", {{.style = {.underline = vt::Underline{6}}, .bytes = 1, .count = 1}}})));
 }
 
 TEST_CASE("a saved screen that was cut short is not loaded") {

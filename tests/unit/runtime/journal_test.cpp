@@ -32,7 +32,7 @@ struct Kept {
     }
 
     test::Scratch scratch;
-    Store store{scratch.path() / "state.db"};
+    Store store{{scratch.path(), scratch.path()}};
     std::optional<Journal> journal{std::in_place, store.database(), scratch.path() / "counter"};
 };
 
