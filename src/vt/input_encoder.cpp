@@ -87,10 +87,10 @@ bool is_other_key(KeyEvent key, int level) {
 }
 
 bool needs_kitty_form(KeyEvent key, int flags) {
-    if (key.modifiers || key.code == key::escape)
-        return true;
     // Text from the private use area would be read as one of the protocol's own keys.
-    return (flags & kitty::all_keys) && (key.code < kitty_first_key || key.code > kitty_last_key);
+    if (key.code >= kitty_first_key && key.code <= kitty_last_key)
+        return false;
+    return key.modifiers || key.code == key::escape || (flags & kitty::all_keys);
 }
 
 void encode_kitty_key(KeyEvent key, int flags, std::string& bytes) {

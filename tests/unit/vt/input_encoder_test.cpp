@@ -64,6 +64,8 @@ TEST_CASE("a kitty program gets what its flags ask for") {
     CHECK(pressed("a A Enter Escape C-c BTab", {.kitty_flags = 3}) == "aA\r\033[27u\033[99;5u\033[9;2u");
     CHECK(pressed("Up F1 F3 F13", {.application_cursor = true, .kitty_flags = 1}) == "\033[A\033[P\033[13~\033[57376u");
     CHECK(pressed("C-S-a C-a", {.kitty_flags = 5}) == "\033[97:65;6u\033[97;5u");
+    // As a number, this character would be the keypad's Enter.
+    CHECK(relayed("\033\ue046", {.kitty_flags = 1}) == "\033\ue046");
     CHECK(pressed("a A Enter", {.kitty_flags = 8}) == "\033[97u\033[97;2u\033[13u");
     CHECK(pressed("a A C-a", {.kitty_flags = 31}) == "\033[97;;97u\033[97:65;2;65u\033[97;5u");
 }
