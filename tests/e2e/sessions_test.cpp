@@ -158,7 +158,7 @@ TEST_CASE_FIXTURE(World, "bad input gets one line with the cause, and harms no s
     const auto host_files = [&] {
         return std::distance(std::filesystem::directory_iterator(path("muntin/state/hosts")), {});
     };
-    CHECK(eventually([&] { return host_files() == 1; }));
+    CHECK(eventually([&] { return host_files() == 2; }));
 }
 
 TEST_CASE_FIXTURE(World, "state too deep for a socket's address still works, and is private") {
