@@ -141,6 +141,7 @@ TEST_CASE_FIXTURE(World, "what is meant for muntin's own clients, or for a termi
     for (const auto& [route, body] : {std::pair{"list", R"({"servers": []})"},
                                       {"status", R"({"target": {"id": "%1", "server": {}}})"},
                                       {"answer", R"({"target": "api", "replies": []})"},
+                                      {"propose", R"({"title": "Deploy", "file": "notes", "timeout": 0})"},
                                       {"new", R"({"stdin": true})"},
                                       {"new", R"({"source": "notes"})"},
                                       {"new", R"({"attach": true})"},

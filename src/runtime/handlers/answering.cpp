@@ -62,6 +62,9 @@ json::value propose(const Request& request) {
     const auto details = request.arguments.text("details").value_or("");
     if (trimmed(title).empty() || title.size() + details.size() > longest)
         throw Error(ExitCode::bad_usage, "a request needs a title, and may have 64 KiB of text in all");
+    // Whoever opens it is in another folder than whoever asked.
+    if (const auto file = request.arguments.text("file"); file && !Path(*file).is_absolute())
+        throw Error(ExitCode::bad_usage, quoted_path(*file) + " is not the whole path of a file");
     const auto verdict = request.runtime.filed.file(
         {.subject = AgentText(title), .details = AgentText(details), .file = request.arguments.text("file")},
         request.deadline());
