@@ -60,6 +60,13 @@ ExitCode send(const Call& call) {
     return ExitCode::done;
 }
 
+ExitCode proposals(const Call& call) {
+    const auto result = call.pass_on(operation_named("proposals"));
+    warn_of_remotes(call.context);
+    call.print(result, proposals_text(result));
+    return ExitCode::done;
+}
+
 ExitCode auto_unstick(const Call& call) {
     const auto result = call.pass_on(operation_named("auto-unstick"));
     const Fields fields(result);
@@ -170,7 +177,7 @@ std::vector<Command> agent_commands() {
         command_for("wait", wait),
         gated("interrupt"),
         gated("continue"),
-        passed_on("proposals", proposals_text),
+        command_for("proposals", proposals),
         gated("approve"),
         gated("reject"),
         gated("answer"),

@@ -1,5 +1,7 @@
 #include "cli/command.hpp"
 
+#include "base/text.hpp"
+
 #include <unistd.h>
 
 #include <cerrno>
@@ -10,6 +12,14 @@ void print_text(std::string_view text) {
     // A reader such as `head` may have seen enough.
     if (!write_all(STDOUT_FILENO, text) && errno != EPIPE)
         throw_errno("cannot write the output");
+}
+
+void warn_of_remotes(client::Context& context) {
+    const auto remotes = context.runtime().call("remotes");
+    for (const auto& remote : remotes.as_array()) {
+        if (const auto problem = protocol::Fields(remote).text("problem"))
+            write_all(STDERR_FILENO, "muntin: " + printable(*problem) + '\n');
+    }
 }
 
 json::value Call::pass_on(const protocol::Operation& operation, json::object arguments_given) const {

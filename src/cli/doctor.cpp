@@ -46,6 +46,24 @@ void examine_target(const Call& call) {
     call.print(report, table(rows));
 }
 
+json::array examine_remotes(client::Context& context, Rows& rows, std::vector<std::string>& problems) {
+    json::array remotes;
+    if (const auto failure = attempt([&] {
+            remotes = context.runtime().call("remotes", {{"check", true}}).as_array();
+        }))
+        problems.emplace_back(failure->what());
+    for (const auto& each : remotes) {
+        const Fields remote(each);
+        rows.push_back({"remote", formatted("{} ({}): {}", remote.required_text("name"), remote.required_text("ssh"),
+                                            remote.flag("reachable") ? "connected" : "unreachable")});
+        if (const auto noise = remote.text("login_prints"))
+            rows.push_back({"  note", "its login script prints " + quoted_text(*noise) + ", which is skipped"});
+        if (const auto problem = remote.text("problem"))
+            problems.push_back(*problem);
+    }
+    return remotes;
+}
+
 void examine_setup(const Call& call) {
     auto& context = call.context;
     const auto& detection = context.detection();
@@ -90,6 +108,8 @@ void examine_setup(const Call& call) {
         for (const auto& lack : lacked_when_wrapped())
             rows.push_back({"  lacks", lack});
     }
+    const auto remotes =
+        failure || context.config().remotes.empty() ? json::array() : examine_remotes(context, rows, problems);
     for (const auto& problem : problems)
         rows.push_back({"problem", problem});
 
@@ -100,6 +120,7 @@ void examine_setup(const Call& call) {
                               {"config", to_json(config_file.native())},
                               {"state", to_json(context.home().state_folder.native())},
                               {"wrapped", to_json(wrapped)},
+                              {"remotes", remotes},
                               {"problems", to_json(problems)}};
     call.print(report, table(rows));
 }

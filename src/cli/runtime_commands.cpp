@@ -1,6 +1,8 @@
 #include "base/format.hpp"
 #include "cli/command.hpp"
+#include "cli/relay.hpp"
 #include "cli/session_text.hpp"
+#include "protocol/remote_link.hpp"
 
 // The runtime's operations as commands: the table gives the parameters, and this gives the text.
 namespace muntin::cli {
@@ -37,6 +39,8 @@ std::optional<int> cap_of(client::Context& context) {
 
 ExitCode list(const Call& call) {
     const auto result = call.pass_on(protocol::operation_named("list"));
+    if (!call.arguments().flag("summary"))
+        warn_of_remotes(call.context);
     if (call.arguments().flag(json_parameter.name)) {
         call.print(result, "");
     } else {
@@ -94,6 +98,7 @@ std::vector<Command> runtime_commands() {
           "muntin runtime status",
           {{"verb", Parameter::Type::text, "start, stop or status", Parameter::Use::argument, "VERB"}, json_parameter}},
          control_runtime},
+        {{.name = protocol::relay_command}, relay},
     };
 }
 

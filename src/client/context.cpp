@@ -24,7 +24,9 @@ protocol::RuntimeClient Context::separate_connection() const {
             {.may_start = !m_options.unmanaged,
              .environment = [] { return without_caller(own_environment()); },
              .name = m_options.asker,
-             .restricted = m_options.restricted}};
+             .restricted = m_options.restricted,
+             .relayed = m_options.relayed,
+             .config_file = m_options.config_file ? std::filesystem::absolute(config_file()) : Path()}};
 }
 
 const agents::Catalog& Context::catalog() {

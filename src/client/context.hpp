@@ -16,6 +16,8 @@ struct GlobalOptions {
     std::string asker = "cli";
     // They are not the operator, and nor is any session that they start.
     bool restricted = false;
+    // They are on another machine.
+    bool relayed = false;
 };
 
 // What every command and the dashboard work with. Each part is made when it is first needed.

@@ -81,7 +81,8 @@ void undoing_on_failure(Context& context, Work work) {
 config::SavedLayout over_live_sessions(Context& context, const std::string& name) {
     config::SavedLayout layout{name};
     for (const auto& session : all_sessions(context)) {
-        if (session.live() && session.origin == protocol::Origin::hosted)
+        if (session.live() && session.origin == protocol::Origin::hosted &&
+            session.state != protocol::State::unreachable)
             layout.leaves.push_back({session.name});
     }
     if (layout.leaves.empty())

@@ -4,6 +4,8 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "client/launch.hpp"
+#include "client/remote_wish.hpp"
+#include "protocol/remote_link.hpp"
 
 #include <algorithm>
 
@@ -74,7 +76,17 @@ struct Recipe {
     LaunchPlan plan;
 };
 
+// Its environment, config and folders are that machine's, so the relay there does what we would do here.
+protocol::SessionInfo launch_on_remote(Context& context, std::string_view operation, json::object arguments) {
+    return protocol::session_from(context.runtime().call(operation, std::move(arguments), Duration::max()));
+}
+
 } // namespace
+
+bool names_a_remote(Context& context, std::string_view name) {
+    const auto parts = protocol::RemoteTarget::parse(name);
+    return parts && std::ranges::count(context.config().remotes, parts->remote, &config::Remote::name) > 0;
+}
 
 Path checked_folder(const Path& folder) {
     std::error_code failure;
@@ -86,6 +98,9 @@ Path checked_folder(const Path& folder) {
 }
 
 protocol::SessionInfo new_session(Context& context, const SessionWish& wish) {
+    if (wish.name && names_a_remote(context, *wish.name))
+        return launch_on_remote(context, "remote-new",
+                                {{"target", protocol::to_json(wish.name)}, {"wish", to_json(wish)}});
     if (wish.name)
         protocol::check_session_name(*wish.name);
     if (wish.stop_when_done && !wish.prompt)
@@ -96,6 +111,8 @@ protocol::SessionInfo new_session(Context& context, const SessionWish& wish) {
 }
 
 protocol::SessionInfo resume_session(Context& context, const protocol::SessionInfo& session) {
+    if (session.remote)
+        return launch_on_remote(context, "remote-resume", {{"target", session.target()}});
     Recipe recipe(context, session);
     auto& plan = recipe.plan;
     plan.resumes = true;
@@ -109,8 +126,14 @@ protocol::SessionInfo resume_session(Context& context, const protocol::SessionIn
 
 protocol::SessionInfo fork_session(Context& context, const protocol::SessionInfo& session,
                                    std::optional<std::string> name) {
+    // A copy stays on the same machine, whether or not its name says so.
+    if (session.remote && name && name->starts_with(*session.remote + '/'))
+        name->erase(0, session.remote->size() + 1);
     if (name)
         protocol::check_session_name(*name);
+    if (session.remote)
+        return launch_on_remote(context, "remote-fork",
+                                {{"target", session.target()}, {"name", protocol::to_json(name)}});
     Recipe recipe(context, session);
     recipe.plan.wish.name = std::move(name);
     recipe.take_up(context, Continuation::fork);

@@ -44,6 +44,9 @@ protocol::SessionInfo fork_session(Context& context, const protocol::SessionInfo
 // Denies open dialogs, drops the queue and ends every hosted session. `graceful` first interrupts running turns.
 void close_all(Context& context, bool graceful);
 
+// As "box/api" does, or "box/" for a session whose name is left to that machine.
+bool names_a_remote(Context& context, std::string_view name);
+
 // Absolute, and known to be a folder.
 Path checked_folder(const Path& folder);
 

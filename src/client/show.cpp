@@ -36,7 +36,11 @@ adapters::PaneAddress required_pane(Context& context) {
 }
 
 std::vector<std::string> viewer_command(const Context& context, const std::string& name) {
-    return context.home().command({"attach", "--own-pane", name});
+    std::vector<std::string> words{"attach", "--own-pane", name};
+    // It may be the one that names the session's machine.
+    if (const auto& file = context.options().config_file)
+        words.insert(words.begin(), {"--config", std::filesystem::absolute(*file)});
+    return context.home().command(words);
 }
 
 void focus(Context& context, const adapters::PaneAddress& pane) {
@@ -50,6 +54,9 @@ Shown show_in_pane(Context& context, const json::value& target, adapters::PaneRe
     const auto [session, pane] = locate(context, target, here);
     if (!session.live())
         throw Error(formatted("'{}' has ended, so there is nothing to open", session.name));
+    if (session.remote && session.origin != protocol::Origin::hosted)
+        throw Error(formatted("'{}' is in a pane of a multiplexer on {}; log in there to open it", session.name,
+                              *session.remote));
     // A pane on another server is no use to somebody in this one, if they can have one here.
     if (pane &&
         (session.origin != protocol::Origin::hosted || !here || adapters::same_run(here->server, pane->server))) {
@@ -62,7 +69,9 @@ Shown show_in_pane(Context& context, const json::value& target, adapters::PaneRe
     request.name = session.name;
     // Where the user's own next split will start, unless it has been deleted under the session.
     std::error_code ignored;
-    request.folder = std::filesystem::is_directory(session.cwd, ignored) ? session.cwd : "/";
+    request.folder = session.remote ? std::filesystem::current_path(ignored).native() : session.cwd;
+    if (!std::filesystem::is_directory(request.folder, ignored))
+        request.folder = "/";
     const auto opened = adapters::connect(beside.server)->open(beside.pane, request);
     auto shown = await_pane(context, session.name, {beside.server, opened}).session;
     if (shown.live())

@@ -68,6 +68,31 @@ Wrapping wrapping_from(const JsonNode& node) {
     return wrapping;
 }
 
+bool is_made_of(std::string_view text, std::string_view punctuation) {
+    const auto allowed = [&](char byte) {
+        return std::isalnum(static_cast<unsigned char>(byte)) || contains(punctuation, {&byte, 1});
+    };
+    return !text.empty() && !text.starts_with('-') && std::ranges::all_of(text, allowed);
+}
+
+Remote remote_from(const std::string& name, const JsonNode& node) {
+    constexpr std::size_t longest_name = 32;
+    node.allow_keys({"ssh", "command"});
+    Remote remote{name, node.at("ssh").text()};
+    if (!is_made_of(name, "-_.") || name.size() > longest_name)
+        node.fail(formatted("a remote's name is letters, digits, _, . and -, up to {} bytes", longest_name));
+    // ssh puts the user and the host into the shell line of a ProxyCommand.
+    if (!is_made_of(remote.destination, "-_.@:/[]%+") || contains(remote.destination, "@-") ||
+        contains(remote.destination, "/-"))
+        node.at("ssh").fail(R"(expected a host, "user@host" or "ssh://user@host:port"; options go in ~/.ssh/config)");
+    if (node.find("command"))
+        remote.command = command_at(node, "command");
+    // Quoted, it would not be expanded; but a command starts in the home folder.
+    if (remote.command.front().starts_with("~/"))
+        remote.command.front().front() = '.';
+    return remote;
+}
+
 // A project's comes first, so that it is found first, and the user's own of that name goes.
 template <typename Item>
 void put_first(std::vector<Item>& items, std::vector<Item> first) {
@@ -226,11 +251,8 @@ void read_personal(Config& config, const JsonNode& root) {
     }
     config.keys = root.find("keys");
     config.colors = root.find("colors");
-    for (const auto& [name, node] : members_at(root, "remotes")) {
-        node.allow_keys({"ssh"});
-        config.notices.push_back(formatted("the remote {} at {} is unused: this version does not connect to remotes",
-                                           quoted_text(name), quoted_text(node.at("ssh").text())));
-    }
+    for (const auto& [name, node] : members_at(root, "remotes"))
+        config.remotes.push_back(remote_from(name, node));
 }
 
 void read_into(Config& config, const JsonNode& root, const Reader& reader, bool from_project) {

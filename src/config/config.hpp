@@ -62,6 +62,17 @@ struct SavedLayout {
     std::vector<LayoutLeaf> leaves;
 };
 
+// Another machine, whose sessions are known here as NAME/SESSION.
+struct Remote {
+    std::string name;
+    // As ssh takes it.
+    std::string destination;
+    // What runs muntin there.
+    std::vector<std::string> command{"muntin"};
+
+    bool operator==(const Remote&) const = default;
+};
+
 struct Config {
     std::optional<int> max_live;
     std::chrono::seconds stalled_after = std::chrono::minutes(10);
@@ -72,6 +83,7 @@ struct Config {
     // The user's own, then one for each agent on PATH, then "shell".
     std::vector<Profile> profiles;
     std::vector<SavedLayout> layouts;
+    std::vector<Remote> remotes;
     approval::Rules rules;
     Notify notify;
     // Run in each worktree that muntin makes.

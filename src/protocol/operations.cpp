@@ -98,7 +98,7 @@ std::vector<Operation> session_operations() {
         // A pane's screen as the last tick captured it, once it has changed more than `seen` times.
         {.name = "preview", .parameters = {target, {"seen", Type::integer}}},
         // Sends the sessions now, and again whenever they change.
-        {.name = "watch", .parameters = {servers, {"config_file", Type::text}}},
+        {.name = "watch", .parameters = {servers, {"config_file", Type::text}, {"all", Type::flag}}},
         // The size for sessions that nobody is looking at.
         {.name = "rest-at", .access = Access::drive, .parameters = {{"size", Type::text}}},
         // Whether a session can be read, typed at and automated, and if not, why.
@@ -115,7 +115,7 @@ std::vector<Operation> session_operations() {
 const std::vector<Operation>& operations() {
     static const auto table = [] {
         auto all = session_operations();
-        for (const auto group : {agent_operations, automation_operations}) {
+        for (const auto group : {agent_operations, automation_operations, remote_operations}) {
             for (auto& operation : group())
                 all.push_back(std::move(operation));
         }

@@ -44,7 +44,8 @@ struct Operation {
 };
 
 inline constexpr Parameter target_parameter{"target", Parameter::Type::target,
-                                            "A session's name, or a pane such as %19", Parameter::Use::argument, "T"};
+                                            "A session's name, REMOTE/NAME, or a pane such as %19",
+                                            Parameter::Use::argument, "T"};
 
 inline constexpr Parameter timeout_parameter{"timeout", Parameter::Type::seconds,
                                              "Give up after this long, with exit code 4", Parameter::Use::option,
@@ -57,6 +58,8 @@ inline constexpr Parameter servers_parameter{"servers", Parameter::Type::data};
 std::vector<Operation> agent_operations();
 // And the part for work that nobody watches.
 std::vector<Operation> automation_operations();
+// And for other machines.
+std::vector<Operation> remote_operations();
 
 // Those that the runtime carries out.
 const std::vector<Operation>& operations();

@@ -76,6 +76,10 @@ json::value RuntimeClient::exchange(std::string_view operation, json::object arg
     json::object request{{"id", id}, {"operation", operation}, {"client", m_options.name}};
     if (m_options.restricted)
         request["restricted"] = true;
+    if (m_options.relayed)
+        request["relayed"] = true;
+    if (!m_options.config_file.empty())
+        request["config_file"] = to_json(m_options.config_file.native());
     request["arguments"] = std::move(arguments);
     m_connection->send(std::move(request));
 

@@ -20,6 +20,10 @@ public:
         Duration greeting_limit = std::chrono::seconds(10);
         // It asks for somebody who is not the operator, and so wants to be treated as an agent is.
         bool restricted = false;
+        // It asks for another machine.
+        bool relayed = false;
+        // Names the remotes, in place of the user's config.
+        Path config_file;
     };
 
     RuntimeClient(Home home, Options options) : m_home(std::move(home)), m_options(std::move(options)) {}

@@ -9,8 +9,9 @@
 namespace muntin::protocol {
 namespace {
 
-constexpr std::array<std::string_view, 10> state_names{"queued",  "starting", "ready",   "busy",    "stalled",
-                                                       "blocked", "error",    "unknown", "running", "exited"};
+constexpr std::array<std::string_view, 11> state_names{"queued",  "starting", "ready",      "busy",
+                                                       "stalled", "blocked",  "error",      "unknown",
+                                                       "running", "exited",   "unreachable"};
 constexpr std::array<std::string_view, 4> origin_names{"hosted", "adopted", "found", "filed"};
 
 } // namespace
@@ -57,12 +58,14 @@ std::string summary_of(const std::vector<SessionInfo>& sessions, std::optional<i
     auto summary =
         max_live ? formatted("cap {}/{} live", count([](const auto& each) { return each.holds_slot(); }), *max_live)
                  : formatted("{} live", count([](const auto& each) {
-                                 return each.live() && !each.queued() && each.origin != Origin::filed;
+                                 return each.live() && !each.queued() && each.origin != Origin::filed &&
+                                        each.state != State::unreachable;
                              }));
     for (const auto& [number, word] :
          {std::pair{count([](const auto& each) { return each.queued(); }), "queued"},
           {count([](const auto& each) { return each.state == State::busy; }), "busy"},
           {count([](const auto& each) { return each.state == State::stalled; }), "stalled"},
+          {count([](const auto& each) { return each.state == State::unreachable; }), "unreachable"},
           {count([](const auto& each) { return each.dialog.has_value(); }), "waiting"},
           {count([](const auto& each) { return each.failed() || each.state == State::error; }), "failed"},
           {count([](const auto& each) { return each.unread > 0 && !each.dialog; }), "unread"}}) {
@@ -108,6 +111,7 @@ json::value to_json(const SessionInfo& session) {
     object["focused"] = session.focused;
     object["ttys"] = to_json(session.ttys);
     object["id"] = session.id;
+    object["remote"] = to_json(session.remote);
     object["origin"] = origin_names.at(static_cast<std::size_t>(session.origin));
     object["command"] = to_json(session.command);
     if (auto& size = object["size"]; session.size)
@@ -130,6 +134,7 @@ SessionInfo session_from(const json::value& value) {
     const Fields fields(value);
     SessionInfo session{.name = fields.required_text("name"),
                         .id = fields.required_text("id"),
+                        .remote = fields.text("remote"),
                         .origin = value_named<Origin>(origin_names, fields.required_text("origin")),
                         .state = state_named(fields.required_text("state")),
                         .agent = fields.text("agent"),

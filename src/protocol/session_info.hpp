@@ -5,7 +5,7 @@
 
 namespace muntin::protocol {
 
-enum class State { queued, starting, ready, busy, stalled, blocked, error, unknown, running, exited };
+enum class State { queued, starting, ready, busy, stalled, blocked, error, unknown, running, exited, unreachable };
 
 std::string_view name_of(State state);
 State state_named(std::string_view name);
@@ -41,6 +41,8 @@ struct SessionInfo {
     std::string name;
     // A hosted session's is its HostId.
     std::string id;
+    // The other machine that it is on. Its name then starts with this and a slash.
+    std::optional<std::string> remote;
     Origin origin = Origin::hosted;
     State state = State::running;
     std::optional<std::string> agent;
@@ -90,7 +92,7 @@ struct SessionInfo {
     bool live() const { return state != State::exited; }
     bool queued() const { return state == State::queued; }
     // It counts against the cap.
-    bool holds_slot() const { return live() && !queued() && origin == Origin::hosted; }
+    bool holds_slot() const { return live() && !queued() && origin == Origin::hosted && !remote; }
     bool failed() const { return !live() && origin == Origin::hosted && (failure || (!stopped && exit_code != 0)); }
     // As the "target" argument. A pane's name alone does not say which server it is on.
     const std::string& target() const { return origin == Origin::found ? id : name; }

@@ -17,6 +17,14 @@ constexpr Duration slowest_tick_following = 1s;
 constexpr Duration slowest_tick_searching = 4s;
 constexpr Duration patience_for_marks = 300ms;
 
+const adapters::Pane* pane_among(const ServerWatch& watch, const std::vector<std::string>& ttys) {
+    const auto& panes = watch.panes();
+    const auto pane =
+        std::find_first_of(panes.begin(), panes.end(), ttys.begin(), ttys.end(),
+                           [](const auto& each, const auto& tty) { return each.alive && each.tty == tty; });
+    return pane == panes.end() ? nullptr : &*pane;
+}
+
 } // namespace
 
 Panes::Panes(Store& store, Sessions& sessions, Supervisor& supervisor)
@@ -24,9 +32,22 @@ Panes::Panes(Store& store, Sessions& sessions, Supervisor& supervisor)
     m_sessions.on_viewers_changed([this](Session& session) {
         if (session.host()->viewer_ttys().empty())
             return show(session, std::nullopt, false);
-        for (const auto& watch : m_watches)
-            watch->poke();
+        look_for_viewers();
     });
+}
+
+void Panes::look_for_viewers() {
+    for (const auto& watch : m_watches)
+        watch->poke();
+    m_sessions.changed().notify();
+}
+
+std::optional<Panes::Shown> Panes::pane_with(const std::vector<std::string>& ttys) const {
+    for (const auto& watch : m_watches) {
+        if (const auto* pane = pane_among(*watch, ttys))
+            return Shown{{watch->server(), pane->id}, pane->focused};
+    }
+    return std::nullopt;
 }
 
 void Panes::restore() {
@@ -117,12 +138,7 @@ void Panes::mark_viewers(const ServerWatch& watch) {
     for (const auto& session : m_sessions.all()) {
         if (!session->host())
             continue;
-        const auto& ttys = session->host()->viewer_ttys();
-        const auto& panes = watch.panes();
-        const auto pane =
-            std::find_first_of(panes.begin(), panes.end(), ttys.begin(), ttys.end(),
-                               [](const auto& each, const auto& tty) { return each.alive && each.tty == tty; });
-        if (pane != panes.end())
+        if (const auto* pane = pane_among(watch, session->host()->viewer_ttys()))
             show(*session, PaneAddress{watch.server(), pane->id}, pane->focused);
         else if (session->shown_in && session->shown_in->server == watch.server())
             show(*session, std::nullopt, false);

@@ -18,6 +18,15 @@ public:
     // Asks again about the panes that sessions are in, without waiting long for a server that does not answer.
     void refresh_shown(const std::vector<SessionRef>& sessions);
 
+    struct Shown {
+        adapters::PaneAddress address;
+        bool focused = false;
+    };
+    // The pane that has one of these terminals, as its server was last listed.
+    std::optional<Shown> pane_with(const std::vector<std::string>& ttys) const;
+    // A viewer has come or gone.
+    void look_for_viewers();
+
     // The session that is in this pane or shown there; one is made up for a pane that has none.
     SessionRef session_in(const adapters::PaneAddress& address);
     // `on_named` runs while both sessions exist.

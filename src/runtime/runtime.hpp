@@ -9,6 +9,7 @@
 #include "runtime/gate/approvals.hpp"
 #include "runtime/gate/prompts.hpp"
 #include "runtime/panes.hpp"
+#include "runtime/remotes/machines.hpp"
 
 namespace muntin::runtime {
 
@@ -45,6 +46,7 @@ struct Runtime {
     Progress progress{gate, settings, queue};
     Jobs jobs{gate, prompts};
     Containers containers{sessions};
+    Machines machines{{home, sessions, panes, calls}, settings};
 
     bool asked_to_stay = false;
     bool asked_to_stop = false;

@@ -4,7 +4,7 @@
 #include "base/text.hpp"
 #include "protocol/json_lines.hpp"
 #include "runtime/access.hpp"
-#include "runtime/handlers/request.hpp"
+#include "runtime/handlers/forwarding.hpp"
 
 #include <sys/resource.h>
 #include <unistd.h>
@@ -49,9 +49,9 @@ public:
         : m_failure(attempt([&] { m_runtime.emplace(home); })), m_idle([this] { m_finished = idle(); }),
           m_signals({SIGTERM, SIGINT}, [this](int) { m_finished = true; }),
           m_listener(std::move(listener), [this](Descriptor socket) { accept(std::move(socket)); }) {
-        for (const auto& bindings :
-             {looking_handlers(), lifecycle_handlers(), knowing_handlers(), prompting_handlers(), answering_handlers(),
-              events_handlers(), fleet_handlers(), staging_handlers(), turns_handlers(), yolo_handlers()}) {
+        for (const auto& bindings : {looking_handlers(), lifecycle_handlers(), knowing_handlers(), prompting_handlers(),
+                                     answering_handlers(), events_handlers(), fleet_handlers(), forwarding_handlers(),
+                                     staging_handlers(), turns_handlers(), yolo_handlers()}) {
             for (const auto& [operation, handler] : bindings)
                 m_handlers.emplace(operation, handler);
         }
@@ -109,8 +109,10 @@ private:
                 throw Error(ExitCode::refused, quoted_text(operation.name) + " is for the operator alone");
             auto& tasks = operation.ends_with_caller ? connection.lock()->lookers : m_tasks;
             tasks.start([this, connection, id, &operation, arguments = std::move(arguments), caller, actor,
-                         from_agent = agent || restricted, busy = m_busy] {
-                carry_out(connection, id, {*m_runtime, operation, Fields(arguments), caller, actor, from_agent});
+                         from_agent = agent || restricted, config_file = fields.text("config_file"),
+                         relayed = fields.flag("relayed"), busy = m_busy] {
+                carry_out(connection, id,
+                          {*m_runtime, operation, Fields(arguments), caller, actor, from_agent, config_file, relayed});
             });
         });
         if (failure)
@@ -125,7 +127,11 @@ private:
         };
         json::object reply{{"id", id}};
         json::value result;
-        if (const auto failure = attempt([&] { result = m_handlers.at(request.operation.name)(request); }))
+        const auto failure = attempt([&] {
+            auto forwarded = forward(request);
+            result = forwarded ? *std::move(forwarded) : m_handlers.at(request.operation.name)(request);
+        });
+        if (failure)
             reply["error"] = error_to_json(*failure);
         else
             reply["result"] = std::move(result);
@@ -137,7 +143,8 @@ private:
     bool idle() const {
         if (!m_connections.empty() || m_busy.use_count() > 1)
             return false;
-        return !m_runtime || (!m_runtime->asked_to_stay && m_runtime->sessions.live_count() == 0);
+        return !m_runtime ||
+               (!m_runtime->asked_to_stay && m_runtime->sessions.live_count() == 0 && !m_runtime->machines.active());
     }
 
     void consider_leaving() {

@@ -13,6 +13,8 @@ namespace {
 std::string farewell(protocol::SessionInfo session, const Viewer& viewer) {
     if (viewer.live())
         return formatted("left {}, which is still running", session.name);
+    if (session.remote && !viewer.ending())
+        return formatted("lost sight of {}, which may still be running", session.name);
     session.state = protocol::State::exited;
     if (const auto& ending = viewer.ending()) {
         session.exit_code = ending->status.code;

@@ -11,6 +11,7 @@ using protocol::State;
 using protocol::to_json;
 
 json::value proposals(const Request& request) {
+    auto remote = request.remote_sessions(false);
     auto sessions = request.runtime.filed.all();
     for (const auto& session : request.listed_sessions(false)) {
         if (session->proposal)
@@ -19,6 +20,9 @@ json::value proposals(const Request& request) {
     // An id is a number after a letter, and they are given out in order.
     std::ranges::sort(sessions, {},
                       [](const auto& each) { return std::pair(each.dialog->id.size(), each.dialog->id); });
+    std::ranges::copy_if(remote, std::back_inserter(sessions),
+                         [](const auto& each) { return each.dialog.has_value(); });
+    std::ranges::stable_sort(sessions, {}, [](const auto& each) { return each.dialog->since; });
     json::array list;
     for (const auto& session : sessions) {
         auto& entry = list.emplace_back(to_json(*session.dialog)).get_object();
@@ -118,24 +122,28 @@ json::value audit(const Request& request) {
 
 // Blocked, then failed, then unread; within each, the one that has waited longest.
 json::value neediest(const Request& request) {
-    const auto rank = [](const SessionRef& session) {
-        const auto state = session->state();
-        if (session->proposal)
+    using protocol::SessionInfo;
+    const auto rank = [](const SessionInfo& session) {
+        if (session.dialog)
             return 0;
-        if (state == State::error)
+        if (session.state == State::error)
             return 1;
-        return session->record.unread > 0 && state != State::exited ? 2 : 3;
+        return session.unread > 0 && session.live() && session.state != State::unreachable ? 2 : 3;
     };
-    auto sessions = request.listed_sessions(false);
-    std::erase_if(sessions, [&](const SessionRef& session) { return rank(session) == 3; });
+    const auto remote = request.remote_sessions(false);
+    auto local = request.listed_sessions(false);
+    std::ranges::stable_sort(local, {}, [](const SessionRef& session) { return session->proposed_at; });
+    std::vector<SessionInfo> sessions;
+    std::ranges::transform(local, std::back_inserter(sessions), [](const SessionRef& each) { return each->info(); });
+    sessions.insert(sessions.end(), remote.begin(), remote.end());
+    std::erase_if(sessions,
+                  [&](const SessionInfo& each) { return rank(each) == 3 || each.origin == protocol::Origin::filed; });
     // The one in front of the user comes last, so that jumping again moves on.
-    const auto order = [&](const SessionRef& session) {
-        return std::tuple(session->shown_in && session->focused, rank(session), session->record.unread == 0,
-                          session->proposed_at);
-    };
-    const auto first = std::min_element(sessions.begin(), sessions.end(),
-                                        [&](const auto& one, const auto& other) { return order(one) < order(other); });
-    return first == sessions.end() ? nullptr : to_json((*first)->info());
+    const auto first = std::ranges::min_element(sessions, {}, [&](const SessionInfo& session) {
+        return std::tuple(session.focused, rank(session), session.unread == 0,
+                          session.dialog ? session.dialog->since : 0);
+    });
+    return first == sessions.end() ? nullptr : to_json(*first);
 }
 
 json::value seen(const Request& request) {

@@ -22,9 +22,16 @@ std::vector<SessionInfo> infos_of(const std::vector<SessionRef>& sessions) {
 json::value list(const Request& request) {
     // The cap may have been raised in an editor.
     request.runtime.queue.advance();
-    const auto sessions = request.listed_sessions(request.arguments.flag("all"));
+    const bool all = request.arguments.flag("all");
+    // The dashboard will hear of a remote as soon as it answers, and waits for none.
+    auto remote =
+        request.operation.name == "list" ? request.remote_sessions(all) : sessions_on(request.machines(), all);
+    const auto sessions = request.listed_sessions(all);
     Sessions::await_first_looks(sessions);
-    return to_json(infos_of(sessions));
+    auto infos = infos_of(sessions);
+    std::erase_if(remote, [](const SessionInfo& session) { return session.origin == Origin::filed; });
+    std::ranges::move(remote, std::back_inserter(infos));
+    return to_json(infos);
 }
 
 json::value status(const Request& request) {
@@ -109,12 +116,21 @@ json::value watch(const Request& request) {
         interests.push_back(server->take_interest());
 
     const SessionRecord configured{.config_file = request.arguments.text("config_file")};
+    const bool all = request.arguments.flag("all");
+    auto machines = request.machines();
+    if (request.relayed)
+        Sessions::await_first_looks(sessions_for(request.runtime, reachable, all));
     for (std::optional<Snapshot> sent;;) {
+        if (!request.relayed)
+            machines = request.runtime.machines.use(request.config_file);
         Snapshot now{request.runtime.settings.of(configured).max_live,
-                     infos_of(sessions_for(request.runtime, reachable, false)), request.runtime.catalog.problems()};
+                     infos_of(sessions_for(request.runtime, reachable, all)), request.runtime.catalog.problems()};
         std::ranges::move(request.runtime.filed.all(), std::back_inserter(now.sessions));
+        std::ranges::move(sessions_on(machines, all), std::back_inserter(now.sessions));
         for (auto& problem : request.runtime.settings.problems())
             now.problems.push_back(std::move(problem));
+        for (const auto& machine : machines)
+            std::ranges::move(machine->problems(), std::back_inserter(now.problems));
         for (const auto& server : reachable) {
             if (server->fault())
                 now.problems.emplace_back(server->fault()->what());

@@ -3,6 +3,7 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "git/workspace.hpp"
+#include "protocol/remote_link.hpp"
 
 #include <algorithm>
 
@@ -19,7 +20,38 @@ SessionRef Request::target() const {
         if (session->origin == protocol::Origin::found && session->record.id == name)
             return session;
     }
-    throw Error(ExitCode::no_such_target, "there is no session " + quoted_text(name) + "; see `muntin list --all`");
+    throw no_such_session(name);
+}
+
+Error Request::no_such_session(const std::string& name) const {
+    std::string advice = "see `muntin list --all`";
+    if (const auto parts = protocol::RemoteTarget::parse(name); parts && relayed)
+        advice = "a remote's own remotes are out of reach";
+    else if (parts)
+        advice = formatted("the config has no remote {}, or a mistake that `muntin config check` shows",
+                           quoted_text(parts->remote));
+    return {ExitCode::no_such_target, formatted("there is no session {}; {}", quoted_text(name), advice)};
+}
+
+std::vector<MachineInUse> Request::machines(const std::optional<std::string>& only) const {
+    auto machines = relayed ? std::vector<MachineInUse>() : runtime.machines.use(config_file, only);
+    offer_ssh_agent_of(caller, machines);
+    return machines;
+}
+
+std::vector<protocol::SessionInfo> Request::remote_sessions(bool archived) const {
+    const auto used = machines();
+    for (const auto& machine : used)
+        machine->link().await_first_attempt();
+    return sessions_on(used, archived);
+}
+
+std::vector<protocol::SessionInfo> sessions_on(const std::vector<MachineInUse>& machines, bool archived) {
+    std::vector<protocol::SessionInfo> sessions;
+    for (const auto& machine : machines)
+        std::ranges::move(machine->sessions(), std::back_inserter(sessions));
+    std::erase_if(sessions, [&](const auto& session) { return session.archived && !archived; });
+    return sessions;
 }
 
 SessionRef Request::live_target() const {

@@ -14,6 +14,10 @@ struct Request {
     // For the record: "cli", "dashboard", or "agent NAME".
     std::string actor;
     bool from_agent = false;
+    // The caller's --config, which may name other remotes.
+    std::optional<std::string> config_file;
+    // It comes from another machine. It then sees none of our remotes, so machines that list each other do not loop.
+    bool relayed = false;
     // Sends the caller an event, first waiting until it has taken the last one.
     std::function<void(json::value)> send_event;
 
@@ -30,6 +34,11 @@ struct Request {
     std::vector<std::shared_ptr<ServerWatch>> servers() const;
     // What `list` shows this client, after asking those servers.
     std::vector<SessionRef> listed_sessions(bool archived) const;
+    // The caller's remotes, or the one of this name. They are offered the caller's ssh-agent.
+    std::vector<MachineInUse> machines(const std::optional<std::string>& only = std::nullopt) const;
+    // What `list` shows of them, with their filed requests.
+    std::vector<protocol::SessionInfo> remote_sessions(bool archived) const;
+    Error no_such_session(const std::string& name) const;
     // From the "timeout" argument.
     Deadline deadline() const;
     Gate::Purpose purpose() const { return {actor, std::string(operation.name)}; }
@@ -41,6 +50,8 @@ std::vector<SessionRef> sessions_for(const Runtime& runtime, const std::vector<s
 
 // For an agent that keeps no transcript.
 AgentText reply_on_screen(const agents::Agent& agent, Session& session);
+
+std::vector<protocol::SessionInfo> sessions_on(const std::vector<MachineInUse>& machines, bool archived);
 
 using Handler = json::value (*)(const Request&);
 
@@ -54,6 +65,7 @@ std::vector<Binding> looking_handlers();
 std::vector<Binding> lifecycle_handlers();
 std::vector<Binding> events_handlers();
 std::vector<Binding> fleet_handlers();
+std::vector<Binding> forwarding_handlers();
 std::vector<Binding> knowing_handlers();
 std::vector<Binding> prompting_handlers();
 std::vector<Binding> answering_handlers();

@@ -38,7 +38,7 @@ void Editing::offer_files() {
     const auto offer = [&](const Path& file, std::string detail) {
         choices.push_back({short_path(std::filesystem::absolute(file)), std::move(detail)});
     };
-    if (session && m_model.tab_of(*session) == Tab::files) {
+    if (session && !session->remote && m_model.tab_of(*session) == Tab::files) {
         for (const auto& file : documents_of(*session, m_context.catalog()))
             offer(file, "");
     }

@@ -47,7 +47,8 @@ void Errands::create(const CreateForm& form, Size size, const std::vector<vt::Pa
                              .palette = palette,
                              .worktree = form.worktree()};
     if (const auto folder = form.folder())
-        wish.folder = m_folder / expanded_path(*folder);
+        wish.folder = client::names_a_remote(m_context, wish.name.value_or("")) ? Path(*folder)
+                                                                                : m_folder / expanded_path(*folder);
     const auto errand = [this, wish] {
         SessionInfo session;
         const auto failure = attempt([&] { session = client::new_session(m_context, wish); });
@@ -151,7 +152,7 @@ void Errands::ask_gate(const SessionInfo& session, std::string operation, json::
 }
 
 void Errands::mark_seen(const SessionInfo& session) {
-    if (session.unread == 0 || std::exchange(m_marking_seen, true))
+    if (session.unread == 0 || session.state == protocol::State::unreachable || std::exchange(m_marking_seen, true))
         return;
     m_tasks.start([this, target = session.target()] {
         attempt([&] { m_context.runtime().call("seen", {{"target", target}}); });

@@ -117,6 +117,8 @@ std::optional<std::string> Model::why_not(Action action) const {
     if (session->origin == Origin::filed && !looks)
         return formatted("{} is a request and has no session; {} allows it and {} denies it", name,
                          keys.label(Action::allow), keys.label(Action::deny));
+    if (session->state == protocol::State::unreachable && !looks && action != Action::next_tab)
+        return formatted("{} is unreachable; muntin keeps trying, and `muntin doctor` says why", name);
     if (opens && !session->live())
         return formatted("{} has ended, so there is nothing to open", name);
     if (opens && session->queued())

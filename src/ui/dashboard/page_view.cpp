@@ -10,6 +10,16 @@ constexpr int most_turns = 500;
 constexpr int rest_per_work = 10;
 constexpr Duration shortest_rest = 300ms;
 
+Page page_from(const json::array& lines) {
+    Page page;
+    for (const auto& each : lines) {
+        const protocol::Fields line(each);
+        page.push_back(
+            {line.required_text("text"), line.flag("heading") ? Look{.role = Role::keys, .bold = true} : Look()});
+    }
+    return page;
+}
+
 } // namespace
 
 PageView::PageView(client::Context& context, protocol::SessionInfo session, Tab tab, Callback on_change)
@@ -58,10 +68,12 @@ void PageView::follow(client::Context& context, const Callback& on_change) {
 }
 
 Page PageView::read(client::Context& context) const {
-    if (m_tab == Tab::files)
+    if (m_tab == Tab::files && !m_session.remote)
         return documents_page(documents_of(m_session, context.catalog()));
     // A connection of its own, so that leaving the tab cancels the work.
     auto runtime = context.separate_connection();
+    if (m_tab == Tab::files)
+        return page_from(runtime.call("remote-documents", {{"target", m_session.target()}}).as_array());
     if (m_tab == Tab::transcript)
         return transcript_page(
             runtime.call("transcript", {{"target", m_session.target()}, {"turns", most_turns}}).as_array());

@@ -41,6 +41,8 @@ std::string mark_of(const Model& model, const Arrangement::ListRow& row) {
         const auto unit = unit_for(age_of(model, session));
         return formatted("{}{}", age_of(model, session) / unit.seconds, unit.letter);
     }
+    if (session.state == protocol::State::unreachable)
+        return "unreachable";
     if (session.failed() && !session.failure)
         return session.exit_code ? formatted("exit {}", *session.exit_code) : "lost";
     std::vector<std::string> marks;

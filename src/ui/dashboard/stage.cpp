@@ -28,6 +28,12 @@ void Stage::draw() {
 
 void Stage::arrange_panes(const Colors& colors) {
     const auto& tiles = m_arrangement.tiles;
+    for (const auto& session : m_model.sessions()) {
+        // A remote session is seen through the runtime, which may have been replaced.
+        auto* pane = session.remote && session.live() ? pane_of(session.id) : nullptr;
+        if (pane && pane->viewer() && !pane->viewer()->live() && !pane->viewer()->ending())
+            m_panes.erase(session.id);
+    }
     std::erase_if(m_panes, [&](const auto& entry) {
         return std::none_of(tiles.begin(), tiles.end(),
                             [&](const auto& tile) { return tile.session_id == entry.first; });

@@ -108,6 +108,7 @@ std::string_view glyph_of(const SessionInfo& session) {
     case State::error: return "✕";
     case State::unknown: return "?";
     case State::running: return "·";
+    case State::unreachable: return "⊘";
     case State::exited: break;
     }
     return session.resumable ? "⇡" : "—";
@@ -122,7 +123,7 @@ Role role_of(const SessionInfo& session) {
         return Role::busy;
     if (session.queued())
         return Role::plain;
-    return session.live() ? Role::live : Role::ended;
+    return session.live() && session.state != State::unreachable ? Role::live : Role::ended;
 }
 
 Drawn draw_dashboard(Chrome& chrome, Model& model, const Arrangement& arrangement) {

@@ -38,6 +38,7 @@ Tables measure_agents(const Settings& settings);
 Tables measure_commands(const Settings& settings);
 Tables measure_split(const Settings& settings);
 Tables measure_fleet(const Settings& settings);
+Tables measure_remote(const Settings& settings);
 
 struct Section {
     std::string_view name;
@@ -58,6 +59,7 @@ inline constexpr auto all_sections = std::to_array<Section>({
     {"commands", measure_commands},
     {"split", measure_split},
     {"fleet", measure_fleet},
+    {"remote", measure_remote},
 });
 
 } // namespace muntin::bench

@@ -26,7 +26,7 @@ World::~World() {
                 run({"remove", session.name});
         }
         for (const auto& session : list({"--all", "--multiplexer", "none"})) {
-            if (!session.pid || session.origin != protocol::Origin::hosted)
+            if (!session.pid || session.origin != protocol::Origin::hosted || session.remote)
                 continue;
             const auto host = process_info(*session.pid).value_or(ProcessInfo()).parent;
             ::kill(-*session.pid, SIGKILL);

@@ -87,3 +87,16 @@ TEST_CASE_FIXTURE(Configured, "a mistake names its place and its cause") {
         CHECK_THROWS_WITH(load(mistake.first), doctest::Contains("config.json:1:"));
     }
 }
+
+TEST_CASE_FIXTURE(Configured, "a remote's destination can be neither an option nor a line for a shell") {
+    const auto with = [&](const std::string& name, const std::string& destination) {
+        return load(R"({"remotes": {")" + name + R"(": {"ssh": ")" + destination +
+                    R"(", "command": "~/bin/muntin"}}})");
+    };
+    for (const auto* good : {"box", "dev@box.example", "ssh://dev@[::1]:2222"})
+        CHECK(with("box", good).remotes == std::vector<config::Remote>{{"box", good, {"./bin/muntin"}}});
+    for (const auto* bad : {"", "-oProxyCommand=id", "-F", "dev@-F", "ssh://-F", "box -p 22", "$(id)@box", "a;b"})
+        CHECK_THROWS_WITH(with("box", bad), doctest::Contains("options go in ~/.ssh/config"));
+    for (const auto* bad : {"", "a/b", "-x", "a b", "0:1"})
+        CHECK_THROWS_WITH(with(bad, "box"), doctest::Contains("a remote's name"));
+}

@@ -1,0 +1,192 @@
+#include "protocol/tunnel.hpp"
+
+#include "base/error.hpp"
+#include "base/format.hpp"
+#include "base/text.hpp"
+
+#include <boost/endian/conversion.hpp>
+
+#include <array>
+#include <utility>
+
+// A packet is its kind, then its lane and a count in four bytes each, and for data that many bytes.
+namespace muntin::protocol {
+namespace {
+
+constexpr std::size_t header_size = 9;
+// Also the most that a keystroke can find ahead of it from any one other lane.
+constexpr std::size_t window = 128 << 10;
+
+} // namespace
+
+Lane::Lane(Tunnel& tunnel, std::uint32_t id)
+    : m_tunnel(tunnel.ended() ? nullptr : &tunnel), m_id(id), m_room(window), m_cut(tunnel.ended()) {
+    if (m_tunnel)
+        tunnel.m_lanes[id] = this;
+}
+
+Lane::~Lane() {
+    if (!m_tunnel)
+        return;
+    m_tunnel->m_lanes.erase(m_id);
+    m_tunnel->send(Tunnel::Kind::close, m_id);
+}
+
+void Lane::end() {
+    m_tunnel = nullptr;
+    m_readable.notify();
+    m_writable.notify();
+}
+
+void Lane::write(std::string_view bytes) {
+    if (ended())
+        return;
+    m_unsent += bytes;
+    send_some();
+}
+
+void Lane::send_some() {
+    if (const auto count = std::min(unsent(), m_room); count > 0) {
+        m_tunnel->send(Tunnel::Kind::data, m_id, count, std::string_view(m_unsent).substr(m_sent, count));
+        m_room -= count;
+        m_sent += count;
+    }
+    if (m_sent >= unsent())
+        m_unsent.erase(0, std::exchange(m_sent, 0));
+}
+
+void Lane::wait_until_sent() {
+    m_writable.wait_until([this] { return ended() || unsent() == 0; });
+}
+
+void Lane::wait_for_end() {
+    m_writable.wait_until([this] { return ended(); });
+}
+
+void Lane::make_room(std::size_t count) {
+    // Small amounts are saved up, or each keystroke would cost a second packet.
+    if (count < window / 4 || ended())
+        return;
+    m_owed -= count;
+    m_tunnel->send(Tunnel::Kind::room, m_id, count);
+}
+
+std::optional<std::string> Lane::read() {
+    m_readable.wait_until([this] { return ended() || !m_received.empty(); });
+    if (m_received.empty())
+        return std::nullopt;
+    make_room(m_owed);
+    return std::exchange(m_received, {});
+}
+
+std::optional<std::string> Lane::read_line(std::size_t longest) {
+    std::string line;
+    while (m_readable.wait_until([this] { return ended() || !m_received.empty(); }) && !m_received.empty()) {
+        const auto end = m_received.find('\n');
+        line.append(m_received, 0, end);
+        m_received.erase(0, end == std::string::npos ? end : end + 1);
+        if (line.size() > longest)
+            throw Error(formatted("a message was longer than {} MiB", longest >> 20));
+        make_room(m_owed - m_received.size());
+        if (end != std::string::npos)
+            return line;
+    }
+    return std::nullopt;
+}
+
+Tunnel::Tunnel(Handlers handlers, int beats_of_patience)
+    : m_handlers(std::move(handlers)), m_patience(beats_of_patience) {
+    m_metronome.set(after(beat));
+}
+
+std::unique_ptr<Lane> Tunnel::open() {
+    send(Kind::open, ++m_last_id);
+    return std::make_unique<Lane>(*this, m_last_id);
+}
+
+void Tunnel::end() {
+    m_ended = true;
+    m_metronome.cancel();
+    for (const auto& [id, lane] : std::exchange(m_lanes, {})) {
+        lane->m_cut = true;
+        lane->end();
+    }
+}
+
+void Tunnel::fail(const std::string& cause) {
+    end();
+    m_handlers.on_failure(cause);
+}
+
+// Beats are counted rather than timed, so that a pause of our own is not held against the other side.
+void Tunnel::keep_time() {
+    if (++m_silent_beats > m_patience)
+        return fail(formatted("it has not answered for {} s", (m_patience * beat).count()));
+    send(Kind::beat, 0);
+    m_metronome.set(after(beat));
+}
+
+void Tunnel::send(Kind kind, std::uint32_t lane, std::size_t count, std::string_view data) const {
+    if (m_ended)
+        return;
+    std::array<unsigned char, header_size> header{static_cast<unsigned char>(kind)};
+    boost::endian::store_little_u32(&header[1], lane);
+    boost::endian::store_little_u32(&header[5], count);
+    m_handlers.write(std::string(header.begin(), header.end()).append(data));
+}
+
+void Tunnel::receive(std::string_view bytes) {
+    if (m_ended)
+        return;
+    m_silent_beats = 0;
+    m_partial += bytes;
+    std::string_view rest = m_partial;
+    while (rest.size() >= header_size) {
+        const auto* header = reinterpret_cast<const unsigned char*>(rest.data());
+        const auto kind = static_cast<Kind>(header[0]);
+        const std::size_t count = boost::endian::load_little_u32(header + 5);
+        const auto length = kind == Kind::data ? count : 0;
+        if (count <= window && rest.size() < header_size + length)
+            break;
+        if (count > window ||
+            !take(kind, boost::endian::load_little_u32(header + 1), count, rest.substr(header_size, length)))
+            return fail("something else wrote into the link: " + quoted_text(rest.substr(0, 60)));
+        rest.remove_prefix(header_size + length);
+    }
+    m_partial.erase(0, m_partial.size() - rest.size());
+}
+
+bool Tunnel::take(Kind kind, std::uint32_t id, std::size_t count, std::string_view data) {
+    const auto found = m_lanes.find(id);
+    auto* lane = found == m_lanes.end() ? nullptr : found->second;
+    // What was on its way when we closed a lane is no fault.
+    if (!lane && (kind == Kind::data || kind == Kind::room || kind == Kind::close))
+        return true;
+    switch (kind) {
+    case Kind::open:
+        if (lane || !m_handlers.on_lane)
+            return false;
+        m_handlers.on_lane(std::make_shared<Lane>(*this, id));
+        return true;
+    case Kind::data:
+        lane->m_received += data;
+        lane->m_owed += count;
+        lane->m_readable.notify();
+        return lane->m_owed <= window;
+    case Kind::room:
+        lane->m_room += count;
+        if (lane->m_room > window)
+            return false;
+        lane->send_some();
+        lane->m_writable.notify();
+        return true;
+    case Kind::close:
+        m_lanes.erase(found);
+        lane->end();
+        return true;
+    case Kind::beat: return true;
+    }
+    return false;
+}
+
+} // namespace muntin::protocol

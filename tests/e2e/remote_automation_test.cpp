@@ -1,0 +1,42 @@
+#include "base/task.hpp"
+#include "e2e/harness/listening.hpp"
+#include "e2e/harness/two_machines.hpp"
+
+using namespace muntin;
+using namespace muntin::test;
+using protocol::State;
+
+TEST_CASE_FIXTURE(TwoMachines, "keep-going and its yolo outlast the link, and send nothing twice") {
+    const json::object setup{{"replies", json::array{"Two lines\nALL_DONE"}}};
+    run({"new", "box/api", "--", "hooked", protocol::json_text(setup)});
+    Talker events(*this, test::muntin({"serve", "--session", "box/api", "--after", "0"}));
+    std::optional<CommandResult> result;
+    const Task loop([&] { result = attempt({"keep-going", "box/api", "--text", "hang", "--yolo"}); });
+    REQUIRE(box.reaches("api", State::busy));
+    REQUIRE(eventually([&] { return box.status("api").held_prompts == 0; }));
+    sshd.kill();
+    REQUIRE(eventually([&] { return !box.status("api").yolo; }));
+    sshd.start();
+    REQUIRE(eventually([&] { return box.status("api").yolo; }));
+    box.order("api", {{"dialogs", json::array{"make"}}});
+    REQUIRE(eventually([&] { return result.has_value(); }));
+    CHECK(result.value().output == "Two lines\nALL_DONE\n");
+    CHECK(box.logged("api", "prompt") == Words{"hang"});
+    CHECK(events.await({{"type", "turn_ended"}}).at("session") == "box/api");
+}
+
+TEST_CASE_FIXTURE(TwoMachines, "yolo, staged prompts and HTTP calls take a remote target") {
+    start_agent("box/api");
+    run({"yolo", "start", "box/api"});
+    CHECK(contains(run({"yolo", "status", "box/api"}), "covers box/api"));
+    CHECK(list().at(0).yolo);
+    run({"prepare-prompt", "box/api", "--text", "Review it"});
+    box.run({"editor-helper", "--session", "api", "draft"});
+    CHECK(trimmed(box.file("draft")) == "Review it");
+
+    const HttpServer http(*this, {"--access", "drive"});
+    CHECK(http.post("/v1/send", R"({"target": "box/api", "text": "hello"})").status == 200);
+    CHECK(box.logged("api", "prompt") == Words{"hello"});
+    CHECK(contains(box.run({"audit"}), "http on "));
+    CHECK(http.post("/v1/new", R"({"name": "box/web", "command": ["cat"]})").body.at("name") == "box/web");
+}
