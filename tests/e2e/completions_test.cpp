@@ -41,13 +41,3 @@ TEST_CASE_FIXTURE(World, "values are completed from the config that the line nam
     CHECK(run({"complete", "--", "send", "--he"}) == "--help\n");
     CHECK(run({"complete", "--", "new", "--", "--he"}).empty());
 }
-
-TEST_CASE_FIXTURE(World, "every command has help with an example") {
-    CHECK(contains(run({"--help"}), "Example: muntin "));
-    const auto commands = run({"complete", "--", ""});
-    CHECK(lines_of(commands).size() > 30);
-    for (const auto command : lines_of(commands)) {
-        const auto help = run({std::string(command), "--help"});
-        CHECK_MESSAGE(contains(help.substr(help.find("Example: ")), "muntin " + std::string(command)), command);
-    }
-}

@@ -1,0 +1,28 @@
+#include "e2e/harness/examples.hpp"
+#include "e2e/harness/world.hpp"
+
+using namespace muntin;
+using namespace muntin::test;
+
+namespace {
+
+std::string example_in(const std::string& help) {
+    constexpr std::string_view heading = "Example: ";
+    const auto start = help.find(heading);
+    REQUIRE_MESSAGE(start != std::string::npos, help);
+    return std::string(lines_of(std::string_view(help).substr(start + heading.size())).at(0));
+}
+
+} // namespace
+
+TEST_CASE_FIXTURE(World, "every --help has an example of its command, and the example works") {
+    CHECK(fault_of({"muntin --help", example_in(run({"--help"}))}) == "");
+    const auto commands = run({"complete", "--", ""});
+    CHECK(lines_of(commands).size() > 30);
+    for (const auto line : lines_of(commands)) {
+        const std::string command(line);
+        const auto example = example_in(run({command, "--help"}));
+        CHECK_MESSAGE(contains(example, "muntin " + command), command);
+        CHECK(fault_of({example, example}) == "");
+    }
+}
