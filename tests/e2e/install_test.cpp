@@ -40,8 +40,7 @@ struct Installation : MockAgents {
 
     void use(const Path& prefix) {
         fs::remove(path("bin/muntin"));
-        environment["PATH"] = (prefix / "bin").native() + ':' + environment["PATH"];
-        environment["MANPATH"] = prefix / "share/man";
+        fs::create_symlink(prefix / "bin/muntin", path("bin/muntin"));
         environment["XDG_DATA_DIRS"] = prefix / "share";
     }
 
@@ -138,7 +137,6 @@ TEST_CASE("the Homebrew formula depends on all that scripts/setup would install 
 
 TEST_CASE_FIXTURE(World, "key bindings name the link on PATH, which outlasts an upgrade") {
     CHECK(contains(run({"bindings", "iterm2"}), path("bin/muntin").native()));
-    fs::remove(path("bin/muntin"));
-    scratch.write("bin/muntin", "#!/bin/sh\n");
+    environment["PATH"] = scratch.write("other/muntin", "#!/bin/sh\n").parent_path();
     CHECK(contains(run({"bindings", "iterm2"}), fs::canonical(built_program("muntin")).native()));
 }
