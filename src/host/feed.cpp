@@ -20,7 +20,7 @@ constexpr std::size_t rows_in_a_small_change = 2;
 constexpr std::uint64_t lines_in_a_flood = 500;
 // What tmux keeps by default, and few enough to send again on each resize.
 constexpr std::size_t lines_to_backfill = 2000;
-// The screen comes first after a resize, and a border that is being dragged brings many.
+// A flood that stops for less has only lost its processor, and a border that is being dragged brings many resizes.
 constexpr Duration backfill_delay = 100ms;
 
 std::uint64_t lines_between(vt::HistoryMark first, vt::HistoryMark last) {
@@ -45,7 +45,8 @@ void Feed::note(const vt::RowSet& damage) {
 
 void Feed::note_resize() {
     start_afresh();
-    m_backfill_at = after(backfill_delay);
+    if (m_restart_scrollback)
+        m_backfill_at = after(backfill_delay);
 }
 
 void Feed::start_afresh() {
@@ -127,9 +128,9 @@ bool Feed::add_departed(protocol::Frame& frame, bool everything) {
     if (m_scrollback == Scrollback::unused || frame.alternate_screen)
         return true;
     const auto end = m_terminal.history_end();
-    if (lines_between(std::exchange(m_end_at_last_frame, end), end) > lines_in_a_flood && !everything)
-        return false;
-    if (m_restart_scrollback && Clock::now() < m_backfill_at && !everything)
+    if (lines_between(std::exchange(m_end_at_last_frame, end), end) > lines_in_a_flood)
+        m_backfill_at = after(backfill_delay);
+    if (Clock::now() < m_backfill_at && !everything)
         return false;
 
     if (std::exchange(m_erasures, m_terminal.history_erasures()) != m_terminal.history_erasures())
