@@ -4,6 +4,8 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "protocol/operations.hpp"
+#include "support/locations.hpp"
+#include "support/ssh_server.hpp"
 
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
@@ -113,6 +115,38 @@ private:
     int m_last_id = 0;
 };
 
+class Ssh : public Way {
+public:
+    explicit Ssh(const Stage& stage) : Way({"ssh", "Command, over ssh"}), m_sshd(stage.environment()) {
+        m_sshd.introduce(m_here, "box");
+        m_here.write("muntin/config.json", R"({"remotes": {"box": {"ssh": "box"}}})");
+        // The login is not timed.
+        run(command_for("status", {{"target", "box/api"}}));
+    }
+    Ssh(const Ssh&) = delete;
+    Ssh& operator=(const Ssh&) = delete;
+    ~Ssh() override {
+        attempt([this] { run({{"muntin", "runtime", "stop"}}); });
+    }
+
+    std::string call(std::string_view operation, const json::object& arguments) override {
+        json::object remote = arguments;
+        for (const char* key : {"target", "session", "name"})
+            if (auto* name = remote.if_contains(key))
+                name->as_string().insert(0, "box/");
+        return run(command_for(operation, remote));
+    }
+
+private:
+    std::string run(Command command) const {
+        command.arguments.front() = test::built_program("muntin");
+        return output_of(std::move(command), m_here.environment(), m_here.path());
+    }
+
+    test::Scratch m_here;
+    test::SshServer m_sshd;
+};
+
 } // namespace
 
 std::unique_ptr<Way> http_into(const Stage& stage) {
@@ -121,6 +155,10 @@ std::unique_ptr<Way> http_into(const Stage& stage) {
 
 std::unique_ptr<Way> mcp_into(const Stage& stage) {
     return std::make_unique<Mcp>(stage);
+}
+
+std::unique_ptr<Way> ssh_into(const Stage& stage) {
+    return std::make_unique<Ssh>(stage);
 }
 
 } // namespace muntin::bench

@@ -7,5 +7,7 @@ namespace muntin::bench {
 
 std::unique_ptr<Way> http_into(const Stage& stage);
 std::unique_ptr<Way> mcp_into(const Stage& stage);
+// Commands on another machine, which has the stage as its remote.
+std::unique_ptr<Way> ssh_into(const Stage& stage);
 
 } // namespace muntin::bench

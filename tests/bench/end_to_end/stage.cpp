@@ -90,9 +90,9 @@ void Stage::close() {
         attempt([&] { run(command); });
 }
 
-std::string Stage::run_whole(Command command) const {
-    command.environment = m_environment;
-    command.folder = m_scratch.path();
+std::string output_of(Command command, const Environment& environment, const Path& folder) {
+    command.environment = environment;
+    command.folder = folder;
     command.timeout = patience;
     auto result = run_command(command);
     if (result.exit_code != 0)

@@ -21,6 +21,9 @@ std::string session_name(int session);
 // A character that no earlier call has given for a long while. Every terminal agrees on its width.
 std::string fresh_glyph();
 
+// Throws if the command fails.
+std::string output_of(Command command, const Environment& environment, const Path& folder);
+
 struct StageOptions {
     int sessions = 1;
     int history_lines = bench::history_lines;
@@ -49,7 +52,9 @@ public:
 
     // Returns the output; throws if the command fails.
     std::string run(const Arguments& command) const { return run_whole({.arguments = command}); }
-    std::string run_whole(Command command) const;
+    std::string run_whole(Command command) const {
+        return output_of(std::move(command), m_environment, m_scratch.path());
+    }
     // Waits until the session has session_size.
     void await_size(int session);
     // Returns once the product has taken in the whole file.

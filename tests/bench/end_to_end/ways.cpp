@@ -7,7 +7,6 @@
 #include "protocol/operations.hpp"
 
 namespace muntin::bench {
-namespace {
 
 Command command_for(std::string_view operation, const json::object& arguments) {
     if (operation == "new") {
@@ -38,8 +37,6 @@ Command command_for(std::string_view operation, const json::object& arguments) {
     return command;
 }
 
-} // namespace
-
 std::string CommandLine::call(std::string_view operation, const json::object& arguments) {
     return m_stage.run_whole(command_for(operation, arguments));
 }
@@ -58,6 +55,7 @@ std::vector<std::unique_ptr<Way>> all_ways_into(Stage& stage) {
     ways.push_back(std::make_unique<CommandLine>(stage));
     ways.push_back(http_into(stage));
     ways.push_back(mcp_into(stage));
+    ways.push_back(ssh_into(stage));
     return ways;
 }
 

@@ -30,6 +30,8 @@ private:
     const Stage& m_stage;
 };
 
+Command command_for(std::string_view operation, const json::object& arguments);
+
 // In milliseconds. Throws unless the answer holds `expected`.
 double time_call(Way& way, std::string_view operation, const json::object& arguments, std::string_view expected);
 

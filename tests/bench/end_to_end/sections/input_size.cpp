@@ -112,17 +112,18 @@ void time_pastes(ScalingStep& step, unsigned seed, std::size_t bytes) {
     });
 }
 
-// The prompts so far have left records, which are copied.
+// The record of a prompt is copied. The copies have no outcome, and so are uncertain.
 void time_audit(ScalingStep& step, int records) {
     Stage& stage = step.stage();
     step.stop_runtime();
     sql::Database(stage.scratch().path() / "muntin/state/state.db", sql::Database::Mode::read_write)
         .run("WITH RECURSIVE copies(number) AS (SELECT 1 UNION ALL SELECT number + 1 FROM copies WHERE number < ?1) "
              "INSERT INTO journal (time, type, session, facts) SELECT time, type, session, facts "
-             "FROM copies CROSS JOIN (SELECT * FROM journal WHERE type = 'action' LIMIT 1)",
+             "FROM copies CROSS JOIN (SELECT * FROM journal "
+             "WHERE type = 'action' AND session = 'api' AND facts LIKE '%Go on%' LIMIT 1)",
              {std::int64_t{records}});
     step.open_dashboard("api", "LIVE");
-    step.time("`audit` of 10,000 records", {"audit", {{"session", "api"}}, "delivered"});
+    step.time("`audit` of 10,000 records", {"audit", {{"session", "api"}}, "uncertain"});
 }
 
 } // namespace

@@ -42,7 +42,7 @@ Tables measure_keys(const Settings& settings) {
     const std::string log = generate(Payload::plain_log, settings.seed, 64 << 10);
     for (Stage& stage : stages)
         stage.probe(1).ask("load " + stage.scratch().write("log", log).native());
-    for (int turn = 0; turn < (settings.quick ? 2 : 30); ++turn) {
+    for (int turn = 0; turn < (settings.quick ? 2 : 25); ++turn) {
         for (Stage& stage : stages) {
             type_a_turn(stage, alone);
             stage.probe(1).ask("pour on");

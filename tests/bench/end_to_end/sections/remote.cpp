@@ -1,6 +1,5 @@
 #include "base/error.hpp"
 #include "base/scope_exit.hpp"
-#include "base/text.hpp"
 #include "bench/end_to_end/sections.hpp"
 #include "bench/end_to_end/stage.hpp"
 #include "bench/end_to_end/waiting.hpp"
@@ -12,10 +11,7 @@ namespace muntin::bench {
 namespace {
 
 std::string run_in(const test::Scratch& home, const Arguments& words) {
-    const auto result = run_command({words, "", home.environment(), home.path()});
-    if (result.exit_code != 0)
-        throw Error(join(words, " ") + " failed: " + result.errors);
-    return result.output;
+    return output_of({words}, home.environment(), home.path());
 }
 
 } // namespace
