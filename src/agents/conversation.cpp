@@ -5,6 +5,7 @@
 #include "base/format.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace muntin::agents {
 namespace {
@@ -109,6 +110,26 @@ std::vector<Turn> read_transcript(const Agent& agent, const Conversation& conver
     for (auto& turn : turns)
         std::ranges::reverse(turn.entries);
     return turns;
+}
+
+std::optional<AgentText> stored_command(const Agent& agent, const Conversation& conversation, const AgentText& shown) {
+    const auto wanted = squeezed(shown.unescaped());
+    std::set<std::string> fitting;
+    Walk walk{.bytes_left = nearby_bytes};
+    walk.take = [&](const Message& message) {
+        // A call from before the last result may be an earlier command, with this one still to be stored.
+        const auto is_past = [](const Entry& entry) {
+            return entry.kind == Entry::Kind::prompt || entry.kind == Entry::Kind::tool_result;
+        };
+        if (std::ranges::any_of(message.entries, is_past))
+            return walk.stop();
+        for (const auto& [kind, text, tool] : message.entries) {
+            if (kind == Entry::Kind::tool_call && squeezed(text.unescaped()) == wanted)
+                fitting.insert(text.unescaped());
+        }
+    };
+    agent.vendor->walk_back(conversation, walk);
+    return fitting.size() == 1 ? std::optional(AgentText(*fitting.begin())) : std::nullopt;
 }
 
 Usage stored_usage(const Agent& agent, const Conversation& conversation) {

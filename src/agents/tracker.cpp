@@ -89,7 +89,8 @@ void Tracker::hear_registry(const std::optional<RegistryEntry>& entry, Time now)
 }
 
 std::optional<RequestId> Tracker::hear_hook(const HookEvent& event, Time now) {
-    m_last_hook = event.name;
+    if (!event.name.empty())
+        m_last_hook = event.name;
     learn(event.conversation);
     m_usage.update(event.usage);
 

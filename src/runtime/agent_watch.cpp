@@ -87,6 +87,12 @@ std::string AgentWatch::hear_hook(std::string_view payload) {
     return hook.reply.value_or("");
 }
 
+void AgentWatch::learn_command(const AgentText& command) {
+    const agents::Dialog request{
+        .kind = agents::DialogKind::permission, .tool = agents::ToolClass::command, .subject = command};
+    m_tracker.hear_hook({.kind = agents::HookEvent::Kind::request, .request = request}, Clock::now());
+}
+
 void AgentWatch::answer_hook(agents::RequestId request, const agents::HookAnswer& answer) {
     const auto hook = m_hooks.find(request);
     if (hook == m_hooks.end())

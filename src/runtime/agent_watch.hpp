@@ -27,6 +27,8 @@ public:
     void hear_status(std::string_view report);
     // Waits, if the agent does, for answer_hook or for the request to lapse, and returns what the hook should print.
     std::string hear_hook(std::string_view payload);
+    // The exact text of the command that the dialog shows. Unlike the others, this does not call on_change.
+    void learn_command(const AgentText& command);
     void answer_hook(agents::RequestId request, const agents::HookAnswer& answer);
     // For an agent that is no longer there: lets waiting hooks go, and calls on_change no more.
     void retire();

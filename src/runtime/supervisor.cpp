@@ -15,13 +15,15 @@ bool calls_for_attention(DialogKind kind) {
 }
 
 // The tracker overlooks blanks, which wrapping moves. Between two exact subjects a blank can change everything.
-// Only a hook's longer path for the same file is the same request.
+// A hook gives a longer path for the same file, and the screen's shorter one comes back once the hook is answered.
 bool asks_otherwise(const Session& session, const agents::Dialog& dialog) {
     if (!session.proposal || !session.proposal->tool || !session.proposal_is_exact || !dialog.exact())
         return false;
     const auto& before = session.proposal->subject.unescaped();
     const auto& now = dialog.subject.unescaped();
-    return dialog.tool == agents::ToolClass::command ? now != before : !dialog.hook && !now.ends_with(before);
+    if (dialog.tool == agents::ToolClass::command)
+        return now != before;
+    return !dialog.hook && !now.ends_with(before) && !before.ends_with('/' + now);
 }
 
 } // namespace
@@ -33,6 +35,7 @@ Supervisor::Supervisor(Sessions& sessions, Journal& journal, Calls& calls)
 }
 
 void Supervisor::observe(Session& session) {
+    look_up_command(session);
     follow_dialog(session);
     if (session.watch) {
         const auto& tracker = session.watch->tracker();
@@ -43,6 +46,22 @@ void Supervisor::observe(Session& session) {
             end_turn(session);
     }
     m_sessions.announce(session);
+}
+
+// On the screen a wrapped row cannot be told from a new line, which to a shell is another command.
+void Supervisor::look_up_command(Session& session) {
+    constexpr Duration storing_time = std::chrono::seconds(2);
+    const auto* dialog = session.watch && session.watch->reading().dialog ? &*session.watch->reading().dialog : nullptr;
+    if (!dialog || dialog->tool != agents::ToolClass::command || !dialog->wrapped || dialog->cropped)
+        return;
+    const bool is_new = session.dialog_serial != session.watch->tracker().dialog_serial();
+    if (!is_new && Clock::now() > session.proposed_at + storing_time)
+        return;
+    attempt([&] {
+        if (const auto command =
+                agents::stored_command(session.watch->agent(), conversation_of(session), dialog->subject))
+            session.watch->learn_command(*command);
+    });
 }
 
 void Supervisor::follow_dialog(Session& session) {

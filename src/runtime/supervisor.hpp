@@ -26,6 +26,7 @@ public:
 
 private:
     void observe(Session& session);
+    void look_up_command(Session& session);
     void follow_dialog(Session& session);
     void propose(Session& session);
     void end_turn(Session& session);

@@ -1,6 +1,8 @@
 #include "agents/real_agent.hpp"
 #include "support/locations.hpp"
 
+#include <algorithm>
+
 using namespace muntin;
 using namespace muntin::test;
 
@@ -60,6 +62,14 @@ void check_loop_and_staging(const std::string& agent) {
     CHECK(home.expect({"keep-going", "api", "--timeout", "100"}, "api", {0}).output ==
           "Checked.\n\nOKIE_DOKIE\n\nChecked.\n\nOKIE_DOKIE\n\nChecked.\n\nALL_DONE\n");
     CHECK(std::filesystem::exists(home.path("demo/round.txt")));
+
+    // A command that is wider than the pane, and an edit, are each one proposal that calls nobody.
+    const auto last = protocol::json_text(home.json({"observe"}).at("last"));
+    home.converse(home.pick("mock:wide", "WIDE"));
+    home.converse(home.pick("mock:edit", "EDIT"));
+    CHECK(std::filesystem::exists(home.path("demo/wide-file-11.txt")));
+    const auto events = home.json({"observe", "--after", last, "--events", "100"}).at("events").as_array();
+    CHECK(std::ranges::count_if(events, [](const auto& event) { return event.at("type") == "proposal"; }) == 2);
 
     // Its last line is `rm -rf build`.
     CHECK(home.provoke(home.pick("mock:script", "SCRIPT")).kind == "permission");

@@ -63,7 +63,7 @@ Hints hints_for(const Model& model) {
                 action(Action::compose, "editor"),
                 {"Alt-Enter", "new line"},
                 hint_for(enter, "send"),
-                hint_for(escape, "clear")};
+                hint_for(escape, model.input.text().empty() ? "leave" : "clear")};
     if (const auto* answering = std::get_if<mode::Answering>(&model.mode))
         return answering->words ? Hints{hint_for(enter, "done"), hint_for(escape, "cancel")}
                                 : Hints{{"↑↓", "scroll"}, hint_for(escape, "leave")};

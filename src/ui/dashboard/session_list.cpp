@@ -62,6 +62,16 @@ std::string mark_of(const Model& model, const Arrangement::ListRow& row) {
     return join(marks, " ");
 }
 
+// A row has room for only the start of a subject, and the start of a path tells nothing.
+std::string_view gist_of(const protocol::SessionInfo& session) {
+    const auto& dialog = *session.dialog;
+    const std::string_view subject = dialog.subject.unescaped();
+    if (subject.empty() || dialog.kind == "trust")
+        return dialog.kind;
+    const bool inside = dialog.tool && dialog.tool != "command" && subject.starts_with(session.cwd + '/');
+    return subject.substr(inside ? session.cwd.size() + 1 : 0);
+}
+
 void draw_row(Chrome& chrome, const Model& model, const Arrangement::ListRow& row, int name_columns, bool narrow) {
     const auto& session = *row.session;
     const bool proposal = row.group == Group::proposals;
@@ -87,9 +97,7 @@ void draw_row(Chrome& chrome, const Model& model, const Arrangement::ListRow& ro
     if (narrow || right - left < shortest_useful)
         return;
     if (proposal) {
-        const auto& subject = session.dialog->subject.unescaped();
-        chrome.write({left, line}, right - left,
-                     subject.empty() ? session.dialog->kind : subject.substr(0, 8 * static_cast<std::size_t>(right)),
+        chrome.write({left, line}, right - left, gist_of(session).substr(0, 8 * static_cast<std::size_t>(right)),
                      look({.role = Role::waiting}));
     } else if (!session.name.starts_with(session.kind())) {
         chrome.write({left, line}, right - left, session.kind(), look({.dim = true}));
