@@ -112,6 +112,19 @@ std::vector<Turn> read_transcript(const Agent& agent, const Conversation& conver
     return turns;
 }
 
+std::optional<Entry> last_entry(const Agent& agent, const Conversation& conversation) {
+    std::optional<Entry> last;
+    Walk walk{.bytes_left = nearby_bytes};
+    walk.take = [&](Message message) {
+        if (last || message.entries.empty())
+            return;
+        last = std::move(message.entries.back());
+        walk.stop();
+    };
+    agent.vendor->walk_back(conversation, walk);
+    return last;
+}
+
 std::optional<AgentText> stored_command(const Agent& agent, const Conversation& conversation, const AgentText& shown) {
     const auto wanted = squeezed(shown.unescaped());
     std::set<std::string> fitting;

@@ -56,6 +56,9 @@ struct Turn {
 std::vector<Turn> read_transcript(const Agent& agent, const Conversation& conversation,
                                   std::size_t most_turns = SIZE_MAX);
 
+// The newest of all, if it lies near the end.
+std::optional<Entry> last_entry(const Agent& agent, const Conversation& conversation);
+
 // The command that a dialog shows wrapped, as the agent stored it in this turn: the one that differs only in its
 // blanks. Nothing if there is none, or more than one.
 std::optional<AgentText> stored_command(const Agent& agent, const Conversation& conversation, const AgentText& shown);

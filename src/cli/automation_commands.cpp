@@ -3,8 +3,6 @@
 #include "cli/prompt_text.hpp"
 #include "cli/session_text.hpp"
 
-#include <algorithm>
-
 // Standing orders for the runtime: yolo, and prompts that are staged.
 namespace muntin::cli {
 namespace {
@@ -67,10 +65,11 @@ ExitCode prepare_prompt(const Call& call) {
 }
 
 ExitCode editor_helper(const Call& call) {
-    constexpr std::size_t largest_draft = 16 << 20;
+    constexpr std::size_t largest_draft = 1 << 20;
     const auto file = std::filesystem::absolute(call.arguments().required_text("file"));
     // The agent's own tools have the same editor, and a prompt must not become the message of a commit.
-    if (std::ranges::count(file, ".git") > 0)
+    const auto is_gits = [](const Path& folder) { return std::filesystem::is_regular_file(folder / "HEAD"); };
+    if (is_gits(file.parent_path()) || is_gits(file.parent_path().parent_path()))
         throw Error(ExitCode::refused, "this editor only hands prompts to an agent; give git its message with -m");
     const auto draft = std::filesystem::is_regular_file(file) ? read_file(file, largest_draft) : "";
 

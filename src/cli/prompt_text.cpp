@@ -9,17 +9,17 @@ namespace {
 
 constexpr std::size_t largest_prompt = 1 << 20;
 
-std::string checked(const std::string& text) {
+std::string checked(const std::string& text, const std::string& source = "the prompt") {
     // Sent on with its bytes replaced, it would be another prompt than the one that was written.
     if (valid_utf8(text) != text || text.find('\0') != std::string::npos)
-        throw Error(ExitCode::bad_usage, "the prompt is not UTF-8 text; save it as UTF-8");
+        throw Error(ExitCode::bad_usage, source + " is not UTF-8 text; save it as UTF-8");
     return std::string(without_byte_order_mark(text));
 }
 
 } // namespace
 
 std::string prompt_in_file(const Path& file) {
-    return checked(read_file(file, largest_prompt));
+    return checked(read_file(file, largest_prompt), quoted_path(file));
 }
 
 std::optional<std::string> prompt_text(const Call& call) {

@@ -28,6 +28,7 @@ constexpr int most_runtimes = 5;
 
 constexpr Parameter yolo_parameter{"yolo", Type::flag, "Also allow what no rule denies or asks about, while this runs"};
 constexpr Parameter no_yolo_parameter{"no_yolo", Type::flag, "Approve nothing, not even what your rules allow"};
+constexpr Parameter raw_parameter{"raw", Type::flag, "Let a leading / or ! mean what it does to the agent"};
 constexpr Parameter verbose_parameter{"verbose", Type::flag, "Show progress on standard error"};
 
 // Takes turn after turn in one session, as the command's options say.
@@ -62,28 +63,30 @@ public:
                                {"id", protocol::HostId::generate().text},
                                {"approving", m_approving},
                                {"fresh", fresh},
+                               {"raw", m_call.arguments().flag(raw_parameter.name)},
                                {"progress", m_call.arguments().flag(verbose_parameter.name)}};
         auto& runtime = m_call.context.runtime();
         json::value result;
         for (int runtimes = 1;; ++runtimes) {
+            const auto running =
+                std::chrono::ceil<std::chrono::milliseconds>(std::chrono::system_clock::now() - m_start);
+            arguments["running_ms"] = running.count();
             if (const auto timeout = m_call.arguments().number("timeout"))
-                arguments["timeout"] =
-                    std::max(0.0, *timeout - std::chrono::duration<double>(Clock::now() - m_start).count());
+                arguments["timeout"] = std::max(0.0, *timeout - std::chrono::duration<double>(running).count());
             const auto failure = attempt([&] { result = runtime.call("take-turn", arguments, Duration::max()); });
             if (!failure)
                 break;
             if (runtime.connected() || runtimes == most_runtimes)
                 throw Error(*failure);
         }
-        if (m_approving == "yolo" && Fields(result).flag("yolo_stopped"))
-            m_approving = "rules";
         return result;
     }
 
 private:
     const Call& m_call;
     std::string m_approving = "rules";
-    Deadline m_start = Clock::now();
+    // By the wall, whose clock goes on while the machine sleeps.
+    std::chrono::system_clock::time_point m_start = std::chrono::system_clock::now();
 };
 
 // Throws unless the turn ended with one.
@@ -126,7 +129,7 @@ client::SessionWish wish_for(const Call& call, const std::string& text) {
     if (!agent)
         throw Error(ExitCode::bad_usage, "the profile " + quoted_text(profile.name) + " is no agent");
     // What the agent could not be given is refused before there is a session to clear up.
-    agents::prepare_prompt(*agent, text, false);
+    agents::prepare_prompt(*agent, text, arguments.flag(raw_parameter.name));
     if (const auto file = arguments.text("append_system_prompt"))
         wish.command = agents::system_prompt_arguments(*agent, *file, prompt_in_file(*file));
     for (auto& word : arguments.texts(rest_name))
@@ -135,37 +138,42 @@ client::SessionWish wish_for(const Call& call, const std::string& text) {
 }
 
 ExitCode prompt(const Call& call) {
-    Conversation conversation(call);
     const auto text = required_prompt_text(call);
+    Conversation conversation(call);
     const auto wish = wish_for(call, text);
     print_notices(call.context);
-    const auto name = client::new_session(call.context, wish).name;
-    conversation.tell(formatted("started '{0}'; `muntin attach {0}` shows it", name));
+    auto& runtime = call.context.runtime();
+    const auto session = client::new_session(call.context, wish);
+    const auto& name = session.name;
+    if (session.queued())
+        write_all(STDERR_FILENO, formatted("muntin: '{}' is queued; `muntin list` shows what holds the slots\n", name));
+    else
+        conversation.tell(formatted("started '{0}'; `muntin attach {0}` shows it", name));
 
-    const auto retire = [&] { call.context.runtime().call("retire", {{"target", name}}, Duration::max()); };
-    json::value result;
-    std::string reply;
+    const auto retire = [&] { runtime.call("retire", {{"target", name}}, Duration::max()); };
     const auto failure = attempt_until_signal([&] {
-        result = conversation.take_turn(to_json(name), text, true);
-        reply = reply_of(result);
+        const auto result = conversation.take_turn(to_json(name), text, true);
+        call.print(result, reply_for_output(reply_of(result)));
     });
-    // A refusal comes before anything is sent, and leaves nothing to look at.
-    if (failure && failure->code() == ExitCode::refused)
+    if (!failure) {
+        if (const auto unremoved = attempt(retire))
+            write_all(STDERR_FILENO, formatted("muntin: '{}' stays: {}\n", name, printable(unremoved->what())));
+        return ExitCode::done;
+    }
+    // There is nothing to look at in one that never left the queue, or was refused before anything was sent.
+    if (failure->code() == ExitCode::refused)
         retire();
-    if (failure && (failure->code() == ExitCode::refused || failure->code() == ExitCode::no_such_target))
+    if (failure->code() == ExitCode::refused || failure->code() == ExitCode::no_such_target || !attempt([&] {
+            runtime.call("cancel", {{"target", name}});
+        }))
         throw Error(*failure);
-    if (failure)
-        throw Error(failure->code(),
-                    formatted("{0}; the session '{1}' stays: see `muntin read {1}`", failure->what(), name));
-    call.print(result, reply_for_output(reply));
-    if (const auto unremoved = attempt(retire))
-        conversation.tell(formatted("'{}' could not be removed: {}", name, unremoved->what()));
-    return ExitCode::done;
+    throw Error(failure->code(),
+                formatted("{0}; the session '{1}' stays: see `muntin read {1}`", failure->what(), name));
 }
 
 ExitCode keep_going(const Call& call) {
-    Conversation conversation(call);
     const auto text = prompt_text(call).value_or(std::string(client::keep_going_prompt));
+    Conversation conversation(call);
     const auto most = call.arguments().integer("max_turns").value_or(default_max_turns);
     if (most < 1)
         throw Error(ExitCode::bad_usage, "--max-turns must be at least 1");
@@ -206,6 +214,7 @@ std::vector<Command> turn_commands() {
            {"name", Type::text, "What to call the session; by default, after its profile", Use::option, "NAME"},
            {"cwd", Type::text, "The folder to work in, which is trusted; by default, this one", Use::option, "DIR"},
            {"append_system_prompt", Type::text, "Add this file to the agent's system prompt", Use::option, "FILE"},
+           raw_parameter,
            yolo_parameter,
            no_yolo_parameter,
            verbose_parameter,
@@ -223,6 +232,7 @@ std::vector<Command> turn_commands() {
            stdin_parameter,
            {"max_turns", Type::integer, "Give up after this many rounds, with exit code 4; 50 by default", Use::option,
             "N"},
+           raw_parameter,
            yolo_parameter,
            no_yolo_parameter,
            verbose_parameter,

@@ -10,11 +10,6 @@ namespace {
 
 constexpr std::array<std::string_view, 3> tokens{"ALL_DONE", "OKIE_DOKIE", "PANIC"};
 
-// After one of these a token is being spoken of: "I cannot yet say ALL_DONE".
-constexpr auto mentions = std::to_array<std::string_view>(
-    {"not", "no",   "never", "yet",    "until", "before", "with",   "in",    "as",     "of",    "or",   "to",
-     "say", "says", "said",  "saying", "write", "print",  "output", "reply", "answer", "token", "word", "don't"});
-
 std::string_view without_end(std::string_view text, std::string_view characters) {
     return text.substr(0, text.find_last_not_of(characters) + 1);
 }
@@ -37,10 +32,11 @@ bool is_plain_lead(std::string_view lead) {
     lead = without_end(lead, "*_");
     if (!lead.empty() && lead.back() != ' ')
         return false;
-    lead = without_end(lead, " :");
-    std::string word(lead.substr(lead.find_last_of(' ') + 1));
-    std::ranges::transform(word, word.begin(), [](unsigned char byte) { return std::tolower(byte); });
-    return std::ranges::count(mentions, word) == 0;
+    // It must start its sentence, or follow a short label: "Status: ALL_DONE", but not "This isn't ALL_DONE".
+    lead = without_end(lead, " *_");
+    if (lead.ends_with(':'))
+        return std::ranges::count(trimmed(lead.substr(lead.find_last_of(".!?") + 1)), ' ') < 2;
+    return lead.empty() || std::isalpha(static_cast<unsigned char>(lead.back())) == 0;
 }
 
 } // namespace

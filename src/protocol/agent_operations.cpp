@@ -22,7 +22,7 @@ std::vector<Operation> agent_operations() {
          {target}},
         {"last-message",
          Access::read,
-         "Give an agent's latest reply, as its original Markdown",
+         "Give an agent's latest reply, as its original Markdown. `final` is false unless it ended the latest turn",
          "muntin last-message api --out -",
          {target}},
         {"transcript",

@@ -49,6 +49,8 @@ std::vector<Operation> automation_operations() {
                         {"id", Type::text},
                         {"approving", Type::text},
                         {"fresh", Type::flag},
+                        {"raw", Type::flag},
+                        {"running_ms", Type::integer},
                         {"progress", Type::flag},
                         timeout_parameter},
          .ends_with_caller = true},

@@ -7,7 +7,7 @@ namespace muntin::runtime {
 SessionRef agent_behind(pid_t process, const Sessions& sessions) {
     const auto restricted = [](const Session& session) {
         const auto& record = session.record;
-        return session.origin != protocol::Origin::found && !record.ended &&
+        return session.origin != protocol::Origin::found &&
                (record.started_by_agent || (record.agent && !record.grants_operator));
     };
     const auto& all = sessions.all();
@@ -17,7 +17,7 @@ SessionRef agent_behind(pid_t process, const Sessions& sessions) {
     auto lineage = ancestors(process);
     if (auto own = process_info(process))
         lineage.push_back(*std::move(own));
-    // A child that was left in the background has lost its parents, but not this.
+    // A child that was left in the background has lost its parents, but not this. It may outlive its session, too.
     const auto named = variable(process_environment(process), "MUNTIN_SESSION");
 
     for (const auto& session : all) {
@@ -26,7 +26,7 @@ SessionRef agent_behind(pid_t process, const Sessions& sessions) {
         // In a shell only the agent's own descendants count, since the user types there too.
         const bool whole = session->record.started_by_agent || session->record.vouched;
         const auto* agent = session->watch && session->watch->process() ? &*session->watch->process() : nullptr;
-        const auto root = whole || !agent ? session->link->pid().value_or(0) : agent->pid;
+        const auto root = session->gone() ? 0 : whole || !agent ? session->link->pid().value_or(0) : agent->pid;
         if ((whole && named == session->record.name) ||
             std::any_of(lineage.begin(), lineage.end(), [&](const ProcessInfo& each) { return each.pid == root; }))
             return session;

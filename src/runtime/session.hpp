@@ -15,6 +15,8 @@ struct Attendant {
     Approving approving = Approving::rules;
     // It started the session, in a folder that its user named.
     bool trusts_folder = false;
+    // When its command began, in milliseconds since 1970.
+    std::int64_t began = 0;
 };
 
 struct Session : std::enable_shared_from_this<Session> {

@@ -45,6 +45,13 @@ void check_prompt(const std::string& agent) {
     home.run({"remove", "once"});
     CHECK(home.prompt(command, {"--yolo"}, 0).output == home.pick("Done.\n", "The tool step is finished.\n"));
     CHECK(std::filesystem::exists(made));
+
+    const auto failed = home.prompt(home.pick("mock:400", "FAIL"), {}, 1);
+    CHECK(contains(failed.errors, home.pick("Scripted failure", "was rejected")));
+    home.converse("hello", "once");
+    CHECK(home.json({"last-message", "once"}).at("final") == true);
+    home.expect({"send", "once", "--text", home.pick("mock:400", "FAIL"), "--wait"}, "once", {1});
+    CHECK(home.json({"last-message", "once"}).at("final") == false);
 }
 
 void check_loop_and_staging(const std::string& agent) {

@@ -203,6 +203,14 @@ exec cat
     CHECK(eventually([&] { return file("api.keys") == "1"; }));
 }
 
+TEST_CASE_FIXTURE(MockAgents, "what an agent left running may not answer once the agent has ended") {
+    start_agent("api");
+    ask("api", {"rm -rf build"});
+    run({"new", "rogue", "--agent", "mock", "--", "sh", "-c",
+         "trap '' HUP; (muntin wait rogue --state exited; muntin approve api; echo $? >code) >/dev/null 2>&1 &"});
+    CHECK(eventually([&] { return file("code") == "3\n"; }));
+}
+
 TEST_CASE_FIXTURE(MockAgents, "an adopted pane is read, prompted and answered through the same gate") {
     const TmuxServer tmux(scratch, {.command = {"env", "MOCK_NAME=theirs", "mock"}});
     REQUIRE(shows("%0", "mock>"));

@@ -15,11 +15,12 @@ TEST_CASE_FIXTURE(World, "a staged prompt outlives the runtime, and reaches the 
 
     run({"keys", "web", "w", "Enter"});
     CHECK(shows("web", "no prompt is staged for 'web'"));
-    scratch.write("a", "half a thought");
+    const auto draft = std::string(10000, 'x') + " and its end";
+    scratch.write("a", draft);
     run({"keys", "api", "a", "Enter"});
     CHECK(shows("api", "exit 0"));
     CHECK(file("a") == "Two\nlines  日本語");
-    CHECK(contains(run({"audit"}), "in place of the draft: half a thought"));
+    CHECK(contains(run({"audit"}), "in place of the draft: " + draft));
 
     scratch.write("b", "mine");
     run({"keys", "api", "b", "Enter"});
@@ -48,7 +49,8 @@ TEST_CASE_FIXTURE(World, "a prompt stays staged if the file cannot be written, o
     start("api", "echo ready; cat");
     run({"prepare-prompt", "api", "--text", "keep me"});
     expect_error({"editor-helper", "--session", "api", "missing/file"}, ExitCode::failed, "stays staged");
-    expect_error({"editor-helper", "--session", "api", scratch.write(".git/COMMIT_EDITMSG", "")}, ExitCode::refused,
+    scratch.write("bare.git/worktrees/one/HEAD", "");
+    expect_error({"editor-helper", "--session", "api", "bare.git/worktrees/one/COMMIT_EDITMSG"}, ExitCode::refused,
                  "git");
     run({"editor-helper", "--session", "api", "file"});
     CHECK(file("file") == "keep me");

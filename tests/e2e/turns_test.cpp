@@ -63,6 +63,20 @@ TEST_CASE_FIXTURE(Turns, "a prompt that fails or needs a person leaves its sessi
     CHECK(list().size() == 5);
 }
 
+TEST_CASE_FIXTURE(Turns, "a prompt that was given up before it was typed is never typed") {
+    configure(R"({"max_live": 1})");
+    expect_error(prompt("too late", {"--name", "wary", "--no-yolo"}, {{"dialogs", json::array{"trust"}}}),
+                 ExitCode::needs_operator, "the prompt was not sent");
+    const auto queued = attempt({"prompt", "--profile", "hooked", "--text", "never", "--timeout", "0.2"});
+    CHECK(queued.exit_code == static_cast<int>(ExitCode::timed_out));
+    CHECK(contains(queued.errors, "'hooked' is queued; `muntin list`"));
+    CHECK(list({"--all"}).size() == 1);
+
+    run({"approve", "wary"});
+    run({"send", "wary", "--text", "in time", "--wait"});
+    CHECK(logged("wary", "prompt") == Words{"in time"});
+}
+
 TEST_CASE_FIXTURE(Turns, "a prompt that cannot be given starts no session") {
     expect_error({"prompt", "--profile", "hooked"}, ExitCode::bad_usage, "give the prompt");
     expect_error(prompt(" "), ExitCode::bad_usage, "empty");
@@ -146,6 +160,12 @@ TEST_CASE_FIXTURE(Turns, "the yolo of a loop ends with the loop's process, or at
     const auto result = alongside({"keep-going", "api", "--text", "hang", "--yolo"}, [&] {
         REQUIRE(eventually([&] { return status("api").yolo && status("api").state == State::busy; }));
         run({"yolo", "stop", "--all"});
+        const auto first = std::to_string(runtime_pid());
+        ::kill(runtime_pid(), SIGKILL);
+        REQUIRE(eventually([&] {
+            const auto running = attempt({"runtime", "status", "--json"}).output;
+            return contains(running, "true") && !contains(running, first);
+        }));
         ask("api", {"make"});
         run({"approve", "api"});
         REQUIRE(eventually([&] { return logged("api", "prompt").size() == 2; }));

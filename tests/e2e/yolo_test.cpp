@@ -125,6 +125,20 @@ TEST_CASE_FIXTURE(Yolo, "a workspace is a repository with its worktrees, and the
     CHECK(!status("main").yolo);
 }
 
+TEST_CASE_FIXTURE(Yolo, "a session that was taken out of yolo stays out after a resume, or a spell of it") {
+    start_agent("api");
+    run({"yolo", "start", "--all"});
+    run({"yolo", "stop", "api"});
+    run({"stop", "api"});
+    run({"yolo", "start", "--all", "--for", "8h"});
+    run({"resume", "api"});
+    CHECK(covered().empty());
+    CHECK(contains(run({"yolo", "start", "api", "--for", "2s"}), "covers api"));
+    CHECK(eventually([&] { return covered().empty(); }));
+    run({"yolo", "start", "api"});
+    CHECK(covered() == Words{"api"});
+}
+
 TEST_CASE_FIXTURE(Yolo, "yolo for a pane adopts it, and yolo for all leaves other panes alone") {
     const TmuxServer tmux(scratch, {});
     for (const auto* name : {"MOCK_NAME=one", "MOCK_NAME=two"})

@@ -133,6 +133,21 @@ void Prompts::hold(const SessionRef& session, const Prompt& prompt) {
     start_courier(session);
 }
 
+bool Prompts::withdraw(Session& session, const std::string& id, const std::string& reason) {
+    const auto prompt = m_store.find(session.key(), id);
+    if (!prompt || !prompt->held() || prompt->typing)
+        return !prompt;
+    m_store.update(session.key(), refuse(session, *prompt, reason));
+    session.held_prompts = m_store.held_count(session.key());
+    m_services.sessions.announce(session);
+    return true;
+}
+
+bool Prompts::knows(const Session& session, const std::string& id) {
+    const auto prompt = m_store.find(session.key(), id);
+    return prompt && prompt->delivery.outcome != Outcome::refused;
+}
+
 Prompt Prompts::find(const Session& session, const std::string& id) {
     if (auto prompt = m_store.find(session.key(), id))
         return *std::move(prompt);

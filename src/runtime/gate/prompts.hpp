@@ -28,7 +28,11 @@ public:
     // Keeps text that is ready to paste until the agent can take it, whatever it shows before that.
     void hold(const SessionRef& session, const Prompt& prompt);
 
-    bool knows(const Session& session, const std::string& id) { return m_store.find(session.key(), id).has_value(); }
+    // Refuses a prompt that is still held, and never waits. False if typing it has begun.
+    bool withdraw(Session& session, const std::string& id, const std::string& reason);
+
+    // It is held, or has been typed.
+    bool knows(const Session& session, const std::string& id);
     // Throws if there is none.
     Prompt find(const Session& session, const std::string& id);
 

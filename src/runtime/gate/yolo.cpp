@@ -23,23 +23,16 @@ std::string_view name_of(Scope scope) {
 bool Reach::holds(const Session& session) const {
     if (session.origin == protocol::Origin::found || session.gone())
         return false;
-    return scope == Scope::all ||
-           (scope == Scope::session ? place == session.record.id : git::workspace_holds(place, session.folder()));
+    if (scope == Scope::session)
+        return place == session.record.name && (run.empty() || run == session.record.id);
+    return scope == Scope::all || git::workspace_holds(place, session.folder());
 }
 
 Yolo::Yolo(Sessions& sessions, Journal& journal, sql::Database& database)
     : m_sessions(sessions), m_journal(journal), m_database(database), m_expiry([this] { take_effect(); }) {
     auto rows = m_database.query("SELECT orders FROM yolo");
-    const auto text = rows.next() ? rows.text(0) : "[]";
-    const auto unreadable = attempt([&] {
-        const auto stored = protocol::parse_json(text);
-        for (const auto& value : stored.as_array()) {
-            const protocol::Fields fields(value);
-            const auto scope = protocol::value_named<Scope>(scope_names, fields.required_text("scope"));
-            m_orders.push_back({{scope, fields.required_text("place")}, fields.flag("on"), fields.integer("until")});
-        }
-    });
-    if (unreadable)
+    const auto text = rows.next() ? rows.text(0) : "{}";
+    if (const auto unreadable = attempt([&] { load(protocol::parse_json(text)); }))
         m_database.report_damage(unreadable->what());
     // By then the stored sessions have been found.
     m_expiry.set(Clock::now());
@@ -51,7 +44,8 @@ Yolo::Yolo(Sessions& sessions, Journal& journal, sql::Database& database)
 
 void Yolo::start(const Reach& reach, std::optional<std::chrono::seconds> span, const std::string& actor) {
     auto orders = m_orders;
-    std::erase_if(orders, [&](const Order& order) { return order.reach == reach; });
+    // An exception stays beneath an order with a time, to hold again when that is up.
+    std::erase_if(orders, [&](const Order& order) { return order.reach.place == reach.place && (order.on || !span); });
     orders.push_back({reach, true, span ? std::optional(wall_time() + span->count() * 1000) : std::nullopt});
     save(orders);
     m_orders = std::move(orders);
@@ -62,10 +56,11 @@ void Yolo::start(const Reach& reach, std::optional<std::chrono::seconds> span, c
 void Yolo::stop(const Reach& reach, const std::string& actor) {
     std::erase_if(m_orders, [&](const Order& order) { return includes(reach, order.reach); });
     if (reach.scope != Scope::all)
-        m_orders.push_back({reach, false});
+        m_orders.push_back({{reach.scope, reach.place}, false});
+    std::erase_if(m_stops, [&](const auto& stop) { return !m_sessions.find(stop.first); });
     for (const auto& session : m_sessions.all()) {
-        if (session->attendant && session->attendant->approving == Approving::yolo && reach.holds(*session))
-            session->attendant->approving = Approving::rules;
+        if (reach.holds(*session))
+            m_stops[session->record.name] = wall_time();
     }
     record(reach, "yolo stop", actor, "");
     // It is off even if that cannot be stored.
@@ -76,10 +71,15 @@ void Yolo::stop(const Reach& reach, const std::string& actor) {
 bool Yolo::covers(const Session& session) const {
     if (session.withholds_approval())
         return false;
-    if (session.attendant && session.attendant->approving == Approving::yolo)
-        return true;
+    if (session.attendant && session.attendant->approving == Approving::yolo) {
+        const auto stop = m_stops.find(session.record.name);
+        if (stop == m_stops.end() || stop->second < session.attendant->began)
+            return true;
+    }
     const Order* narrowest = nullptr;
-    const auto rank = [](const Order& order) { return std::pair(order.reach.scope, -std::ssize(order.reach.place)); };
+    const auto rank = [](const Order& order) {
+        return std::tuple(order.reach.scope, -std::ssize(order.reach.place), !order.on);
+    };
     for (const auto& order : m_orders) {
         if ((!narrowest || rank(order) < rank(*narrowest)) && in_force(order) && order.reach.holds(session))
             narrowest = &order;
@@ -93,7 +93,7 @@ json::object Yolo::describe(const Reach& reach) const {
         if (in_force(order) && (includes(reach, order.reach) || includes(order.reach, reach)))
             orders.push_back(
                 json::object{{"scope", name_of(order.reach.scope)},
-                             {"name", order.reach.scope == Scope::all ? nullptr : to_json(label_of(order.reach))},
+                             {"name", order.reach.scope == Scope::all ? nullptr : to_json(order.reach.place)},
                              {"on", order.on},
                              {"until", order.until ? json::value(static_cast<double>(*order.until) / 1000) : nullptr}});
     }
@@ -118,23 +118,18 @@ bool Yolo::in_force(const Order& order) const {
 }
 
 const Session* Yolo::session_of(const Reach& reach) const {
-    const auto& all = m_sessions.all();
-    const auto found = std::ranges::find_if(all, [&](const SessionRef& each) { return reach.holds(*each); });
-    return reach.scope == Scope::session && found != all.end() ? found->get() : nullptr;
+    const auto session = reach.scope == Scope::session ? m_sessions.find(reach.place) : nullptr;
+    return session && (reach.run.empty() || reach.holds(*session)) ? session.get() : nullptr;
 }
 
 bool Yolo::includes(const Reach& outer, const Reach& inner) const {
-    if (outer == inner || outer.scope == Scope::all)
+    if (outer.scope == Scope::all || outer.place == inner.place)
         return true;
-    if (const auto* session = session_of(inner))
-        return outer.holds(*session);
-    return outer.scope == Scope::workspace && inner.scope == Scope::workspace &&
-           git::workspace_holds(outer.place, inner.place);
-}
-
-std::string Yolo::label_of(const Reach& reach) const {
-    const auto* session = session_of(reach);
-    return session ? session->record.name : reach.place;
+    if (outer.scope == Scope::session || inner.scope == Scope::all)
+        return false;
+    const auto* session = session_of(inner);
+    return (session || inner.scope == Scope::workspace) &&
+           git::workspace_holds(outer.place, session ? session->folder() : Path(inner.place));
 }
 
 void Yolo::record(const Reach& reach, std::string_view action, const std::string& actor, const std::string& detail) {
@@ -143,15 +138,35 @@ void Yolo::record(const Reach& reach, std::string_view action, const std::string
         entry["subject"] = to_json(reach.scope == Scope::all ? "every session" : reach.place);
     if (!detail.empty())
         entry["reason"] = detail;
-    m_journal.note("action", reach.scope == Scope::session ? label_of(reach) : "", entry);
+    m_journal.note("action", reach.scope == Scope::session ? reach.place : "", entry);
+}
+
+void Yolo::load(const json::value& stored) {
+    const protocol::Fields parts(stored);
+    for (const auto& value : parts.items("orders")) {
+        const protocol::Fields fields(value);
+        const auto scope = protocol::value_named<Scope>(scope_names, fields.required_text("scope"));
+        m_orders.push_back({{scope, fields.required_text("place"), fields.required_text("run")},
+                            fields.flag("on"),
+                            fields.integer("until")});
+    }
+    for (const auto& stop : parts.items("stops"))
+        m_stops[protocol::Fields(stop).required_text("session")] = stop.at("time").as_int64();
 }
 
 void Yolo::save(const std::vector<Order>& orders) {
     json::array stored;
     for (const auto& [reach, on, until] : orders)
-        stored.push_back(json::object{
-            {"scope", name_of(reach.scope)}, {"place", to_json(reach.place)}, {"on", on}, {"until", to_json(until)}});
-    m_database.run("INSERT OR REPLACE INTO yolo VALUES (1, ?)", {protocol::json_text(stored)});
+        stored.push_back(json::object{{"scope", name_of(reach.scope)},
+                                      {"place", to_json(reach.place)},
+                                      {"run", reach.run},
+                                      {"on", on},
+                                      {"until", to_json(until)}});
+    json::array stops;
+    for (const auto& [session, time] : m_stops)
+        stops.push_back(json::object{{"session", session}, {"time", time}});
+    m_database.run("INSERT OR REPLACE INTO yolo VALUES (1, ?)",
+                   {protocol::json_text(json::object{{"orders", stored}, {"stops", stops}})});
 }
 
 // Drops what has run out, and then the exceptions that are left with nothing to be an exception to.

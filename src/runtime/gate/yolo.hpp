@@ -11,11 +11,12 @@ struct Reach {
     enum class Scope { session, workspace, all };
 
     Scope scope = Scope::all;
-    // The session's id, since its name may be used again; or the workspace's folder.
+    // The session's name, or the workspace's folder.
     std::string place;
+    // One run of that session, by its id. With none, it is also the session once it has been resumed.
+    std::string run;
 
     bool holds(const Session& session) const;
-    bool operator==(const Reach&) const = default;
 };
 
 // Where the user has turned yolo on. Of the orders that reach a session, the narrowest decides.
@@ -46,8 +47,8 @@ private:
     bool in_force(const Order& order) const;
     const Session* session_of(const Reach& reach) const;
     bool includes(const Reach& outer, const Reach& inner) const;
-    std::string label_of(const Reach& reach) const;
     void record(const Reach& reach, std::string_view action, const std::string& actor, const std::string& detail);
+    void load(const json::value& stored);
     void save(const std::vector<Order>& orders);
     void take_effect();
 
@@ -55,6 +56,8 @@ private:
     Journal& m_journal;
     sql::Database& m_database;
     std::vector<Order> m_orders;
+    // When a stop last reached each session, by its name. It ends the --yolo of any command that began before.
+    std::map<std::string, std::int64_t> m_stops;
     Timer m_expiry;
 };
 

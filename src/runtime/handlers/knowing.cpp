@@ -72,6 +72,7 @@ json::value last_message(const Request& request) {
     const auto& agent = request.runtime.sessions.agent_of(*session);
     agents::Conversation conversation;
     AgentText text;
+    std::optional<bool> is_final;
     if (agents::keeps_no_transcript(agent)) {
         text = reply_on_screen(agent, *session);
         attempt([&] { conversation = request.runtime.supervisor.conversation_of(*session); });
@@ -87,9 +88,12 @@ json::value last_message(const Request& request) {
             throw Error(*failure);
         if (!contains(text.unescaped(), trimmed(reported.unescaped())))
             text = reported;
+        const auto last = reported.empty() ? agents::last_entry(agent, conversation) : std::nullopt;
+        is_final = !reported.empty() || (last && last->kind == agents::Entry::Kind::reply);
     }
     return json::object{{"name", session->record.name},
                         {"conversation_id", conversation.id.empty() ? nullptr : to_json(conversation.id)},
+                        {"final", to_json(is_final)},
                         {"text", text.unescaped()}};
 }
 

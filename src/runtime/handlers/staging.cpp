@@ -30,7 +30,7 @@ void note(const Request& request, const std::string& place, const std::string& a
     if (workspace)
         facts["workspace"] = to_json(place);
     if (!detail.empty())
-        facts["reason"] = excerpt(detail);
+        facts["reason"] = detail;
     request.runtime.journal.note("action", workspace ? "" : place, Gate::Purpose{request.actor, action, facts}.entry());
 }
 
@@ -45,7 +45,10 @@ json::value prepare_prompt(const Request& request) {
     if (given && (text.empty() || text.size() > largest_staged))
         throw Error(ExitCode::bad_usage, text.empty() ? "the prompt is empty" : "a staged prompt may be at most 1 MiB");
 
-    const auto place = workspace ? *workspace : request.kept_target()->record.name;
+    const auto session = workspace ? nullptr : request.target();
+    if (session && session->origin == protocol::Origin::found)
+        throw Error(ExitCode::bad_usage, "adopt the pane first, or stage the prompt for its workspace");
+    const auto place = session ? session->record.name : *workspace;
     const auto earlier = staged_at(request, place);
     if (given)
         request.runtime.store.database().run("INSERT OR REPLACE INTO staged VALUES (?, ?)", {place, text});

@@ -5,6 +5,7 @@
 #include "protocol/names.hpp"
 #include "runtime/endings.hpp"
 #include "runtime/handlers/request.hpp"
+#include "vt/line_text.hpp"
 
 #include <array>
 
@@ -30,9 +31,11 @@ Attendant attendant_for(const Request& request) {
         Gate::turn_away(request.runtime.journal, *request.target(), {request.actor, "yolo start"},
                         "only you may turn yolo on, and this comes from " + request.actor)
             .check();
+    // A span, since the caller may be on a machine with another clock.
+    const auto began = wall_time() - std::max<std::int64_t>(0, request.arguments.integer("running_ms").value_or(0));
     // Trust is the operator's to give.
     return {request.actor, approving,
-            request.arguments.flag("fresh") && !request.from_agent && approving != Approving::nothing};
+            request.arguments.flag("fresh") && !request.from_agent && approving != Approving::nothing, began};
 }
 
 class Turn {
@@ -41,20 +44,37 @@ public:
         : m_request(request), m_runtime(request.runtime), m_session(std::move(session)), m_deadline(request.deadline()),
           m_agent(m_runtime.sessions.agent_of(*m_session)),
           m_prompt{.id = request.arguments.required_text("id"),
-                   .text = agents::prepare_prompt(m_agent, request.arguments.required_text("text"), false),
+                   .text = agents::prepare_prompt(m_agent, request.arguments.required_text("text"),
+                                                  request.arguments.flag("raw")),
                    .actor = request.actor,
                    .approves_nothing = m_session->attendant->approving == Approving::nothing} {}
 
+    // Whoever is told that a turn failed may try again elsewhere, so a prompt that has not been typed never will be.
     json::object take() {
-        auto ending = m_runtime.prompts.knows(*m_session, m_prompt.id) ? std::nullopt : send();
-        if (!ending)
-            ending = stand_by([this] { return end_of_turn(); });
+        const auto withdraw = [this] {
+            bool withdrawn = false;
+            attempt([&] { withdrawn = m_runtime.prompts.withdraw(*m_session, m_prompt.id, "its sender gave up"); });
+            return withdrawn;
+        };
+        const ScopeExit leave([&] { withdraw(); });
+        std::optional<Ending> ending;
+        const auto failure = attempt([&] {
+            ending = m_runtime.prompts.knows(*m_session, m_prompt.id) ? std::nullopt : send();
+            if (!ending)
+                ending = stand_by([this] { return end_of_turn(); });
+        });
+        const std::string unsent = withdraw() ? "the prompt was not sent: " : "";
+        if (failure)
+            throw Error(failure->code(), unsent + failure->what());
+
         const auto reply = ending->result == "finished" ? await_reply() : std::nullopt;
         if (ending->result == "finished" && !reply)
-            ending = {"failed", "its turn ended with no reply, as when a request is denied"};
+            ending = {"failed", "its turn ended with no reply" + last_denial()};
+        else if (ending->result == "failed")
+            ending->reason += last_complaint();
+        ending->reason.insert(0, unsent);
         auto result = to_json(*m_session, *ending);
         result["reply"] = reply ? protocol::to_json(reply->unescaped()) : nullptr;
-        result["yolo_stopped"] = m_session->attendant->approving != Approving::yolo;
         return result;
     }
 
@@ -106,6 +126,33 @@ private:
         }
     }
 
+    std::string last_denial() const {
+        const auto record = m_runtime.journal.audit(m_began, m_session->record.name);
+        for (auto entry = record.rbegin(); entry != record.rend(); ++entry) {
+            if (const protocol::Fields facts(*entry); facts.text("action") == "reject")
+                return ", after a denial: " +
+                       facts.text("rule").value_or(quoted_text(facts.text("subject").value_or("")));
+        }
+        return "";
+    }
+
+    // What the agent itself said went wrong: its last words if it has ended, or else the error that it stored.
+    std::string last_complaint() const {
+        std::string complaint;
+        attempt([&] {
+            if (m_session->record.ended) {
+                const auto text =
+                    vt::to_text(m_session->link->read(false).screen.rows, vt::Markup::plain, vt::Wrapping::join);
+                const auto lines = lines_of(trimmed(text));
+                complaint = lines.empty() ? "" : lines.back();
+            } else if (m_session->state() == State::error) {
+                const auto entry = agents::last_entry(m_agent, m_runtime.supervisor.conversation_of(*m_session));
+                complaint = entry && entry->kind == agents::Entry::Kind::error ? entry->text.unescaped() : "";
+            }
+        });
+        return complaint.empty() ? "" : ", saying " + quoted_text(complaint);
+    }
+
     agents::ReplyMark mark() const {
         agents::ReplyMark mark;
         attempt([&] { mark = {m_agent, m_runtime.supervisor.conversation_of(*m_session)}; });
@@ -134,6 +181,7 @@ private:
     Runtime& m_runtime;
     SessionRef m_session;
     Deadline m_deadline;
+    std::int64_t m_began = wall_time();
     const agents::Agent& m_agent;
     Prompt m_prompt;
     // Nothing if an earlier runtime sent the prompt.
@@ -166,7 +214,12 @@ json::value take_turn(const Request& request) {
         runtime.yolo.mark(*session);
     });
     Turn turn(request, session);
+    const bool was_covered = session->yolo;
     runtime.yolo.mark(*session);
+    if (session->yolo && !was_covered)
+        runtime.journal.note(
+            "action", session->record.name,
+            {{"actor", request.actor}, {"action", "yolo start"}, {"outcome", "delivered"}, {"reason", "for one turn"}});
     runtime.approvals.reconsider(*session);
     const Task progress([&] {
         if (request.arguments.flag("progress"))

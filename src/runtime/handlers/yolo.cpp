@@ -11,8 +11,10 @@ std::optional<Reach> reach_of(const Request& request, bool adopts) {
     const auto workspace = request.workspace();
     if ((arguments.find("target") != nullptr) + workspace.has_value() + arguments.flag("all") > 1)
         throw Error(ExitCode::bad_usage, "choose one of a session, --workspace and --all");
-    if (arguments.find("target"))
-        return Reach{Scope::session, (adopts ? request.kept_target() : request.target())->record.id};
+    if (arguments.find("target")) {
+        const auto session = adopts ? request.kept_target() : request.target();
+        return Reach{Scope::session, session->record.name, session->record.id};
+    }
     if (workspace)
         return Reach{Scope::workspace, *workspace};
     return arguments.flag("all") ? std::optional(Reach()) : std::nullopt;

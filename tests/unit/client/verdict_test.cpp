@@ -9,9 +9,10 @@
 using namespace muntin::client;
 
 TEST_CASE("a reply's last word is its verdict, however it is emphasised") {
-    for (const std::string reply : {"ALL_DONE", "Checked.\n\nALL_DONE\n\n", "Checked.\r\nALL_DONE\r\n", "**ALL_DONE**",
-                                    "All tests pass. ALL_DONE.", "Status: ALL_DONE", "I did not PANIC.\nALL_DONE",
-                                    "```sh\nmake\n```\nALL_DONE", "## ALL_DONE"}) {
+    for (const std::string reply :
+         {"ALL_DONE", "Checked.\n\nALL_DONE\n\n", "Checked.\r\nALL_DONE\r\n", "**ALL_DONE**",
+          "All tests pass. ALL_DONE.", "Status: ALL_DONE", "I did not PANIC.\nALL_DONE", "```sh\nmake\n```\nALL_DONE",
+          "## ALL_DONE", "It works. **Final answer:** ALL_DONE", "✅ ALL_DONE"}) {
         CAPTURE(reply);
         CHECK(verdict_of(reply) == Verdict::all_done);
     }
@@ -34,6 +35,10 @@ TEST_CASE("a token that is quoted, spoken of or not last is no verdict") {
                                     "The log:\n\n    ALL_DONE",
                                     "NOT_ALL_DONE",
                                     "It is not ALL_DONE",
+                                    "So this isn't ALL_DONE.",
+                                    "It is **not** ALL_DONE",
+                                    "I cannot report ALL_DONE",
+                                    "Not quite ALL_DONE",
                                     "When it passes I will say: ALL_DONE.",
                                     "Is it ALL_DONE?",
                                     "all_done",
