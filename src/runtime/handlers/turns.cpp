@@ -20,7 +20,7 @@ using protocol::State;
 constexpr Duration rule_time = 1s;
 // For a first screen that no rule explains to give way to one that does.
 constexpr Duration unknown_time = 30s;
-// For an agent to store the reply that it has shown. Nothing tells when it has.
+// For an agent to store what it has shown. Nothing tells when it has.
 constexpr Duration storing_time = 3s;
 
 Attendant attendant_for(const Request& request) {
@@ -67,7 +67,7 @@ public:
         if (failure)
             throw Error(failure->code(), unsent + failure->what());
 
-        const auto reply = ending->result == "finished" ? await_reply() : std::nullopt;
+        const auto reply = ending->result == "finished" ? once_stored([this] { return fresh_reply(); }) : std::nullopt;
         if (ending->result == "finished" && !reply)
             ending = {"failed", "its turn ended with no reply" + last_denial()};
         else if (ending->result == "failed")
@@ -138,19 +138,24 @@ private:
 
     // What the agent itself said went wrong: its last words if it has ended, or else the error that it stored.
     std::string last_complaint() const {
-        std::string complaint;
-        attempt([&] {
-            if (m_session->record.ended) {
-                const auto text =
-                    vt::to_text(m_session->link->read(false).screen.rows, vt::Markup::plain, vt::Wrapping::join);
-                const auto lines = lines_of(trimmed(text));
-                complaint = lines.empty() ? "" : lines.back();
-            } else if (m_session->state() == State::error) {
-                const auto entry = agents::last_entry(m_agent, m_runtime.supervisor.conversation_of(*m_session));
-                complaint = entry && entry->kind == agents::Entry::Kind::error ? entry->text.unescaped() : "";
-            }
-        });
-        return complaint.empty() ? "" : ", saying " + quoted_text(complaint);
+        std::optional<AgentText> complaint;
+        if (m_session->record.ended)
+            attempt([&] { complaint = last_line(); });
+        else if (m_session->state() == State::error)
+            complaint = once_stored([this] { return stored_error(); });
+        return complaint ? ", saying " + quoted_text(complaint->unescaped()) : "";
+    }
+
+    std::optional<AgentText> last_line() const {
+        const auto text = vt::to_text(m_session->link->read(false).screen.rows, vt::Markup::plain, vt::Wrapping::join);
+        const auto lines = lines_of(trimmed(text));
+        return lines.empty() ? std::nullopt : std::optional(AgentText(lines.back()));
+    }
+
+    std::optional<AgentText> stored_error() const {
+        std::optional<agents::Entry> last;
+        attempt([&] { last = agents::last_entry(m_agent, m_runtime.supervisor.conversation_of(*m_session)); });
+        return last && last->kind == agents::Entry::Kind::error ? std::optional(last->text) : std::nullopt;
     }
 
     agents::ReplyMark mark() const {
@@ -159,7 +164,7 @@ private:
         return mark;
     }
 
-    std::optional<AgentText> reply() const {
+    std::optional<AgentText> fresh_reply() const {
         const bool turn_seen = m_session->watch && m_session->turns_ended > m_turns_before;
         if (turn_seen && agents::keeps_no_transcript(m_agent))
             return reply_on_screen(m_agent, *m_session);
@@ -168,10 +173,10 @@ private:
         return m_before ? mark().reply_since(*m_before) : mark().reply_to(m_prompt.text);
     }
 
-    std::optional<AgentText> await_reply() const {
+    std::optional<AgentText> once_stored(const std::function<std::optional<AgentText>()>& look) const {
         const auto give_up = after(storing_time);
         for (Duration pause = 2ms;; pause = std::min<Duration>(pause * 2, 100ms)) {
-            if (auto text = reply(); text || Clock::now() > give_up)
+            if (auto text = look(); text || Clock::now() > give_up)
                 return text;
             m_session->changed.wait(after(pause));
         }
