@@ -101,6 +101,9 @@ protocol::SessionInfo new_session(Context& context, const SessionWish& wish) {
     if (wish.name && names_a_remote(context, *wish.name))
         return launch_on_remote(context, "remote-new",
                                 {{"target", protocol::to_json(wish.name)}, {"wish", to_json(wish)}});
+    if (const auto parts = protocol::RemoteTarget::parse(wish.name.value_or("")))
+        throw Error(ExitCode::bad_usage, formatted("{} is not a valid name, as the config has no remote {}",
+                                                   quoted_text(*wish.name), quoted_text(parts->remote)));
     if (wish.name)
         protocol::check_session_name(*wish.name);
     if (wish.stop_when_done && !wish.prompt)

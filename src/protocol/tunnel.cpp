@@ -14,13 +14,12 @@ namespace muntin::protocol {
 namespace {
 
 constexpr std::size_t header_size = 9;
-// Also the most that a keystroke can find ahead of it from any one other lane.
-constexpr std::size_t window = 128 << 10;
+constexpr std::size_t window = Lane::window;
 
 } // namespace
 
 Lane::Lane(Tunnel& tunnel, std::uint32_t id)
-    : m_tunnel(tunnel.ended() ? nullptr : &tunnel), m_id(id), m_room(window), m_cut(tunnel.ended()) {
+    : m_tunnel(tunnel.ended() ? nullptr : &tunnel), m_id(id), m_cut(tunnel.ended()) {
     if (m_tunnel)
         tunnel.m_lanes[id] = this;
 }

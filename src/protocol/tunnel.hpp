@@ -13,6 +13,9 @@ class Tunnel;
 // One conversation inside a tunnel. Destroying it tells the other side, and drops whatever is still unsent.
 class Lane {
 public:
+    // How far it may be ahead of its reader, and so the most that a keystroke can find before it from any one other.
+    static constexpr std::size_t window = 128 << 10;
+
     Lane(Tunnel& tunnel, std::uint32_t id);
     Lane(const Lane&) = delete;
     Lane& operator=(const Lane&) = delete;
@@ -47,7 +50,7 @@ private:
     std::size_t m_owed = 0;
     std::string m_unsent;
     std::size_t m_sent = 0;
-    std::size_t m_room;
+    std::size_t m_room = window;
     bool m_cut = false;
     Condition m_readable;
     Condition m_writable;

@@ -15,6 +15,7 @@ TEST_CASE_FIXTURE(TwoMachines, "a remote that hangs holds up nothing here, is ma
     start_agent("web");
     run({"send", "web", "--text", "hello", "--wait"});
     CHECK(list().size() == 2);
+    expect_error({"wait", "box/api", "--timeout", "0"}, ExitCode::timed_out, "timed out; box");
     REQUIRE(lists("box/api", State::unreachable));
     CHECK(contains(attempt({"list"}).errors, "has not answered"));
     sshd.signal(SIGCONT);

@@ -10,8 +10,6 @@ using namespace muntin::test;
 using protocol::State;
 
 TEST_CASE_FIXTURE(TwoMachines, "the dashboard shows, answers and prompts a remote session, through a lost link") {
-    box.scratch.write("AGENTS.md", "Written on the box");
-    scratch.write("AGENTS.md", "Written here");
     box.start_agent("api", {{"said", "Hello from afar"}});
     UserTerminal terminal(*this, test::muntin({}));
     REQUIRE(terminal.shows("○ box/api"));
@@ -28,11 +26,12 @@ TEST_CASE_FIXTURE(TwoMachines, "the dashboard shows, answers and prompts a remot
     sshd.kill();
     REQUIRE(terminal.shows("⊘ box/api"));
     CHECK(terminal.shows("keys are dropped"));
+    CHECK(terminal.shows("box is unreachable: "));
     box.order("api", {{"said", "Meanwhile"}, {"state", "ready"}});
     sshd.start();
     REQUIRE(terminal.shows("○ box/api"));
     CHECK(terminal.shows("Meanwhile"));
-    CHECK(terminal.stops_showing("keys are dropped"));
+    CHECK(terminal.stops_showing("unreachable"));
 
     ::kill(runtime_pid(), SIGKILL);
     box.order("api", {{"said", "After the runtime"}});

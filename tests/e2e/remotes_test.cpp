@@ -62,6 +62,7 @@ TEST_CASE_FIXTURE(TwoMachines, "words stay text on the way, and folders, profile
     CHECK(box.file("a b/said") == hostile);
     CHECK_FALSE(std::filesystem::exists(box.path("pwned")));
     expect_error({"new", "box/a;b"}, ExitCode::bad_usage, "not a valid name");
+    expect_error({"new", "bax/a"}, ExitCode::bad_usage, "no remote 'bax'");
     start("here", "echo ready; exec cat");
     CHECK(run({"list", "--summary"}) == "cap 1/1 live\n");
 

@@ -1,6 +1,7 @@
 #include "runtime/handlers/forwarding.hpp"
 
 #include "base/format.hpp"
+#include "base/race.hpp"
 #include "protocol/remote_link.hpp"
 
 #include <unistd.h>
@@ -12,7 +13,6 @@ namespace muntin::runtime {
 namespace {
 
 using namespace std::chrono_literals;
-using protocol::Fields;
 using protocol::RemoteTarget;
 using protocol::to_json;
 
@@ -96,7 +96,15 @@ private:
         while (m_link.await_reachable(deadline)) {
             if (deadline != never)
                 m_arguments["timeout"] = std::max(0.0, std::chrono::duration<double>(deadline - Clock::now()).count());
-            if (auto result = call(m_name, m_arguments))
+            std::optional<json::value> result;
+            std::optional<Error> failure =
+                Error(ExitCode::timed_out, formatted("timed out; {} does not answer", m_link.spec().name));
+            // The remote keeps the time, unless the link has gone silent.
+            race([&] { failure = attempt([&] { result = call(m_name, m_arguments); }); },
+                 [&] { Condition().wait(deadline == never ? never : std::max(deadline, Clock::now()) + 5s); });
+            if (failure)
+                throw Error(*failure);
+            if (result)
                 return *std::move(result);
         }
         if (Clock::now() < deadline)

@@ -32,6 +32,13 @@ Machine::Machine(const Services& services, const Path& config_file, const config
     attempt([this] { take_sessions(protocol::parse_json(read_file(m_rows_file)).as_array()); });
 }
 
+void Machine::retire() {
+    m_link.retire();
+    std::error_code ignored;
+    for (const auto* kind : {"sessions", "link"})
+        std::filesystem::remove(memory_file(m_services.home, m_translation, kind), ignored);
+}
+
 bool Machine::take_snapshot(const json::value& snapshot) {
     const Fields fields(snapshot);
     const auto outline = [this] {

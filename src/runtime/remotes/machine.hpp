@@ -20,6 +20,8 @@ public:
     Remote& link() { return m_link; }
     const Translation& translation() const { return m_translation; }
     const Path& config_file() const { return m_config_file; }
+    // For one that has left the config: ends its link, and forgets it.
+    void retire();
 
     // With its filed requests and archived sessions.
     std::vector<protocol::SessionInfo> sessions() const;

@@ -11,7 +11,7 @@ std::vector<MachineInUse> Machines::use(const std::optional<std::string>& config
     std::erase_if(m_machines, [&](const auto& machine) {
         const bool gone = machine->config_file() == file && std::ranges::count(specs, machine->link().spec()) == 0;
         if (gone)
-            machine->link().retire();
+            machine->retire();
         return gone;
     });
 

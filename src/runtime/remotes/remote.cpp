@@ -47,9 +47,10 @@ void Remote::remember() const {
 }
 
 std::optional<std::string> Remote::problem() const {
-    if (reachable() || (!m_fault && !m_slow))
+    if (reachable() || (!m_fault && !m_slow && !was_reachable()))
         return std::nullopt;
-    return formatted("{} is unreachable: {}", m_spec.name, m_fault.value_or("it has not answered yet"));
+    return formatted("{} is unreachable: {}", m_spec.name,
+                     m_fault.value_or(was_reachable() ? "the link was lost" : "it has not answered yet"));
 }
 
 Remote::Use Remote::use() {
@@ -144,8 +145,8 @@ void Remote::keep_linked() {
             pause = {};
         if (m_link && failure)
             m_link->fail(failure->what());
-        auto cause = m_link ? m_link->complaint() : failure.value().what();
-        note_failure(std::move(cause), m_link && m_link->denied());
+        const std::string cause = m_link ? m_link->complaint() : failure.value().what();
+        note_failure(cause, m_link && m_link->denied());
     }
 }
 
@@ -184,7 +185,7 @@ void Remote::follow() {
     }
 }
 
-void Remote::note_failure(std::string cause, bool denied) {
+void Remote::note_failure(const std::string& cause, bool denied) {
     m_tunnel = nullptr;
     m_link.reset();
     ++m_attempts;

@@ -54,7 +54,7 @@ public:
 private:
     void keep_linked();
     void follow();
-    void note_failure(std::string cause, bool denied);
+    void note_failure(const std::string& cause, bool denied);
     void remember() const;
     void plan_release();
     void release();

@@ -118,7 +118,7 @@ std::string SshLink::complaint() {
                           after(std::chrono::milliseconds(500)));
     m_error_output->read_pending();
     const int code = m_process->exit_status().value_or(ExitStatus()).code;
-    const auto said = last_words(m_errors);
+    auto said = last_words(m_errors);
     if (m_tunnel)
         return "the link was lost" + (said.empty() ? "" : ": " + said);
     if (contains(m_errors, "REMOTE HOST IDENTIFICATION HAS CHANGED"))

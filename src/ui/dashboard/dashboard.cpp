@@ -9,6 +9,8 @@
 #include "ui/dashboard/views.hpp"
 #include "ui/keyboard.hpp"
 
+#include <algorithm>
+
 namespace muntin::ui {
 namespace {
 
@@ -63,6 +65,8 @@ private:
     }
 
     void take_fleet(SessionFeed::Fleet fleet) {
+        if (m_model.message && std::ranges::count(fleet.past_problems, m_model.message->text) > 0)
+            m_model.message.reset();
         m_model.max_live = fleet.max_live;
         m_model.set_sessions(std::move(fleet.sessions));
     }

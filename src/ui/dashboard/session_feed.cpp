@@ -57,8 +57,11 @@ void SessionFeed::watch(const json::value& servers) {
 
 void SessionFeed::receive(const json::value& event) {
     const protocol::Fields fields(event);
-    m_handlers.on_fleet({protocol::sessions_from(fields.items("sessions")), fields.integer("max_live")});
     const auto known = std::exchange(m_problems, fields.texts("problems"));
+    auto past = known;
+    std::erase_if(past, [this](const auto& problem) { return std::ranges::count(m_problems, problem) > 0; });
+    m_handlers.on_fleet(
+        {protocol::sessions_from(fields.items("sessions")), fields.integer("max_live"), std::move(past)});
     for (const auto& problem : m_problems) {
         if (std::count(known.begin(), known.end(), problem) == 0)
             m_handlers.on_problem(problem);

@@ -12,6 +12,8 @@ public:
     struct Fleet {
         std::vector<protocol::SessionInfo> sessions;
         std::optional<int> max_live;
+        // Those that were told of, and are over.
+        std::vector<std::string> past_problems;
     };
 
     struct Handlers {

@@ -45,7 +45,7 @@ TEST_CASE_FIXTURE(Joined, "a lane that nobody reads holds back its own bytes and
     small->write("one\ntwo\nunfinished");
     small.reset();
     cross();
-    CHECK(bulk->unsent() == sent.size() - (128 << 10));
+    CHECK(bulk->unsent() == sent.size() - Lane::window);
     CHECK(accepted.at(1)->read_line(10) == "one");
     CHECK(accepted.at(1)->read_line(10) == "two");
     CHECK_FALSE(accepted.at(1)->read_line(10));
