@@ -25,6 +25,22 @@ TEST_CASE_FIXTURE(TwoMachines, "keep-going and its yolo outlast the link, and se
     CHECK(events.await({{"type", "turn_ended"}}).at("session") == "box/api");
 }
 
+TEST_CASE_FIXTURE(TwoMachines, "a loop's yolo that was stopped while the link was down stays stopped") {
+    run({"new", "box/api", "--", "hooked"});
+    std::optional<CommandResult> result;
+    const Task loop([&] { result = attempt({"keep-going", "box/api", "--text", "hang", "--yolo"}); });
+    REQUIRE(box.reaches("api", State::busy));
+    sshd.kill();
+    box.run({"yolo", "stop", "--all"});
+    box.ask("api", {"make"});
+    // Longer than the loop had run, so that its age as first sent would put its start after the stop.
+    expect_error({"wait", "box/api", "--timeout", "2"}, ExitCode::timed_out, "unreachable");
+    sshd.start();
+    REQUIRE(eventually([&] { return result.has_value(); }));
+    CHECK(result.value().exit_code == static_cast<int>(ExitCode::needs_operator));
+    CHECK(box.logged("api", "answer").empty());
+}
+
 TEST_CASE_FIXTURE(TwoMachines, "yolo, staged prompts and HTTP calls take a remote target") {
     start_agent("box/api");
     run({"yolo", "start", "box/api"});

@@ -96,6 +96,10 @@ private:
         while (m_link.await_reachable(deadline)) {
             if (deadline != never)
                 m_arguments["timeout"] = std::max(0.0, std::chrono::duration<double>(deadline - Clock::now()).count());
+            // The remote tells by it whether yolo was stopped after the caller began.
+            if (const auto running = m_request.arguments.integer("running_ms"))
+                m_arguments["running_ms"] =
+                    std::clamp<std::int64_t>(*running, 0, m_asked_at) + wall_time() - m_asked_at;
             std::optional<json::value> result;
             std::optional<Error> failure =
                 Error(ExitCode::timed_out, formatted("timed out; {} does not answer", m_link.spec().name));
@@ -179,6 +183,7 @@ private:
     MachineInUse m_machine;
     Remote& m_link;
     json::object m_arguments;
+    std::int64_t m_asked_at = wall_time();
 };
 
 json::value remotes(const Request& request) {
