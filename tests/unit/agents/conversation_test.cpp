@@ -32,10 +32,11 @@ struct Home {
     }
     Conversation locate(const std::string& agent) const { return locate_conversation(fixtures::agent(agent), clues); }
 
-    sql::Database opencode() const {
-        sql::Database database(scratch.write(".local/share/opencode/opencode.db", ""), sql::Database::Mode::read_write);
-        database.run_script("PRAGMA foreign_keys = OFF;" + read_file(fixtures::file("opencode/conversation.sql")));
-        return database;
+    Path opencode() const {
+        auto file = scratch.write(".local/share/opencode/opencode.db", "");
+        sql::Database(file, sql::Database::Mode::read_write)
+            .run_script("PRAGMA foreign_keys = OFF;" + read_file(fixtures::file("opencode/conversation.sql")));
+        return file;
     }
 
     test::Scratch scratch;
@@ -152,7 +153,7 @@ TEST_CASE("Codex's conversation is the file that it holds open, or else the one 
 
 TEST_CASE("OpenCode's title, perhaps cut, and folder must fit exactly one conversation") {
     Home home;
-    auto database = home.opencode();
+    sql::Database database(home.opencode(), sql::Database::Mode::read_write);
     home.clues.title = "OC | Demo se...";
     CHECK(home.locate("opencode").id.starts_with("ses_"));
     database.run("INSERT INTO session (id, project_id, slug, directory, title, version, time_created, time_updated) "
