@@ -20,8 +20,11 @@ public:
         install(*this, "muntin");
         // The agents, the noise, the victim, and one place for jobs to queue for.
         configure(R"({"max_live": 5})");
+        // Pauses on both sides of a prompt's Enter, as with a real agent, for faults to fall into.
+        auto rules = file("muntin/agents/mock.json");
+        scratch.write("muntin/agents/mock.json", rules.insert(rules.find('{') + 1, R"("enter_delay_ms": 40,)"));
         for (const auto& name : agents)
-            start_agent(name);
+            start_agent(name, {{"silent_for", 0.02}});
         start("noise", "echo ready; while sleep 0.1; do seq 2000; echo ready; done");
         run({"new", "victim", "--", "cat"});
         reopen_windows();
@@ -40,6 +43,10 @@ public:
             faults.emplace_back([target = targets[index]] { send(target(), SIGKILL); });
             faults.emplace_back([this, target = targets[index]] { stop_for_a_while(target()); });
         }
+        faults.insert(faults.end(), 6, [this, runtime = targets[0]] {
+            await_keys();
+            send(runtime(), SIGKILL);
+        });
 #ifdef __linux__
         faults.insert(faults.end(), 2, [this] { fill_disk_for_a_while(); });
 #endif
@@ -77,6 +84,11 @@ private:
         return processes.empty() ? 0 : processes[choice % processes.size()];
     }
 
+    void await_keys() const {
+        const auto keys = [this] { return file("one.keys") + file("two.keys"); };
+        eventually([&, before = keys()] { return keys() != before; }, std::chrono::seconds(2));
+    }
+
     void undo_later(Callback undo) {
         ++m_lasting_faults;
         m_undoing.start([this, undo = std::move(undo), when = up_to(1500)] {
@@ -93,6 +105,7 @@ private:
 
 #ifdef __linux__
     void fill_disk_for_a_while() {
+        await_keys();
         set_disk_full(*this, true);
         undo_later([this] { set_disk_full(*this, false); });
     }

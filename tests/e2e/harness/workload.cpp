@@ -31,7 +31,7 @@ Workload::Workload(const MockAgents& world, const Words& agents) : m_world(world
 void Workload::prompt(const std::string& name, Agent& agent) {
     for (; m_adding; take_a_breath()) {
         // In a burst, so that they are held behind a turn or a dialog.
-        for (const auto* kind : {"work", "ask make", "more"}) {
+        for (const auto* kind : {"work", "work", "ask make", "more", "more"}) {
             const auto text = formatted("{} {}", kind, agent.prompts.size());
             for (;; take_a_breath()) {
                 const auto result = m_world.attempt({"send", name, "--text", text, "--id", text});
