@@ -47,7 +47,8 @@ bool Program::write(std::string_view bytes) {
 void Program::answer(std::string_view bytes) {
     if (m_terminal.unwritten() == 0)
         m_answered_bytes = 0;
-    if (!bytes.empty() && (m_answered_bytes += bytes.size()) <= most_unread_answers)
+    m_answered_bytes += bytes.size();
+    if (!bytes.empty() && m_answered_bytes <= most_unread_answers)
         write(bytes);
 }
 

@@ -68,7 +68,8 @@ void trim_saved_screens(const Home& home, std::uintmax_t limit) {
     for (const auto& entry : newest_first) {
         attempt([&] {
             const auto& [written, file] = entry;
-            if ((bytes += fs::file_size(file)) <= limit)
+            bytes += fs::file_size(file);
+            if (bytes <= limit)
                 return;
             if (auto saved = SavedScreen::load(file, SavedScreen::Part::history);
                 saved && !saved->contents.history.empty()) {

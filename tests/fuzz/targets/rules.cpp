@@ -56,6 +56,7 @@ void run(std::string_view input) {
 
 Seeds seeds() {
     Seeds all{a_config + std::string(R"({"max_live": 4, /* cap */ "stalled_after": "90s", "history_lines": 9,
+        "remotes": {"box": {"ssh": "dev@box"}},
         "terminal": {"report_checksums": false}, "notify": {"bell": false, "command": ["true"]},
         "rules": [{"action": "allow", "tool": "command", "match": "git (status|log)( .*)?"},],})"),
               a_config + std::string(R"({"worktree_setup": ["make"], // set-up
