@@ -84,8 +84,9 @@ void check_answers(std::string_view bytes) {
 
 std::string columns_of(const Path& file) {
     sql::Database database(file, sql::Database::Mode::read_write);
-    auto rows = database.query("SELECT group_concat(entry, ', ') FROM (SELECT tables.name || '.' || columns.name AS entry "
-                               "FROM sqlite_master AS tables, pragma_table_info(tables.name) AS columns ORDER BY 1)");
+    auto rows =
+        database.query("SELECT group_concat(entry, ', ') FROM (SELECT tables.name || '.' || columns.name AS entry "
+                       "FROM sqlite_master AS tables, pragma_table_info(tables.name) AS columns ORDER BY 1)");
     rows.next();
     return rows.text(0);
 }
@@ -137,13 +138,14 @@ TEST_CASE_FIXTURE(World, "a client of version 1 is understood, and would be sent
 // build/e2e_tests --no-skip --test-case='record version 1'
 TEST_CASE_FIXTURE(MockAgents, "record version 1" * doctest::skip()) {
     fs::create_directories(fixture(""));
-    const auto* program = R"(stty -echo; printf 'gone\n\033]2;title\a\033[38;2;1;2;3m漢字\033[m \033]8;;https://example.com\a)"
-                          R"(link\033]8;;\a\a ready\n'; read -r line; echo "$MUNTIN_SESSION got $line"; exit 3)";
+    const auto* program =
+        R"(stty -echo; printf 'gone\n\033]2;title\a\033[38;2;1;2;3m漢字\033[m \033]8;;https://example.com\a)"
+        R"(link\033]8;;\a\a ready\n'; read -r line; echo "$MUNTIN_SESSION got $line"; exit 3)";
     std::string questions;
     for (const auto& message : std::vector<ToHost>{
              Hello(), UsePalette{{{}}}, Prepare{{"sh", "-c", program}, {"PATH=/usr/bin:/bin"}, "/", Size{40, 9}, 100},
-             RestAt{{90, 30}}, Hold(), View{{20, 3}, true, Scrollback::owned, "/dev/pts/1"}, Observe{true}, Start{"old"},
-             Input{{vt::KeyEvent{'a'}, vt::MouseEvent{}, vt::FocusEvent{true}}}, Read{true},
+             RestAt{{90, 30}}, Hold(), View{{20, 3}, true, Scrollback::owned, "/dev/pts/1"}, Observe{true},
+             Start{"old"}, Input{{vt::KeyEvent{'a'}, vt::MouseEvent{}, vt::FocusEvent{true}}}, Read{true},
              Type{{vt::KeyEvent{'x'}}, Guard{1, {{0, {}}}}}, Type{{vt::PasteEvent{"b"}, vt::KeyEvent{vt::key::enter}}}})
         encode(message, questions);
     write_file(fixture("to-host.bin"), questions);

@@ -1,12 +1,13 @@
 #include "fuzz/targets/target.hpp"
 #include "protocol/mirror.hpp"
 #include "protocol/saved_screen.hpp"
+#include "protocol/tunnel.hpp"
 #include "protocol/wire.hpp"
 #include "vt/input_encoder.hpp"
 #include "vt/line_text.hpp"
 #include "vt/terminal.hpp"
 
-// Host messages, read as each side would, and as a saved screen.
+// Host messages, read as each side would, and as a saved screen; and the packets of a link to a remote.
 namespace muntin::fuzz {
 namespace {
 
@@ -25,7 +26,7 @@ void show(const vt::ScreenImage& screen) {
     std::erase(text, '\n');
     require(free_of_controls(text), "rows are only text");
     to_text(screen.rows, vt::Markup::ansi, vt::Wrapping::keep_rows);
-    painted_in_border(screen);
+    require_contained(screen);
 }
 
 void use(FromHost& message) {
@@ -70,7 +71,28 @@ void receive(std::string_view bytes) {
     }
 }
 
+// What each lane was sent, and whether the link failed.
+std::pair<std::vector<std::string>, bool> tunnelled(std::string_view bytes, std::size_t chunk) {
+    std::vector<std::shared_ptr<Lane>> lanes;
+    Tunnel tunnel({[](std::string_view) {},
+                   [](const std::string& cause) { require(free_of_controls(cause), "a cause is safe to print"); },
+                   [&](std::shared_ptr<Lane> lane) { lanes.push_back(std::move(lane)); }},
+                  1);
+    for (; !bytes.empty(); bytes.remove_prefix(std::min(chunk, bytes.size())))
+        tunnel.receive(bytes.substr(0, chunk));
+    std::pair result(std::vector<std::string>(), tunnel.ended());
+    tunnel.end();
+    for (const auto& lane : lanes)
+        result.first.push_back(lane->read().value_or(""));
+    return result;
+}
+
 void run(std::string_view input) {
+    require(tunnelled(input, SIZE_MAX) == tunnelled(input, 4), "packets mean the same however they are split");
+    // Lets the loop drop the tunnels' timers.
+    Condition idle;
+    post([&idle] { idle.notify(); });
+    idle.wait();
     receive<FromHost>(input);
     receive<ToHost>(input);
     if (!input.starts_with(encoded(FromHost(Hello()))))
@@ -88,7 +110,13 @@ Seeds seeds() {
     SavedScreen{{{3}, true}, {screen, terminal.history()}}.save(file);
     const std::vector<vt::InputEvent> events{vt::KeyEvent{'q', 4}, vt::MouseEvent{}, vt::PasteEvent{"ab"},
                                              vt::FocusEvent{true}};
+    std::string packets;
+    Tunnel({[&](std::string_view bytes) { packets += bytes; }}, 1).open()->write("hello\n");
+    // A remote may lie about how wide its text is.
+    const vt::Line too_wide{"a whole forged row of text", {{.bytes = 26, .count = 1}}};
     return {read_file(file),
+            packets,
+            encoded(FromHost(Frame{.size = {3, 1}, .rows = {{0, too_wide}}})),
             encoded(FromHost(Frame{
                 .size = screen.size, .title = "t", .departed = terminal.history(), .rows = {{1, screen.rows[1]}}})),
             encoded(FromHost(Status{7, screen.size, {"/dev/pts/1"}})) +

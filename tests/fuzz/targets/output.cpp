@@ -22,28 +22,6 @@ void require_sendable(const protocol::Contents& contents) {
     require(received.screen == contents.screen && received.history == contents.history, "a viewer gets the screen");
 }
 
-// Whether a plain "#" stands in that column.
-bool has_border_at(const vt::Line& line, int wanted) {
-    int column = 0;
-    std::size_t end = 0;
-    for (const auto& run : line.runs) {
-        column += run.columns();
-        end += run.bytes;
-        if (column > wanted)
-            return run.style == vt::Style() && run.link == 0 && line.text[wanted == 0 ? 0 : end - 1] == '#' &&
-                   (wanted == 0 || column == wanted + 1);
-    }
-    return false;
-}
-
-void require_contained(const vt::ScreenImage& screen) {
-    const auto shown = painted_in_border(screen);
-    const auto& top = shown.front();
-    require(top == shown.back() && top.text.find_first_not_of('#') == std::string::npos, "no row is painted outside");
-    for (const auto& row : shown)
-        require(has_border_at(row, 0) && has_border_at(row, columns_of(top) - 1), "no column is painted outside");
-}
-
 void run(std::string_view input) {
     const vt::TerminalOptions options{.history_lines = 20, .report_checksums = true};
     vt::Terminal terminal({20, 6}, options);

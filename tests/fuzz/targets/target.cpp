@@ -12,6 +12,23 @@
 #include <set>
 
 namespace muntin::fuzz {
+namespace {
+
+// Whether a plain "#" stands in that column.
+bool has_border_at(const vt::Line& line, int wanted) {
+    int column = 0;
+    std::size_t end = 0;
+    for (const auto& run : line.runs) {
+        column += run.columns();
+        end += run.bytes;
+        if (column > wanted)
+            return run.style == vt::Style() && run.link == 0 && line.text[wanted == 0 ? 0 : end - 1] == '#' &&
+                   (wanted == 0 || column == wanted + 1);
+    }
+    return false;
+}
+
+} // namespace
 
 const std::vector<Target>& targets() {
     static const std::vector all{output_target(),      input_target(),    frames_target(), rules_target(),
@@ -47,7 +64,7 @@ bool free_of_controls(std::string_view text) {
     return agents::without_controls(padded) == padded && text.find_first_of("\n\t") == std::string_view::npos;
 }
 
-std::vector<vt::Line> painted_in_border(const vt::ScreenImage& screen) {
+void require_contained(const vt::ScreenImage& screen) {
     const Size inside{std::min(screen.size.columns, 40), std::min(screen.size.rows, 8)};
     const Size size{inside.columns + 2, inside.rows + 2};
     vt::Line border;
@@ -66,7 +83,10 @@ std::vector<vt::Line> painted_in_border(const vt::ScreenImage& screen) {
     require(valid_utf8(bytes) == bytes && user.take_replies().empty() && user.take_notices().empty() &&
                 user.title().empty() && user.input_modes() == modes,
             "painting only paints");
-    return user.image().rows;
+    const auto shown = user.image().rows;
+    require(shown.front() == border && shown.back() == border, "no row is painted outside");
+    for (const auto& row : shown)
+        require(has_border_at(row, 0) && has_border_at(row, size.columns - 1), "no column is painted outside");
 }
 
 void judge(const agents::Agent& agent, const vt::ScreenImage& screen) {

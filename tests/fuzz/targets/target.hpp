@@ -40,8 +40,8 @@ bool accepts(const std::function<void()>& action);
 
 bool free_of_controls(std::string_view text);
 
-// What a user's terminal shows of the screen inside a border of "#". The painting must ask and tell it nothing else.
-std::vector<vt::Line> painted_in_border(const vt::ScreenImage& screen);
+// Painted inside a border, the rows leave the border alone, and neither ask nor tell the terminal anything.
+void require_contained(const vt::ScreenImage& screen);
 
 // Does with a screen all that the runtime would.
 void judge(const agents::Agent& agent, const vt::ScreenImage& screen);
