@@ -20,6 +20,9 @@ struct Runtime {
         panes.restore();
         prompts.restore();
         jobs.restore();
+        // What was lost may have been the user's word to stop a loop's --yolo.
+        if (store.had_lost_sessions())
+            attempt([this] { yolo.stop({}, "recovery"); });
     }
 
     void follow_rule_files() {

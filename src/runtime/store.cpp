@@ -101,6 +101,7 @@ std::vector<Item> Store::read_json(std::string_view query, Item (*read)(const js
 std::vector<SessionRecord> Store::sessions() {
     auto sessions = read_json("SELECT record FROM sessions ORDER BY position", record_from);
     for (auto& lost : m_copies.missing_from(sessions)) {
+        m_had_lost_sessions = true;
         attempt([&] { save(lost); });
         std::erase_if(sessions, [&](const SessionRecord& each) { return each.name == lost.name; });
         sessions.push_back(std::move(lost));

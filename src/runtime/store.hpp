@@ -20,6 +20,7 @@ public:
 
     // Oldest first, and then those that the database had lost.
     std::vector<SessionRecord> sessions();
+    bool had_lost_sessions() const { return m_had_lost_sessions; }
     void save(const SessionRecord& session);
     // With its prompts, which a later session of the same name must not get.
     void forget_session(const std::string& key);
@@ -37,6 +38,7 @@ private:
 
     sql::Database m_database;
     RecordCopies m_copies;
+    bool m_had_lost_sessions = false;
 };
 
 } // namespace muntin::runtime

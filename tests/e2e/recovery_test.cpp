@@ -4,6 +4,7 @@
 #include "e2e/harness/mock_agents.hpp"
 #include "e2e/harness/reboot.hpp"
 
+#include <csignal>
 #include <set>
 
 using namespace muntin;
@@ -80,7 +81,7 @@ TEST_CASE_FIXTURE(Damage, "a damaged database is set aside, and every session is
     CHECK(eventually([&] { return summary() == before; }));
     stop_runtime();
     for (const auto* script :
-         {"UPDATE sessions SET record = 'nonsense' WHERE name = 'child'", "INSERT INTO yolo VALUES (1, '[{')"}) {
+         {"UPDATE sessions SET record = 'nonsense' WHERE name = 'child'", "REPLACE INTO yolo VALUES (1, '[{')"}) {
         change(script);
         damaged.insert(read_file(database));
         CHECK(eventually([&] { return summary() == before; }));
@@ -122,6 +123,23 @@ TEST_CASE_FIXTURE(Damage, "damage that shows while the runtime runs costs one co
     expect_error({"wait", "api", "--id", "held"}, ExitCode::failed, "look at the session");
     run({"send", "api", "--text", "after", "--wait"});
     CHECK(logged("api", "prompt") == Words{"hang", "after"});
+}
+
+TEST_CASE_FIXTURE(Damage, "a loop's yolo that was stopped does not come back when the database is lost") {
+    start_agent("api");
+    const Process loop({test::muntin({"keep-going", "api", "--text", "hang", "--yolo"}), environment});
+    REQUIRE(eventually([&] { return status("api").yolo && status("api").state == State::busy; }));
+    run({"yolo", "stop", "api"});
+    ::kill(loop.pid(), SIGSTOP);
+    stop_runtime();
+    fs::remove(database);
+    ::kill(loop.pid(), SIGCONT);
+    // Nobody else starts one, so the loop is back.
+    REQUIRE(eventually([&] { return runtime_pid() != 0; }));
+    REQUIRE(reaches("api", State::busy));
+    ask("api", {"make"});
+    expect_error({"wait", "api"}, ExitCode::needs_operator, "is waiting");
+    CHECK(contains(run({"audit"}), "recovery"));
 }
 
 TEST_CASE_FIXTURE(Damage, "a running session of which nothing at all is known any more is found, and not trusted") {
