@@ -3,46 +3,17 @@
 #include "adapters/iterm2/ticket.hpp"
 #include "base/error.hpp"
 #include "base/format.hpp"
+#include "base/process.hpp"
 #include "base/text.hpp"
 
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <thread>
 
 namespace muntin::adapters {
 namespace {
-
-std::vector<char*> pointers_to(std::vector<std::string>& words) {
-    std::vector<char*> pointers;
-    pointers.reserve(words.size() + 1);
-    for (auto& word : words)
-        pointers.push_back(word.data());
-    pointers.push_back(nullptr);
-    return pointers;
-}
-
-// Not a Process, which would take the program away from this terminal.
-int run_in_foreground(std::vector<std::string> command, const Environment& environment) {
-    std::vector<std::string> variables;
-    for (const auto& entry : environment)
-        variables.push_back(entry.first + '=' + entry.second);
-    pid_t child = 0;
-    errno = ::posix_spawn(&child, command.front().c_str(), nullptr, nullptr, pointers_to(command).data(),
-                          pointers_to(variables).data());
-    if (errno != 0)
-        throw_errno("cannot run " + quoted_text(command.front()));
-    // These keys are for the program.
-    std::signal(SIGINT, SIG_IGN);
-    std::signal(SIGQUIT, SIG_IGN);
-    int status = 0;
-    while (::waitpid(child, &status, 0) < 0 && errno == EINTR)
-        continue;
-    return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
-}
 
 int run(const iterm2::Ticket::Contents& ticket) {
     if (::chdir(ticket.folder.c_str()) != 0)
@@ -50,11 +21,10 @@ int run(const iterm2::Ticket::Contents& ticket) {
     // As a title, since iTerm2 may evaluate what a script gives it as a name.
     if (!ticket.name.empty())
         write_all(STDOUT_FILENO, formatted("\x1b]0;{}\a", ticket.name));
-    auto environment = own_environment();
-    environment["PWD"] = ticket.folder;
+    ::setenv("PWD", ticket.folder.c_str(), 1);
     if (!ticket.search_path.empty())
-        environment["PATH"] = ticket.search_path;
-    return run_in_foreground(ticket.command, environment);
+        ::setenv("PATH", ticket.search_path.c_str(), 1);
+    return run_in_foreground(ticket.command).code;
 }
 
 } // namespace

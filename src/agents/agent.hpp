@@ -53,7 +53,7 @@ struct OpeningArguments {
     Pattern blank;
 };
 
-// What one rule file says about a coding agent. Other layers need only `name`, `command` and `enter_delay`.
+// What one rule file says about a coding agent.
 struct Agent {
     // The file's name without ".json".
     std::string name;

@@ -31,6 +31,9 @@ private:
     std::vector<std::string> m_problems;
 };
 
+// For a command that needs an agent, and is given none.
+inline constexpr const char* default_agent = "claude";
+
 // Whether an agent sets this variable for its children to say "you are inside my session".
 // A new session must not inherit one. API keys and the user's own settings are not among them.
 bool names_an_agent_session(std::string_view variable_name);

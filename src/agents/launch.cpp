@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "base/format.hpp"
 
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/json/serialize.hpp>
 
 #include <algorithm>
@@ -83,11 +84,11 @@ std::vector<std::string> system_prompt_arguments(const Agent& agent, const Path&
         throw Error(ExitCode::bad_usage,
                     quoted_path(file) + " must be an ordinary file, since the agent reads it later");
     for (auto& argument : arguments) {
-        if (argument == "{file}")
-            argument = std::filesystem::absolute(file);
-        else if (const auto at = argument.find("{json}"); at != std::string::npos)
-            argument.replace(at, std::string_view("{json}").size(),
-                             boost::json::serialize(boost::json::string_view(text)));
+        // Only one of them, since the text may hold the other.
+        if (contains(argument, "{json}"))
+            boost::replace_first(argument, "{json}", boost::json::serialize(boost::json::string_view(text)));
+        else
+            boost::replace_first(argument, "{file}", std::filesystem::absolute(file).native());
     }
     return arguments;
 }
@@ -101,7 +102,8 @@ std::vector<std::string> continuing(const Agent& agent, std::vector<std::string>
     // The id came from a report, so it must not be able to pass for an option.
     if (!is_conversation_id(conversation_id))
         throw Error("no conversation is known for this session; start a new one");
-    std::ranges::replace(added, std::string("{id}"), conversation_id);
+    for (auto& argument : added)
+        boost::replace_all(argument, "{id}", conversation_id);
 
     // Behind a wrapper the agent's own arguments come last.
     const auto program = agent.find_in(arguments);

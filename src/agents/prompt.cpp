@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/format.hpp"
+#include "base/utf8.hpp"
 
 #include <algorithm>
 
@@ -53,7 +54,7 @@ bool draft_is(const Agent& agent, const AgentText& draft, std::string_view promp
     if (!agent.pasted.matches(shown))
         return false;
     const auto breaks = std::ranges::count(prompt, '\n');
-    const auto characters = std::ranges::count_if(prompt, [](char byte) { return (byte & 0xc0) != 0x80; });
+    const auto characters = code_points_in(prompt);
     return std::ranges::all_of(agent.pasted.captures(shown), [&](const Pattern::Capture& count) {
         const auto expected = count.group == "breaks" ? breaks : count.group == "lines" ? breaks + 1 : characters;
         return parse_number<std::ptrdiff_t>(count.text) == expected;

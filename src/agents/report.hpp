@@ -47,6 +47,9 @@ struct HookEvent {
 // Nothing if the payload is not one of this agent's events.
 std::optional<HookEvent> parse_hook(const Agent& agent, std::string_view payload);
 
+// What an agent is told of a question that was skipped.
+inline constexpr const char* no_answer = "(no answer)";
+
 struct HookAnswer {
     bool allow = false;
     // When denying: what the agent should do instead. With none, its turn ends.

@@ -1,6 +1,7 @@
 #include "agents/screen_signs.hpp"
 
 #include "base/text.hpp"
+#include "base/utf8.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -18,7 +19,7 @@ bool is_timer(std::string_view word) {
 void append_letters(std::string_view word, std::string& letters) {
     bool kept = false;
     for (const unsigned char byte : word) {
-        if ((byte & 0xc0) != 0x80)
+        if (!is_continuation(byte))
             kept = byte < 0x80 ? std::isalnum(byte) != 0 : byte != 0xc2 && byte != 0xe2 && byte < 0xef;
         if (kept)
             letters += static_cast<char>(byte);

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/format.hpp"
+#include "base/home_folder.hpp"
 #include "base/process_table.hpp"
 
 #include <fcntl.h>
@@ -109,11 +110,8 @@ JsonView first_row(const Path& file) {
 }
 
 Path agent_folder(const Environment& environment, std::string_view variable_name, const Path& in_home) {
-    const Path home = variable(environment, "HOME").value_or("/");
     const auto named = variable(environment, variable_name);
-    if (!named)
-        return home / in_home;
-    return named->starts_with("~/") ? home / named->substr(2) : Path(*named);
+    return named ? expanded_path(*named, environment) : home_folder(environment) / in_home;
 }
 
 std::vector<Path> files_ending(const Path& folder, std::string_view ending, int depth) {

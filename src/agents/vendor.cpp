@@ -1,5 +1,7 @@
 #include "agents/vendor.hpp"
 
+#include "base/utf8.hpp"
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -10,10 +12,7 @@ namespace {
 // A transcript shows what a tool did, not all that it read or wrote.
 std::string shortened(std::string_view text) {
     constexpr std::size_t longest = 4096;
-    std::size_t cut = std::min(text.size(), longest);
-    while (cut > 0 && cut < text.size() && (text[cut] & 0xc0) == 0x80)
-        --cut;
-    return std::string(text.substr(0, cut)) + (cut < text.size() ? "…" : "");
+    return std::string(utf8_prefix(text, longest)) + (text.size() > longest ? "…" : "");
 }
 
 } // namespace

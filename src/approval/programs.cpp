@@ -35,6 +35,8 @@ struct Operands {
     std::vector<Word> plain;
     // The values of the one option that was asked for.
     std::vector<Word> values;
+    // Then the last plain word may be that option's value.
+    bool has_late_option = false;
 };
 
 // `letter` and `name` spell an option that takes a value, as in -o FILE, -soFILE and --output=FILE.
@@ -44,6 +46,7 @@ Operands operands_in(Words arguments, std::string_view letter = "", std::string_
     bool is_value = false;
     for (const auto& word : arguments) {
         const auto& text = word.text;
+        operands.has_late_option |= options && word.option() && operands.plain.size() > 1;
         if (is_value || !options || !word.option()) {
             (is_value ? operands.values : operands.plain).push_back(word);
             is_value = false;
@@ -65,17 +68,23 @@ Operands operands_in(Words arguments, std::string_view letter = "", std::string_
 // The destination may be a folder, so each source's name under it counts too.
 std::vector<Word> files_copied(Operands operands, bool sources_too) {
     if (operands.values.empty() && !operands.plain.empty()) {
-        operands.values.push_back(operands.plain.back());
+        const auto first = operands.has_late_option ? operands.plain.begin() + 1 : operands.plain.end() - 1;
+        operands.values.assign(first, operands.plain.end());
         operands.plain.pop_back();
     }
+    // Every pair is judged, so their number is bounded: past it, no file can be told.
+    constexpr std::size_t most_destinations = 8;
+    if (operands.values.size() > most_destinations)
+        return {{operands.values.back().text, operands.values.back().source, Word::Kind::unknown}};
     auto files = operands.values;
     for (const auto& source : operands.plain) {
         if (sources_too)
             files.push_back(source);
-        auto copy = operands.values.back();
-        copy.text = Path(copy.text) / Path(source.text).filename();
-        copy.kind = source.fixed() ? copy.kind : source.kind;
-        files.push_back(std::move(copy));
+        for (auto copy : operands.values) {
+            copy.text = Path(copy.text) / Path(source.text).filename();
+            copy.kind = source.fixed() ? copy.kind : source.kind;
+            files.push_back(std::move(copy));
+        }
     }
     return files;
 }

@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "base/utf8.hpp"
 
 #include <boost/json/stream_parser.hpp>
 #include <boost/json/value.hpp>
@@ -21,7 +22,7 @@ struct JsonNode::File {
 
     [[noreturn]] void fail(std::size_t offset, std::string_view cause) const {
         const auto lines = split(std::string_view(text).substr(0, offset), '\n');
-        const auto column = std::ranges::count_if(lines.back(), [](char byte) { return (byte & 0xc0) != 0x80; });
+        const auto column = code_points_in(lines.back());
         throw Error(ExitCode::bad_usage, formatted("{}:{}:{}: {}", printable(name), lines.size(), column + 1, cause));
     }
 };

@@ -68,10 +68,6 @@ void Database::run_script(const std::string& script) {
     check(!m_damage && sqlite3_exec(m_connection.get(), script.c_str(), nullptr, nullptr, nullptr) == SQLITE_OK);
 }
 
-std::int64_t Database::last_row_id() const {
-    return sqlite3_last_insert_rowid(m_connection.get());
-}
-
 void Database::insert_all(std::string_view table, Rows rows) {
     auto* source = rows.m_statement.get();
     const int columns = sqlite3_column_count(source);

@@ -62,7 +62,6 @@ public:
     void run(std::string_view statement, std::initializer_list<Value> values = {});
     // Several statements, with no values.
     void run_script(const std::string& script);
-    std::int64_t last_row_id() const;
     // Adds the rest of another database's rows to a table with the same columns.
     void insert_all(std::string_view table, Rows rows);
 

@@ -3,6 +3,7 @@
 #include "base/ascii.hpp"
 #include "base/error.hpp"
 #include "base/format.hpp"
+#include "base/utf8.hpp"
 
 #include <utf8proc.h>
 
@@ -123,10 +124,8 @@ std::string printable(std::string_view text) {
 
 std::string quoted_text(std::string_view text) {
     constexpr std::size_t longest = 200;
-    std::size_t cut = std::min(text.size(), longest);
-    while (cut > 0 && cut < text.size() && (text[cut] & 0xc0) == 0x80)
-        --cut;
-    return "'" + printable(text.substr(0, cut)) + (cut < text.size() ? "...'" : "'");
+    const auto kept = utf8_prefix(text, longest);
+    return "'" + printable(kept) + (kept.size() < text.size() ? "...'" : "'");
 }
 
 } // namespace muntin

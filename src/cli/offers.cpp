@@ -30,7 +30,7 @@ serve::Offer offer_of(const std::vector<Command>& group, std::string_view name,
                        }};
     offer.operation.parameters.clear();
     for (const auto parameter : parameters)
-        offer.operation.parameters.push_back(serve::parameter_named(command.operation, parameter));
+        offer.operation.parameters.push_back(parameter_named(command.operation, parameter));
     return offer;
 }
 

@@ -1,10 +1,12 @@
 #include "cli/relay.hpp"
 
+#include "base/at_once.hpp"
 #include "base/format.hpp"
-#include "base/race.hpp"
+#include "base/home_folder.hpp"
 #include "base/scope_exit.hpp"
 #include "base/socket.hpp"
 #include "base/waiting_socket.hpp"
+#include "client/documents.hpp"
 #include "client/remote_wish.hpp"
 #include "protocol/remote_link.hpp"
 #include "protocol/tunnel.hpp"
@@ -56,7 +58,7 @@ json::value compose(client::Context& context, std::string_view operation, const 
         if (!target.empty())
             protocol::check_session_name(wish.name.emplace(target));
         if (wish.folder)
-            wish.folder = ui::expanded_path(wish.folder->native());
+            wish.folder = expanded_path(wish.folder->native());
         return to_json(client::new_session(context, wish));
     }
     const auto session = protocol::session_from(context.runtime().call("status", {{"target", target}}));
@@ -65,7 +67,7 @@ json::value compose(client::Context& context, std::string_view operation, const 
     if (operation == "remote-fork")
         return to_json(client::fork_session(context, session, arguments.text("name")));
     json::array lines;
-    for (const auto& line : ui::documents_page(ui::documents_of(session, context.catalog())))
+    for (const auto& line : ui::documents_page(client::documents_of(session, context.catalog())))
         lines.push_back(json::object{{"text", protocol::to_json(line.text)}, {"heading", line.look.bold}});
     return lines;
 }
@@ -179,7 +181,7 @@ private:
 ExitCode relay(const Call& call) {
     // New sessions start here, wherever a login script has left us.
     std::error_code ignored;
-    std::filesystem::current_path(ui::expanded_path("~"), ignored);
+    std::filesystem::current_path(expanded_path("~"), ignored);
     const Relay relay(call.context.options());
     run_loop_until([&] { return relay.finished(); });
     return ExitCode::done;

@@ -88,11 +88,13 @@ ExitCode create(const Call& call) {
         wish.profile = call.context.config().profiles.front().name;
     if (arguments.flag("split") && arguments.flag("attach"))
         throw Error(ExitCode::bad_usage, "choose --split or --attach, not both");
-    if (arguments.flag("attach"))
+    if (arguments.flag("attach")) {
+        call.context.runtime().call("require-operator");
         return attach_to(call, ui::Terminal::borrowed, [&](Size terminal) {
             wish.first_size = terminal;
             return client::new_session(call.context, wish);
         });
+    }
 
     // Finding out first that there is nothing to split spares starting a session in vain.
     if (arguments.flag("split"))

@@ -121,7 +121,7 @@ std::optional<Error> attempt_until_signal(const Callback& work) {
 client::SessionWish wish_for(const Call& call, const std::string& text) {
     const auto arguments = call.arguments();
     client::SessionWish wish{.name = arguments.text("name"),
-                             .profile = arguments.text("profile").value_or("claude"),
+                             .profile = arguments.text("profile").value_or(agents::default_agent),
                              .folder = arguments.text("cwd")};
     const auto& catalog = call.context.catalog();
     const auto profile = call.context.config().profile(*wish.profile, catalog);

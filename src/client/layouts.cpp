@@ -1,5 +1,6 @@
 #include "client/layouts.hpp"
 
+#include "base/at_once.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "client/new_session.hpp"
@@ -29,21 +30,12 @@ struct Started {
     std::vector<std::string> resumed;
 
     void undo(Context& context) const {
-        Condition progress;
-        TaskGroup tasks;
-        auto left = made.size() + resumed.size();
-        const auto call_for = [&](const char* operation, const std::vector<std::string>& names) {
-            for (const auto& name : names) {
-                tasks.start([&, operation] {
-                    attempt([&] { context.runtime().call(operation, {{"target", name}}); });
-                    --left;
-                    progress.notify();
-                });
-            }
-        };
-        call_for("remove", made);
-        call_for("stop", resumed);
-        progress.wait_until([&] { return left == 0; });
+        auto names = made;
+        names.insert(names.end(), resumed.begin(), resumed.end());
+        for_all_at_once(names, [&](const std::string& name) {
+            const auto* operation = std::ranges::count(made, name) > 0 ? "remove" : "stop";
+            attempt([&] { context.runtime().call(operation, {{"target", name}}); });
+        });
     }
 };
 
@@ -153,6 +145,7 @@ BuiltLayout build_layout(Context& context, const std::string& name, const Path& 
     const auto* saved = saved_layout(context, name);
     const auto layout = saved ? *saved : over_live_sessions(context, name);
     const auto here = required_pane(context);
+    context.runtime().call("require-operator");
     const auto multiplexer = adapters::connect(here.server);
 
     auto panes = existing_panes(context, layout, multiplexer->list());

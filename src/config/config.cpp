@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/format.hpp"
+#include "base/home_folder.hpp"
 #include "base/json_file.hpp"
 #include "base/text.hpp"
 
@@ -198,10 +199,7 @@ private:
 
     // A relative one is taken from the config's own folder, so it means the same wherever muntin is run.
     Path path_from(const JsonNode& node) const {
-        const auto text = node.text();
-        if (const auto home = variable(m_environment, "HOME"); home && (text == "~" || text.starts_with("~/")))
-            return *home + text.substr(1);
-        return std::filesystem::absolute(m_file).parent_path() / text;
+        return std::filesystem::absolute(m_file).parent_path() / expanded_path(node.text(), m_environment);
     }
 
     Path m_file;

@@ -1,5 +1,7 @@
 #include "host/feed.hpp"
 
+#include "protocol/saved_screen.hpp"
+
 namespace muntin::host {
 namespace {
 
@@ -20,6 +22,8 @@ constexpr std::size_t rows_in_a_small_change = 2;
 constexpr std::uint64_t lines_in_a_flood = 500;
 // What tmux keeps by default, and few enough to send again on each resize.
 constexpr std::size_t lines_to_backfill = 2000;
+// In bytes. A frame must stay well within what a link to another machine carries.
+constexpr std::size_t largest_backfill = 32 << 20;
 // A flood that stops for less has only lost its processor, and a border that is being dragged brings many resizes.
 constexpr Duration backfill_delay = 100ms;
 
@@ -139,7 +143,7 @@ bool Feed::add_departed(protocol::Frame& frame, bool everything) {
     if (frame.erase_scrollback)
         frame.departed = m_terminal.history({}, lines_to_backfill);
     else if (m_delivered != end)
-        frame.departed = m_terminal.history(m_delivered);
+        frame.departed = protocol::newest_within(m_terminal.history(m_delivered), largest_backfill);
     m_delivered = end;
     return true;
 }

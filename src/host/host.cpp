@@ -125,7 +125,7 @@ void Host::handle(ClientRef, const UsePalette& palette) {
 void Host::handle(ClientRef client, Observe observe) {
     if (!std::exchange(client->observes, true))
         client->connection->send(m_status.pid != 0 ? m_status : Status{.size = m_seat.size(m_clients)});
-    if (!observe.frames && client->feed) {
+    if (!observe.frames && client->feed && !client->view) {
         // The agent that made them has gone.
         m_reports.clear();
         client->feed.reset();

@@ -3,6 +3,8 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 
+#include <algorithm>
+
 namespace muntin::protocol {
 namespace {
 
@@ -62,7 +64,7 @@ std::vector<Operation> session_operations() {
          "muntin adopt %19 --name api",
          {{"target", Type::target, "A pane, such as %19, 0:2.3 or wezterm:7", Use::argument, "PANE"},
           {"name", Type::text, "What to call it; by default, after its program", Use::option, "NAME"}}},
-        {"release", Access::drive, "Let go of an adopted pane, leaving it running", "muntin release api", {target}},
+        {"release", Access::operate, "Let go of an adopted pane, leaving it running", "muntin release api", {target}},
         {"observe",
          Access::read,
          "Give a bounded sample of events, by default the latest, and then the state of the sessions",
@@ -74,8 +76,8 @@ std::vector<Operation> session_operations() {
 
         // Waits for events after that number, and returns a page of them.
         {.name = "next-events", .parameters = {target, {"after", Type::integer}, timeout_parameter}},
-        // Fails for a caller that may not answer, and so may not let others answer either.
-        {.name = "serve-as-operator", .access = Access::operate},
+        // Fails for a caller that may not answer, ahead of what a client does by itself.
+        {.name = "require-operator", .access = Access::operate},
         // Records a session and starts the program that its host is holding.
         {.name = "start",
          .access = Access::drive,
@@ -122,6 +124,17 @@ const std::vector<Operation>& operations() {
         return all;
     }();
     return table;
+}
+
+const Parameter& parameter_named(const Operation& operation, std::string_view name) {
+    const auto found = std::ranges::find(operation.parameters, name, &Parameter::name);
+    if (found != operation.parameters.end())
+        return *found;
+    std::vector<std::string> names;
+    for (const auto& parameter : operation.parameters)
+        names.emplace_back(parameter.name);
+    throw Error(ExitCode::bad_usage, quoted_text(operation.name) + " takes no " + quoted_text(name) +
+                                         (names.empty() ? "" : ", only " + join(names, ", ")));
 }
 
 const Operation& operation_named(std::string_view name) {

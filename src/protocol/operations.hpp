@@ -65,5 +65,6 @@ std::vector<Operation> remote_operations();
 const std::vector<Operation>& operations();
 // Throws if there is none.
 const Operation& operation_named(std::string_view name);
+const Parameter& parameter_named(const Operation& operation, std::string_view name);
 
 } // namespace muntin::protocol

@@ -1,6 +1,7 @@
 #include "protocol/wire.hpp"
 
 #include "base/error.hpp"
+#include "base/utf8.hpp"
 #include "protocol/wire_fields.hpp"
 #include "vt/parser/scan.hpp"
 #include "vt/unicode/utf8.hpp"
@@ -100,7 +101,7 @@ void check(const vt::Line& line) {
     std::size_t bytes = 0;
     for (const auto& run : line.runs) {
         require((run.width == 1 || run.width == 2) && run.link <= line.links.size() && run.count > 0 &&
-                run.count <= run.bytes && bytes < line.text.size() && !vt::is_continuation(line.text[bytes]));
+                run.count <= run.bytes && bytes < line.text.size() && !is_continuation(line.text[bytes]));
         bytes += run.bytes;
     }
     require(bytes == line.text.size() && is_text(line.text) && std::ranges::all_of(line.links, is_text));

@@ -4,6 +4,10 @@
 
 namespace muntin::runtime {
 
+namespace {
+
+// The session of the agent that the process descends from, or one that an agent started, unless that has been granted
+// an operator's access.
 SessionRef agent_behind(pid_t process, const Sessions& sessions) {
     const auto restricted = [](const Session& session) {
         const auto& record = session.record;
@@ -32,6 +36,29 @@ SessionRef agent_behind(pid_t process, const Sessions& sessions) {
             return session;
     }
     return nullptr;
+}
+
+} // namespace
+
+void check_access(Request& request) {
+    const auto& operation = request.operation;
+    if (operation.access == protocol::Access::read)
+        return;
+    auto& sessions = request.runtime.sessions;
+    // A runtime that has only just started does not know yet which processes are whose.
+    Sessions::await_first_looks(std::vector(sessions.all()));
+    request.agent = agent_behind(request.caller, sessions);
+    if (request.agent) {
+        request.actor = "agent " + request.agent->record.name;
+        request.from_agent = true;
+    }
+    if (!request.from_agent || operation.access != protocol::Access::operate)
+        return;
+    if (!request.agent)
+        throw Error(ExitCode::refused, quoted_text(operation.name) + " is for the operator alone");
+    const auto reason = "this comes from the agent session '" + request.agent->record.name +
+                        "', and only you may answer, press keys or attach";
+    Gate::turn_away(request.runtime.journal, *request.agent, request.purpose(), reason).check();
 }
 
 } // namespace muntin::runtime

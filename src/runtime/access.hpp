@@ -1,12 +1,11 @@
 #pragma once
 
-#include "runtime/sessions.hpp"
+#include "runtime/handlers/request.hpp"
 
 namespace muntin::runtime {
 
-// The session through which an agent is behind this process: the process descends from that session's agent, or from
-// a session that an agent started. Null for the user's own, and for an agent whose profile makes it an operator.
-// This stops accidents. A hostile program can hide its descent, and only a sandbox stops that.
-SessionRef agent_behind(pid_t process, const Sessions& sessions);
+// Works out whether an agent is behind the request, and throws if that may not make it. It stops accidents: a hostile
+// program can hide its descent.
+void check_access(Request& request);
 
 } // namespace muntin::runtime

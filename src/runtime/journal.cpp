@@ -84,6 +84,12 @@ void Journal::publish(std::string_view type, const std::string& session, const j
     append(next_entry(type, session, facts, false));
 }
 
+void Journal::note_done(const std::string& session, const std::string& actor, std::string_view action,
+                        json::object facts) {
+    facts.insert({{"actor", actor}, {"action", action}, {"outcome", "delivered"}});
+    note("action", session, facts);
+}
+
 std::string Journal::note_proposal(const std::string& session, const protocol::Proposal& proposal) {
     auto id = formatted("p{}", m_last + 1);
     note("proposal", session,

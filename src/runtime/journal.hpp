@@ -30,6 +30,9 @@ public:
     std::int64_t note(std::string_view type, const std::string& session, const json::object& facts);
     // The same, for news that is frequent and soon stale. It is kept apart, and so pushes none of the rest out.
     void publish(std::string_view type, const std::string& session, const json::object& facts = {});
+    // For an action that does not go through the gate, and has been done.
+    void note_done(const std::string& session, const std::string& actor, std::string_view action,
+                   json::object facts = {});
     // Returns the proposal's id.
     std::string note_proposal(const std::string& session, const protocol::Proposal& proposal);
 

@@ -31,18 +31,6 @@ struct Connection {
     TaskGroup lookers;
 };
 
-// A request may name only what its operation declares, so that a mistyped key is not silently ignored.
-void check_arguments(const Operation& operation, const json::value& arguments) {
-    const Fields fields(arguments);
-    for (const auto& member : arguments.get_object()) {
-        const auto declares = [&](const Parameter& parameter) {
-            return parameter.name == std::string_view(member.key());
-        };
-        if (std::none_of(operation.parameters.begin(), operation.parameters.end(), declares))
-            throw Error(ExitCode::bad_usage, quoted_text(operation.name) + " takes no " + quoted_text(member.key()));
-    }
-}
-
 class Server {
 public:
     Server(Descriptor listener, const Home& home)
@@ -94,25 +82,18 @@ private:
                 throw Error(*m_failure);
             const auto& operation = operation_named(fields.required_text("operation"));
             json::value arguments = fields.find("arguments") ? std::move(message.at("arguments")) : json::object();
-            check_arguments(operation, arguments);
+            // So that a mistyped key is not silently ignored.
+            const Fields given(arguments);
+            for (const auto& member : arguments.get_object())
+                parameter_named(operation, member.key());
             m_runtime->follow_rule_files();
-            const pid_t caller = connection.lock()->peer;
-            const auto agent = operation.access == Access::read ? nullptr : agent_behind(caller, m_runtime->sessions);
-            const auto actor = agent ? "agent " + agent->record.name : Fields(message).text("client").value_or("cli");
-            if (agent && operation.access == Access::operate) {
-                const auto reason = "this comes from the agent session '" + agent->record.name +
-                                    "', and only you may answer, press keys or attach";
-                Gate::turn_away(m_runtime->journal, *agent, {actor, std::string(operation.name)}, reason).check();
-            }
-            const bool restricted = Fields(message).flag("restricted");
-            if (restricted && operation.access == Access::operate)
-                throw Error(ExitCode::refused, quoted_text(operation.name) + " is for the operator alone");
             auto& tasks = operation.ends_with_caller ? connection.lock()->lookers : m_tasks;
-            tasks.start([this, connection, id, &operation, arguments = std::move(arguments), caller, actor,
-                         from_agent = agent || restricted, config_file = fields.text("config_file"),
-                         relayed = fields.flag("relayed"), busy = m_busy] {
+            tasks.start([this, connection, id, arguments = std::move(arguments), busy = m_busy, &operation,
+                         caller = connection.lock()->peer, client = fields.text("client").value_or("cli"),
+                         restricted = fields.flag("restricted"), config_file = fields.text("config_file"),
+                         relayed = fields.flag("relayed")] {
                 carry_out(connection, id,
-                          {*m_runtime, operation, Fields(arguments), caller, actor, from_agent, config_file, relayed});
+                          {*m_runtime, operation, Fields(arguments), caller, client, restricted, config_file, relayed});
             });
         });
         if (failure)
@@ -120,14 +101,18 @@ private:
     }
 
     void carry_out(const std::weak_ptr<Connection>& connection, const json::value& id, Request request) {
-        // Only lookers send events, and they do not outlive their connection.
-        request.send_event = [client = connection.lock().get()](json::value event) {
+        // Only a looker is sure to end before its connection does.
+        request.send_event = [client = request.operation.ends_with_caller ? connection.lock().get()
+                                                                          : nullptr](json::value event) {
+            if (!client)
+                return;
             client->lines->send(json::object{{"event", std::move(event)}});
             client->drained.wait_until([&] { return client->lines->unwritten() == 0; });
         };
         json::object reply{{"id", id}};
         json::value result;
         const auto failure = attempt([&] {
+            check_access(request);
             auto forwarded = forward(request);
             result = forwarded ? *std::move(forwarded) : m_handlers.at(request.operation.name)(request);
         });

@@ -1,6 +1,7 @@
 #include "runtime/settings.hpp"
 
 #include "base/error.hpp"
+#include "base/home_folder.hpp"
 
 namespace muntin::runtime {
 
@@ -11,7 +12,9 @@ const config::Config& Settings::of(const SessionRecord& session) {
     const auto written = std::filesystem::last_write_time(file, missing);
     if (std::exchange(loaded.written, written) != written) {
         const auto failure = attempt([&] {
-            loaded.config = config::load(missing ? std::nullopt : std::optional(file), m_catalog, own_environment());
+            // Only the usual file may be absent.
+            loaded.config = config::load(missing && !session.config_file ? std::nullopt : std::optional(file),
+                                         m_catalog, own_environment());
         });
         loaded.problem = failure ? std::optional(failure->what()) : std::nullopt;
         loaded.was_good |= !failure;
@@ -30,11 +33,12 @@ std::optional<std::string> Settings::problem_of(const SessionRecord& session) {
 }
 
 std::vector<Path> Settings::guarded_files(const Session& session) const {
-    std::vector<Path> files{file_of(session.record), m_home.agent_rules_folder(), m_home.state_folder};
-    const Path home = variable(own_environment(), "HOME").value_or("/");
+    std::vector<Path> files{file_of(session.record), m_home.config_file(), m_home.agent_rules_folder(),
+                            m_home.state_folder};
+    const auto environment = own_environment();
     for (const auto& agent : m_catalog.agents()) {
         for (const auto& file : agent.settings_files)
-            files.push_back(file.starts_with("~/") ? home / file.substr(2) : Path(file));
+            files.push_back(expanded_path(file, environment));
     }
     return files;
 }

@@ -74,17 +74,6 @@ void check_arguments(const protocol::Operation& operation, const json::value& ar
     }
 }
 
-const Parameter& parameter_named(const protocol::Operation& operation, std::string_view name) {
-    const auto found = std::ranges::find(operation.parameters, name, &Parameter::name);
-    if (found != operation.parameters.end())
-        return *found;
-    std::vector<std::string> names;
-    for (const auto& parameter : operation.parameters)
-        names.emplace_back(parameter.name);
-    throw Error(ExitCode::bad_usage, quoted_text(operation.name) + " takes no " + quoted_text(name) +
-                                         (names.empty() ? "" : ", only " + join(names, ", ")));
-}
-
 std::string_view muntin_version() {
     return MUNTIN_VERSION;
 }

@@ -12,9 +12,6 @@ json::object schema_of(const protocol::Operation& operation);
 // Throws a bad_usage Error unless they fit that schema. Null counts as absent.
 void check_arguments(const protocol::Operation& operation, const json::value& arguments);
 
-// Throws a bad_usage Error if it has none of that name.
-const protocol::Parameter& parameter_named(const protocol::Operation& operation, std::string_view name);
-
 std::string_view muntin_version();
 
 } // namespace muntin::serve

@@ -28,7 +28,7 @@ Service::Service(client::GlobalOptions options, std::string asker, Access access
     m_options.restricted |= access != Access::operate;
     // Now, while it can still be told who started us: this process may outlive the agent that did.
     if (access == Access::operate)
-        context().runtime().call("serve-as-operator");
+        context().runtime().call("require-operator");
 }
 
 std::vector<const protocol::Operation*> Service::allowed() const {

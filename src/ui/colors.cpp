@@ -14,8 +14,7 @@ constexpr Indexes on_dark{0, 6, 6, 5, 3, 1, 2, 2, 1};
 constexpr Indexes on_light{0, 26, 26, 90, 166, 124, 28, 28, 124};
 
 bool is_light_background(const vt::PaletteEntry& entry) {
-    const auto [red, green, blue] = entry.color;
-    return entry.slot == vt::PaletteSlot::background && 3 * red + 6 * green + blue > 10 * 128;
+    return entry.slot == vt::PaletteSlot::background && !vt::is_dark(entry.color);
 }
 
 } // namespace

@@ -24,6 +24,11 @@ Rgb default_color(PaletteSlot slot) {
     return Color::from_bits(named[slot == PaletteSlot::background ? 0 : 7]).rgb();
 }
 
+bool is_dark(Rgb color) {
+    const auto [red, green, blue] = color;
+    return 299 * red + 587 * green + 114 * blue < 128'000;
+}
+
 std::optional<Rgb> parse_color(std::string_view specification) {
     // "rgb:" digits are a fraction of full brightness; "#" digits are the high bits.
     const bool scaled = specification.starts_with("rgb:");

@@ -21,6 +21,8 @@ struct PaletteEntry {
 // xterm's value, with light text on black.
 Rgb default_color(PaletteSlot slot);
 
+bool is_dark(Rgb color);
+
 // Reads "rgb:R/G/B", with one to four hex digits each, or "#RGB" in its four lengths.
 std::optional<Rgb> parse_color(std::string_view specification);
 // As "rgb:RRRR/GGGG/BBBB".

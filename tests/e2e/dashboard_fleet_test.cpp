@@ -186,7 +186,11 @@ TEST_CASE_FIXTURE(Fleet, "y asks before it turns yolo on or off, and the row sho
     REQUIRE(terminal.stops_showing("Yolo for api"));
     CHECK(!status("api").yolo);
 
-    terminal.press("yy");
+    terminal.press("yyy");
+    REQUIRE(terminal.shows("Yolo for api"));
+    CHECK(!status("api").yolo);
+    Condition().wait(after(std::chrono::milliseconds(400)));
+    terminal.press("y");
     REQUIRE(terminal.shows(" yolo"));
     run({"send", "api", "--text", "ask make", "--wait", "--timeout", "30"});
     terminal.press("y");

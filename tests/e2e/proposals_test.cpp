@@ -211,6 +211,25 @@ TEST_CASE_FIXTURE(MockAgents, "what an agent left running may not answer once th
     CHECK(eventually([&] { return file("code") == "3\n"; }));
 }
 
+TEST_CASE_FIXTURE(MockAgents, "an agent gains nothing by a new runtime, a config of its own or being released") {
+    const TmuxServer tmux(scratch, {});
+    scratch.write("loose.json", R"({"rules": [{"action": "allow", "match": ".*"}]})");
+    scratch.write("agent/mock", R"(#!/bin/sh
+echo Starting; read -r go
+muntin runtime stop
+muntin yolo start --all; first=$?
+muntin --config loose.json new child -- cat; second=$?
+muntin release api; echo $first $second $? >codes
+read -r go
+)");
+    tmux.run({"new-window", "-d", "-c", scratch.path(), path("agent/mock")});
+    REQUIRE(eventually([&] { return contains(attempt({"status", "%1"}).output, "starting"); }));
+    run({"adopt", "%1", "--name", "api"});
+    run({"keys", "api", "Enter"});
+    REQUIRE(eventually([&] { return file("codes").ends_with('\n'); }));
+    CHECK(file("codes") == "3 3 3\n");
+}
+
 TEST_CASE_FIXTURE(MockAgents, "an adopted pane is read, prompted and answered through the same gate") {
     const TmuxServer tmux(scratch, {.command = {"env", "MOCK_NAME=theirs", "mock"}});
     REQUIRE(shows("%0", "mock>"));

@@ -193,3 +193,12 @@ TEST_CASE_FIXTURE(Turns, "an agent may run prompt, but gets neither yolo nor tru
     CHECK(contains(file("loose.out"), "only you may turn yolo on"));
     CHECK(list().size() == 2);
 }
+
+TEST_CASE_FIXTURE(Turns, "a turn is still followed after the agent's rule file has changed") {
+    start_agent("api");
+    run({"send", "api", "--text", "hang", "--id", "long"});
+    scratch.write("muntin/agents/mock.json", file("muntin/agents/mock.json") + "// edited\n");
+    expect_error({"wait", "api", "--id", "long", "--timeout", "0.5"}, ExitCode::timed_out, "timed out");
+    order("api", {{"state", "ready"}});
+    CHECK(run({"wait", "api", "--id", "long", "--timeout", "20"}) == "ready\n");
+}

@@ -164,3 +164,11 @@ TEST_CASE_FIXTURE(Yolo, "a mistaken yolo order says what is wrong, and turns not
     expect_error({"yolo", "start", "ap"}, ExitCode::no_such_target, "ap");
     CHECK(covered().empty());
 }
+
+TEST_CASE_FIXTURE(Yolo, "yolo allows nothing once a session's own config has gone, with its rules") {
+    scratch.write("strict.json", R"({"rules": [{"action": "deny", "match": "make"}]})");
+    run({"--config", "strict.json", "new", "api", "--", "mock"});
+    run({"yolo", "start", "api"});
+    std::filesystem::remove(path("strict.json"));
+    CHECK(outcome_of("api", "ls") == needs_operator);
+}

@@ -60,7 +60,7 @@ std::optional<HookAnswer> Form::press(vt::KeyEvent key) {
     } else if (m_choices[m_selected].kind == Choice::Kind::field) {
         m_field.press(key);
     } else if (is(vt::key::tab) && asks()) {
-        return finish_page({"(no answer)"});
+        return finish_page({agents::no_answer});
     } else if (is(vt::key::left) && !m_answers.empty()) {
         m_answers.pop_back();
         open_page();

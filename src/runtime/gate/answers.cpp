@@ -16,7 +16,6 @@ using Kind = Answer::Kind;
 // Agents drop keys that come just after a dialog has opened.
 constexpr Duration dialog_settle_time = 250ms;
 constexpr Duration effect_time = 5s;
-constexpr std::string_view no_answer = "(no answer)";
 
 class Answering {
 public:
@@ -75,7 +74,8 @@ private:
             if (!given && answer.kind != Kind::skip_rest)
                 throw Error(ExitCode::bad_usage,
                             formatted("there are {} questions; give an answer for each", open()->questions.size()));
-            auto& chosen = reply.answers.emplace_back(given ? given->labels : std::vector{std::string(no_answer)});
+            auto& chosen =
+                reply.answers.emplace_back(given ? given->labels : std::vector{std::string(agents::no_answer)});
             if (given && !given->words.empty())
                 chosen.push_back(given->words);
         }

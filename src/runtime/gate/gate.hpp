@@ -11,7 +11,7 @@ namespace muntin::runtime {
 class Gate {
 public:
     struct Purpose {
-        // Who asked: "cli", "dashboard", "rule" or "agent NAME".
+        // Who asked, as `audit` prints it.
         std::string actor;
         std::string action;
         // For the record: the proposal and its subject, or the prompt.

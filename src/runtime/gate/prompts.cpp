@@ -283,8 +283,16 @@ void Prompts::follow_turn(Session& session, Prompt& prompt, std::uint64_t turn) 
     session.changed.wait_until(
         [&] { return session.gone() || (session.link->size() && session.state() != State::starting); });
 
-    const auto watch = session.watch;
-    const auto gone = [&] { return !watch || session.gone() || session.watch != watch; };
+    auto watch = session.watch;
+    const auto pid_of = [](const AgentWatch& each) { return each.process().value_or(ProcessInfo()).pid; };
+    const auto gone = [&] {
+        // A change to a rule file has the same agent watched anew, and its turns counted afresh.
+        if (watch && session.watch && session.watch != watch && pid_of(*session.watch) == pid_of(*watch)) {
+            watch = session.watch;
+            turn = 0;
+        }
+        return !watch || session.gone() || session.watch != watch;
+    };
     const auto began = [&] { return gone() || watch->tracker().turns_started() >= turn; };
     if (!session.changed.wait_until(began, after(turn_start_time)))
         turn = 0;

@@ -63,9 +63,9 @@ void Yolo::stop(const Reach& reach, const std::string& actor) {
             m_stops[session->record.name] = wall_time();
     }
     record(reach, "yolo stop", actor, "");
-    // It is off even if that cannot be stored.
+    // It is off even if that cannot be stored yet.
+    m_unsaved = true;
     take_effect();
-    save(m_orders);
 }
 
 bool Yolo::covers(const Session& session) const {
@@ -133,12 +133,12 @@ bool Yolo::includes(const Reach& outer, const Reach& inner) const {
 }
 
 void Yolo::record(const Reach& reach, std::string_view action, const std::string& actor, const std::string& detail) {
-    json::object entry{{"actor", actor}, {"action", action}, {"outcome", "delivered"}};
+    json::object entry;
     if (reach.scope != Scope::session)
         entry["subject"] = to_json(reach.scope == Scope::all ? "every session" : reach.place);
     if (!detail.empty())
         entry["reason"] = detail;
-    m_journal.note("action", reach.scope == Scope::session ? reach.place : "", entry);
+    m_journal.note_done(reach.scope == Scope::session ? reach.place : "", actor, action, std::move(entry));
 }
 
 void Yolo::load(const json::value& stored) {
@@ -177,14 +177,16 @@ void Yolo::take_effect() {
             return wider.on && in_force(wider) && includes(wider.reach, order.reach);
         }));
     };
-    if (std::erase_if(m_orders, is_moot) > 0)
-        attempt([&] { save(m_orders); });
+    if (std::erase_if(m_orders, is_moot) > 0 || m_unsaved)
+        m_unsaved = attempt([&] { save(m_orders); }).has_value();
     for (const auto& order : before) {
         if (order.until && *order.until <= wall_time() &&
             (order.reach.scope != Scope::session || session_of(order.reach)))
             record(order.reach, "yolo stop", "yolo", "its time ran out");
     }
     m_expiry.cancel();
+    if (m_unsaved)
+        m_expiry.set(after(write_retry_time));
     for (const auto& order : m_orders) {
         if (order.until)
             m_expiry.set_no_later_than(after(std::chrono::milliseconds(*order.until - wall_time() + 1)));

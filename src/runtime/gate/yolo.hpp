@@ -58,6 +58,7 @@ private:
     std::vector<Order> m_orders;
     // When a stop last reached each session, by its name. It ends the --yolo of any command that began before.
     std::map<std::string, std::int64_t> m_stops;
+    bool m_unsaved = false;
     Timer m_expiry;
 };
 

@@ -200,6 +200,8 @@ json::value auto_unstick(const Request& request) {
         const bool survey = proposal.kind == "survey";
         if (std::ssize(steps) == limit) {
             obstacle = formatted("stopped after {} steps", limit);
+        } else if (session->record.answer_unconfirmed) {
+            obstacle = formatted("proposal {} needs you: an answer was sent, and was not seen to work", proposal.id);
         } else if (!survey && decision.action != approval::Action::allow) {
             obstacle = formatted("proposal {} needs you: {}", proposal.id, decision.reason);
         } else {

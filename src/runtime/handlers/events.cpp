@@ -90,14 +90,14 @@ json::value observe(const Request& request) {
 }
 
 // Its access level is all that it is for.
-json::value act_as_operator(const Request&) {
+json::value require_operator(const Request&) {
     return nullptr;
 }
 
 } // namespace
 
 std::vector<Binding> events_handlers() {
-    return {{"observe", observe}, {"next-events", next_events}, {"serve-as-operator", act_as_operator}};
+    return {{"observe", observe}, {"next-events", next_events}, {"require-operator", require_operator}};
 }
 
 } // namespace muntin::runtime

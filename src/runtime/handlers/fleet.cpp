@@ -1,3 +1,4 @@
+#include "base/at_once.hpp"
 #include "git/worktree.hpp"
 #include "runtime/fleet/closing.hpp"
 #include "runtime/handlers/request.hpp"
@@ -16,23 +17,15 @@ json::value close_all(const Request& request) {
         runtime.sessions.expect_end(*session);
 
     std::optional<Error> failure;
-    auto left = sessions.size();
-    Condition progress;
-    TaskGroup tasks;
-    for (const auto& session : sessions) {
-        tasks.start([&] {
-            const auto mishap = attempt([&] {
-                close_session(runtime.gate, session, request.actor, request.arguments.flag("graceful"));
-                if (const auto problem = runtime.containers.await_cleared(*session))
-                    throw Error(*problem);
-            });
-            if (mishap)
-                failure = mishap;
-            --left;
-            progress.notify();
+    for_all_at_once(sessions, [&](const SessionRef& session) {
+        const auto mishap = attempt([&] {
+            close_session(runtime.gate, session, request.actor, request.arguments.flag("graceful"));
+            if (const auto problem = runtime.containers.await_cleared(*session))
+                throw Error(*problem);
         });
-    }
-    progress.wait_until([&] { return left == 0; });
+        if (mishap)
+            failure = mishap;
+    });
     if (failure)
         throw Error(*failure);
     json::array closed;

@@ -1,7 +1,7 @@
 #include "runtime/handlers/forwarding.hpp"
 
+#include "base/at_once.hpp"
 #include "base/format.hpp"
-#include "base/race.hpp"
 #include "protocol/remote_link.hpp"
 
 #include <unistd.h>
@@ -188,17 +188,8 @@ private:
 
 json::value remotes(const Request& request) {
     const auto machines = request.machines();
-    std::size_t left = request.arguments.flag("check") ? machines.size() : 0;
-    Condition progress;
-    TaskGroup checks;
-    for (const auto& machine : std::span(machines).first(left)) {
-        checks.start([&] {
-            machine->link().try_now();
-            --left;
-            progress.notify();
-        });
-    }
-    progress.wait_until([&] { return left == 0; });
+    if (request.arguments.flag("check"))
+        for_all_at_once(machines, [](const MachineInUse& machine) { machine->link().try_now(); });
 
     json::array list;
     for (const auto& machine : machines) {

@@ -14,12 +14,8 @@ namespace {
 using protocol::Origin;
 using protocol::to_json;
 
-// Puts on the record who did something that does not go through the gate.
 void note(const Request& request, const Session& session, json::object facts = {}) {
-    facts["outcome"] = "delivered";
-    auto purpose = request.purpose();
-    purpose.facts = std::move(facts);
-    request.runtime.journal.note("action", session.record.name, purpose.entry());
+    request.runtime.journal.note_done(session.record.name, request.actor, request.operation.name, std::move(facts));
 }
 
 json::value start(const Request& request) {
@@ -30,6 +26,9 @@ json::value start(const Request& request) {
     runtime.containers.release(record.wrapper.down);
     protocol::HostId::parse(record.id);
     record.started_by_agent = request.from_agent;
+    const bool resumes = request.arguments.flag("resumes");
+    if (request.agent && !resumes && record.config_file && record.config_file != request.agent->record.config_file)
+        throw Error(ExitCode::refused, "an agent may not choose the rules of a session; leave out --config");
     if (const auto stem = request.arguments.text("name_stem"))
         record.name = sessions.free_name(*stem);
     const auto size_text = request.arguments.text("size");
@@ -38,11 +37,23 @@ json::value start(const Request& request) {
     const auto text =
         prompt ? agents::prepare_prompt(runtime.catalog.at(record.agent.value_or("")), *prompt, false) : "";
     record.ticket = runtime.queue.ticket_for(record);
-    const auto session = request.arguments.flag("resumes") ? sessions.resume(std::move(record), size)
-                                                           : sessions.start(std::move(record), size);
-    note(request, *session, {{"subject", excerpt(shell_line(session->record.command))}});
-    if (prompt)
-        runtime.jobs.give(session, text, request.actor);
+    const auto name = record.name;
+    const auto id = record.id;
+    SessionRef session;
+    const auto failure = attempt([&] {
+        session = resumes ? sessions.resume(std::move(record), size) : sessions.start(std::move(record), size);
+        note(request, *session, {{"subject", excerpt(shell_line(session->record.command))}});
+        if (prompt)
+            runtime.jobs.give(session, text, request.actor);
+    });
+    if (failure) {
+        // The caller hears that it failed, so a later runtime must not type its prompt.
+        if (const auto left = sessions.find(name); left && left->record.id == id) {
+            left->record.first_prompt.reset();
+            sessions.update(*left);
+        }
+        throw Error(*failure);
+    }
     runtime.queue.advance();
     return to_json(session->info());
 }
@@ -70,7 +81,8 @@ json::value keys(const Request& request) {
     if (typed == protocol::Typed::written)
         note(request, *session);
     if (typed != protocol::Typed::written)
-        throw Error(formatted("nothing was typed: '{}' {}", session->record.name,
+        throw Error(ExitCode::refused,
+                    formatted("nothing was typed: '{}' {}", session->record.name,
                               typed == protocol::Typed::not_reading ? "is not reading its input" : "has ended"));
     return to_json(session->info());
 }

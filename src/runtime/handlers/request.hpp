@@ -11,13 +11,15 @@ struct Request {
     const protocol::Operation& operation;
     protocol::Fields arguments;
     pid_t caller = 0;
-    // For the record: "cli", "dashboard", or "agent NAME".
+    // As `audit` prints it.
     std::string actor;
     bool from_agent = false;
     // The caller's --config, which may name other remotes.
     std::optional<std::string> config_file;
     // It comes from another machine. It then sees none of our remotes, so machines that list each other do not loop.
     bool relayed = false;
+    // The session that the caller runs in, if that is why it counts as an agent.
+    SessionRef agent;
     // Sends the caller an event, first waiting until it has taken the last one.
     std::function<void(json::value)> send_event;
 

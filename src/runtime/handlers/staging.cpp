@@ -26,12 +26,12 @@ void drop(const Request& request, const std::string& place) {
 void note(const Request& request, const std::string& place, const std::string& action, const std::string& text,
           const std::string& detail) {
     const bool workspace = place.starts_with('/');
-    json::object facts{{"subject", excerpt(text)}, {"outcome", "delivered"}};
+    json::object facts{{"subject", excerpt(text)}};
     if (workspace)
         facts["workspace"] = to_json(place);
     if (!detail.empty())
         facts["reason"] = detail;
-    request.runtime.journal.note("action", workspace ? "" : place, Gate::Purpose{request.actor, action, facts}.entry());
+    request.runtime.journal.note_done(workspace ? "" : place, request.actor, action, std::move(facts));
 }
 
 json::value prepare_prompt(const Request& request) {

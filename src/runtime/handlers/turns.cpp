@@ -222,9 +222,7 @@ json::value take_turn(const Request& request) {
     const bool was_covered = session->yolo;
     runtime.yolo.mark(*session);
     if (session->yolo && !was_covered)
-        runtime.journal.note(
-            "action", session->record.name,
-            {{"actor", request.actor}, {"action", "yolo start"}, {"outcome", "delivered"}, {"reason", "for one turn"}});
+        runtime.journal.note_done(session->record.name, request.actor, "yolo start", {{"reason", "for one turn"}});
     runtime.approvals.reconsider(*session);
     const Task progress([&] {
         if (request.arguments.flag("progress"))

@@ -1,7 +1,7 @@
 #include "runtime/remotes/host_proxy.hpp"
 
+#include "base/at_once.hpp"
 #include "base/format.hpp"
-#include "base/race.hpp"
 #include "base/scope_exit.hpp"
 #include "base/waiting_socket.hpp"
 #include "protocol/remote_link.hpp"

@@ -161,7 +161,10 @@ private:
     // Each of these returns the events that it left.
     Events type_in_pane(Events events) {
         auto& pane = *m_stage.selected_pane();
-        for (; !events.empty() && m_model.in<mode::InPane>(); events = events.subspan(1)) {
+        // A click may give the keyboard to another session.
+        const auto id = m_model.selected()->id;
+        for (; !events.empty() && m_model.in<mode::InPane>() && m_model.selected()->id == id;
+             events = events.subspan(1)) {
             const auto& event = events.front();
             if (const auto* mouse = std::get_if<vt::MouseEvent>(&event)) {
                 m_mouse.handle(*mouse);

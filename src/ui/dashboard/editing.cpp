@@ -2,7 +2,9 @@
 
 #include "base/editor.hpp"
 #include "base/format.hpp"
+#include "base/home_folder.hpp"
 #include "base/scope_exit.hpp"
+#include "client/documents.hpp"
 #include "ui/appearance.hpp"
 
 #include <unistd.h>
@@ -39,7 +41,7 @@ void Editing::offer_files() {
         choices.push_back({short_path(std::filesystem::absolute(file)), std::move(detail)});
     };
     if (session && !session->remote && m_model.tab_of(*session) == Tab::files) {
-        for (const auto& file : documents_of(*session, m_context.catalog()))
+        for (const auto& file : client::documents_of(*session, m_context.catalog()))
             offer(file, "");
     }
     offer(m_context.config_file(), "config");

@@ -1,6 +1,7 @@
 #include "ui/dashboard/errands.hpp"
 
 #include "base/format.hpp"
+#include "base/home_folder.hpp"
 #include "base/text.hpp"
 #include "client/layouts.hpp"
 #include "client/new_session.hpp"

@@ -1,4 +1,5 @@
 #include "base/format.hpp"
+#include "base/utf8.hpp"
 #include "ui/dashboard/views.hpp"
 
 namespace muntin::ui {
@@ -40,7 +41,7 @@ Point draw_editor(Chrome& chrome, Rect area, const LineEditor& editor) {
     const std::string_view text = editor.text();
     const auto start = editor.cursor() - std::min(editor.cursor(), reach);
     auto before = with_visible_breaks(text.substr(start, editor.cursor() - start));
-    while (!before.empty() && ((before.front() & 0xc0) == 0x80 || Chrome::width(before) >= area.size.columns))
+    while (!before.empty() && (is_continuation(before.front()) || Chrome::width(before) >= area.size.columns))
         before.erase(0, 1);
     const Point cursor{area.origin.column + chrome.write(area.origin, area.size.columns, before), area.origin.row};
     chrome.write(cursor, area.right() - cursor.column, with_visible_breaks(text.substr(editor.cursor(), reach)));

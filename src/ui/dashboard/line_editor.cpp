@@ -1,7 +1,10 @@
 #include "ui/dashboard/line_editor.hpp"
 
 #include "base/text.hpp"
+#include "base/utf8.hpp"
 #include "vt/input_encoder.hpp"
+
+#include <boost/algorithm/string/replace.hpp>
 
 #include <algorithm>
 #include <utility>
@@ -16,10 +19,6 @@ using vt::modifier::shift;
 
 constexpr std::size_t longest_history = 200;
 constexpr std::string_view blanks = " \t\n";
-
-bool continues_character(char byte) {
-    return (byte & 0xc0) == 0x80;
-}
 
 } // namespace
 
@@ -70,8 +69,7 @@ bool LineEditor::press(vt::KeyEvent key) {
 void LineEditor::insert(std::string_view text) {
     // Terminals paste a line break as CR, or as it was copied.
     auto valid = valid_utf8(text);
-    if (contains(valid, "\r\n"))
-        std::erase(valid, '\r');
+    boost::replace_all(valid, "\r\n", "\n");
     std::replace(valid.begin(), valid.end(), '\r', '\n');
     m_text.insert(m_cursor, valid);
     m_cursor += valid.size();
@@ -114,14 +112,14 @@ void LineEditor::recall(int step) {
 
 std::size_t LineEditor::previous_character() const {
     auto at = m_cursor - std::min<std::size_t>(m_cursor, 1);
-    while (at > 0 && continues_character(m_text[at]))
+    while (at > 0 && is_continuation(m_text[at]))
         --at;
     return at;
 }
 
 std::size_t LineEditor::next_character() const {
     auto at = std::min(m_cursor + 1, m_text.size());
-    while (at < m_text.size() && continues_character(m_text[at]))
+    while (at < m_text.size() && is_continuation(m_text[at]))
         ++at;
     return at;
 }

@@ -109,9 +109,9 @@ private:
 
     // In model_keys.cpp.
     std::optional<Order> browse(vt::KeyEvent key, Deadline now);
-    std::optional<Order> act_on_selected(Action action);
+    std::optional<Order> act_on_selected(Action action, Deadline now);
     std::optional<Order> press_in(mode::Help& help, vt::KeyEvent key);
-    std::optional<Order> press_in(mode::Confirming& question, vt::KeyEvent key);
+    std::optional<Order> press_in(mode::Confirming& question, vt::KeyEvent key, Deadline now);
     std::optional<Order> press_in(mode::Picking& picking, vt::KeyEvent key);
     std::optional<Order> press_in(mode::Creating& creating, vt::KeyEvent key);
     std::optional<Order> press_in(mode::Searching& searching, vt::KeyEvent key);

@@ -13,7 +13,6 @@ using protocol::Question;
 using protocol::SessionInfo;
 
 // A key that was meant for what stood there before must not answer what has just taken its place.
-constexpr Duration time_to_be_seen = std::chrono::milliseconds(300);
 
 bool offers_the_same(const Question& one, const Question& other) {
     return std::equal(one.options.begin(), one.options.end(), other.options.begin(), other.options.end(),

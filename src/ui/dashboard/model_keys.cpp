@@ -38,6 +38,7 @@ std::optional<Order> Model::press(vt::KeyEvent key, Deadline now) {
     const Overloaded press_in_mode{[&](mode::Browsing&) { return browse(key, now); },
                                    [](mode::InPane&) { return std::optional<Order>(); },
                                    [&](mode::Answering&) { return press_in_answer_mode(key, now); },
+                                   [&](mode::Confirming& question) { return press_in(question, key, now); },
                                    [&](auto& other) { return press_in(other, key); }};
     return std::visit(press_in_mode, mode);
 }
@@ -101,7 +102,7 @@ std::optional<Order> Model::browse(vt::KeyEvent key, Deadline now) {
     case Action::reload:
     case Action::suspend:
     case Action::quit: return Order{*action};
-    default: return act_on_selected(*action);
+    default: return act_on_selected(*action, now);
     }
     return std::nullopt;
 }
@@ -140,7 +141,7 @@ std::optional<std::string> Model::why_not(Action action) const {
     return std::nullopt;
 }
 
-std::optional<Order> Model::act_on_selected(Action action) {
+std::optional<Order> Model::act_on_selected(Action action, Deadline now) {
     if (auto reason = why_not(action)) {
         fail(*std::move(reason));
         return std::nullopt;
@@ -155,7 +156,7 @@ std::optional<Order> Model::act_on_selected(Action action) {
         break;
     case Action::yolo:
     case Action::archive:
-    case Action::remove: mode = mode::Confirming{action, session}; break;
+    case Action::remove: mode = mode::Confirming{action, session, now}; break;
     default: return Order{action, session};
     }
     return std::nullopt;
@@ -167,10 +168,15 @@ std::optional<Order> Model::press_in(mode::Help& help, vt::KeyEvent key) {
     return std::nullopt;
 }
 
-std::optional<Order> Model::press_in(mode::Confirming& question, vt::KeyEvent key) {
+std::optional<Order> Model::press_in(mode::Confirming& question, vt::KeyEvent key, Deadline now) {
+    const bool agrees = key == vt::KeyEvent{'y'} || key == vt::KeyEvent{'Y'};
+    // The same key asks for yolo and agrees to it, and one that bounces must not approve anything.
+    const bool loosens = question.action == Action::yolo && !question.session->yolo;
+    if (agrees && loosens && now < std::exchange(question.asked, now) + time_to_be_seen)
+        return std::nullopt;
     const Order order{question.action, question.session};
     mode = mode::Browsing();
-    return key == vt::KeyEvent{'y'} || key == vt::KeyEvent{'Y'} ? std::optional(order) : std::nullopt;
+    return agrees ? std::optional(order) : std::nullopt;
 }
 
 std::optional<Order> Model::press_in(mode::Picking& picking, vt::KeyEvent key) {

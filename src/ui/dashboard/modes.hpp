@@ -1,11 +1,15 @@
 #pragma once
 
+#include "base/loop.hpp"
 #include "protocol/session_info.hpp"
 #include "ui/dashboard/answer_sheet.hpp"
 #include "ui/dashboard/create_form.hpp"
 #include "ui/dashboard/picker.hpp"
 
 namespace muntin::ui {
+
+// A key that comes sooner after its question cannot have been meant for it.
+inline constexpr Duration time_to_be_seen = std::chrono::milliseconds(300);
 
 // How far text that may not fit has been scrolled. Drawing it sets both to what is really shown.
 struct Scroll {
@@ -28,6 +32,7 @@ struct Help {
 struct Confirming {
     Action action;
     std::optional<protocol::SessionInfo> session;
+    Deadline asked;
 };
 struct Picking {
     Action action;

@@ -1,5 +1,7 @@
 #include "ui/dashboard/orders.hpp"
 
+#include "base/home_folder.hpp"
+
 namespace muntin::ui {
 
 Orders::Then Orders::carry_out(const Order& order) {

@@ -1,5 +1,7 @@
 #include "ui/dashboard/page_view.hpp"
 
+#include "client/documents.hpp"
+
 namespace muntin::ui {
 namespace {
 
@@ -69,7 +71,7 @@ void PageView::follow(client::Context& context, const Callback& on_change) {
 
 Page PageView::read(client::Context& context) const {
     if (m_tab == Tab::files && !m_session.remote)
-        return documents_page(documents_of(m_session, context.catalog()));
+        return documents_page(client::documents_of(m_session, context.catalog()));
     // A connection of its own, so that leaving the tab cancels the work.
     auto runtime = context.separate_connection();
     if (m_tab == Tab::files)

@@ -1,12 +1,9 @@
 #include "ui/dashboard/pages.hpp"
 
-#include "base/environment.hpp"
 #include "base/error.hpp"
 #include "base/format.hpp"
-#include "base/scope_exit.hpp"
+#include "base/home_folder.hpp"
 #include "vt/line_text.hpp"
-
-#include <glob.h>
 
 #include <algorithm>
 
@@ -14,11 +11,6 @@ namespace muntin::ui {
 namespace {
 
 constexpr std::size_t largest_document = 1 << 20;
-constexpr std::size_t most_documents = 100;
-
-std::string home_folder() {
-    return variable(own_environment(), "HOME").value_or("/");
-}
 
 void add_entry(Page& page, const protocol::Fields& entry) {
     const auto kind = entry.required_text("kind");
@@ -45,22 +37,6 @@ Look look_in_diff(std::string_view line) {
     if (line.starts_with('+') || line.starts_with('-'))
         return {.role = line.starts_with('+') ? Role::added : Role::removed};
     return {};
-}
-
-void add_matches(std::vector<Path>& files, std::string_view folder, std::string_view pattern) {
-    // Only the pattern is one; the folder's name may hold any character.
-    std::string escaped;
-    for (const char byte : folder)
-        escaped.append(contains("*?[\\", {&byte, 1}) ? "\\" : "") += byte;
-    glob_t found{};
-    const ScopeExit release([&] { ::globfree(&found); });
-    ::glob((Path(escaped) / pattern).c_str(), 0, nullptr, &found);
-    for (const Path file : std::span(found.gl_pathv, found.gl_pathc)) {
-        std::error_code unreadable;
-        if (files.size() < most_documents && std::filesystem::is_regular_file(file, unreadable) &&
-            std::count(files.begin(), files.end(), file) == 0)
-            files.push_back(file);
-    }
 }
 
 } // namespace
@@ -112,30 +88,6 @@ Page documents_page(const std::vector<Path>& files) {
     if (page.empty())
         add_lines(page, "No instruction files or agent definitions, in this folder or your home.", {.dim = true});
     return page;
-}
-
-std::vector<Path> documents_of(const protocol::SessionInfo& session, const agents::Catalog& catalog) {
-    std::vector<Path> files;
-    for (const auto& agent : catalog.agents()) {
-        if (session.agent && session.agent != agent.name)
-            continue;
-        for (const std::string_view pattern : agent.documents) {
-            if (pattern.starts_with("~/"))
-                add_matches(files, home_folder(), pattern.substr(2));
-            else if (!session.cwd.empty())
-                add_matches(files, session.cwd, pattern);
-        }
-    }
-    return files;
-}
-
-std::string short_path(const Path& path) {
-    const auto home = home_folder();
-    return (path.native() + '/').starts_with(home + '/') ? '~' + path.native().substr(home.size()) : path.native();
-}
-
-Path expanded_path(std::string_view text) {
-    return text == "~" || text.starts_with("~/") ? Path(home_folder().append(text.substr(1))) : Path(text);
 }
 
 std::vector<vt::Line> set_in_lines(const Page& page, int columns, const Colors& colors) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "agents/catalog.hpp"
 #include "protocol/session_info.hpp"
 #include "ui/colors.hpp"
 #include "vt/line.hpp"
@@ -25,12 +24,6 @@ void add_lines(Page& page, std::string_view text, Look look = {}, std::string_vi
 Page transcript_page(const json::array& turns);
 Page diff_page(std::string_view diff);
 Page documents_page(const std::vector<Path>& files);
-
-// The instruction files and agent definitions that exist for the session's agent, or with none, for any agent.
-std::vector<Path> documents_of(const protocol::SessionInfo& session, const agents::Catalog& catalog);
-// With "~" for the user's home.
-std::string short_path(const Path& path);
-Path expanded_path(std::string_view text);
 
 // Safe for a terminal, and wrapped between words where it can be.
 std::vector<vt::Line> set_in_lines(const Page& page, int columns, const Colors& colors);

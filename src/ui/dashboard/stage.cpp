@@ -28,11 +28,14 @@ void Stage::draw() {
 
 void Stage::arrange_panes(const Colors& colors) {
     const auto& tiles = m_arrangement.tiles;
+    const bool may_reopen = !m_reopening_pause.pending();
     for (const auto& session : m_model.sessions()) {
         // A remote session is seen through the runtime, which may have been replaced.
         auto* pane = session.remote && session.live() ? pane_of(session.id) : nullptr;
-        if (pane && pane->viewer() && !pane->viewer()->live() && !pane->viewer()->ending())
+        if (pane && pane->viewer() && !pane->viewer()->live() && !pane->viewer()->ending() && may_reopen) {
             m_panes.erase(session.id);
+            m_reopening_pause.set(after(std::chrono::milliseconds(250)));
+        }
     }
     std::erase_if(m_panes, [&](const auto& entry) {
         return std::none_of(tiles.begin(), tiles.end(),
@@ -99,8 +102,10 @@ SessionPane& Stage::open_pane(const protocol::SessionInfo& session, Size size) {
         m_model.fail(input_dropped_message);
         m_on_change();
     };
-    const auto on_end = [this, id = session.id] {
-        if (pane_of(id) == m_pane_with_keys)
+    const auto on_end = [this, id = session.id, remote = session.remote.has_value()] {
+        // A remote pane is opened again, and the rest of a sentence must not be taken for the list's keys.
+        auto* pane = pane_of(id);
+        if (pane == m_pane_with_keys && !(remote && pane && pane->viewer() && !pane->viewer()->ending()))
             m_model.mode = mode::Browsing();
         m_on_change();
     };

@@ -53,6 +53,7 @@ private:
     bool m_colored;
     // Of the selected pane, by the action strip.
     int m_covered_rows = 0;
+    Timer m_reopening_pause{m_on_change};
 };
 
 } // namespace muntin::ui

@@ -30,8 +30,7 @@ Rgb Colors::of_viewer(PaletteSlot slot) const {
 }
 
 bool Colors::dark() const {
-    const auto [red, green, blue] = of_viewer(PaletteSlot::background);
-    return 299 * red + 587 * green + 114 * blue < 128'000;
+    return is_dark(of_viewer(PaletteSlot::background));
 }
 
 std::string Colors::command(int number, std::string_view arguments, std::string_view terminator) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/utf8.hpp"
+
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -21,10 +23,6 @@ struct Decoded {
     int bytes = 1;
     Status status = Status::invalid;
 };
-
-inline bool is_continuation(char byte) {
-    return (byte & 0xc0) == 0x80;
-}
 
 // For the first byte of a valid sequence.
 inline int sequence_length(char first) {

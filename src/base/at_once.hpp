@@ -18,4 +18,20 @@ inline void race(const Callback& one, const Callback& other) {
     ended.wait();
 }
 
+// Runs `work` on every item, each in a task of its own, until all have returned. It may not throw.
+template <typename Items, typename Work>
+void for_all_at_once(const Items& items, const Work& work) {
+    auto left = std::size(items);
+    Condition progress;
+    TaskGroup tasks;
+    for (const auto& item : items) {
+        tasks.start([&] {
+            work(item);
+            --left;
+            progress.notify();
+        });
+    }
+    progress.wait_until([&] { return left == 0; });
+}
+
 } // namespace muntin
