@@ -102,6 +102,10 @@ void check(const vt::Line& line) {
     for (const auto& run : line.runs) {
         require((run.width == 1 || run.width == 2) && run.link <= line.links.size() && run.count > 0 &&
                 run.count <= run.bytes && bytes < line.text.size() && !is_continuation(line.text[bytes]));
+        // The painter takes ASCII to be narrow, and would misplace all that follows.
+        if (run.width == 2 && (run.count > 1 || run.bytes == 1))
+            require(std::ranges::none_of(std::string_view(line.text).substr(bytes, run.bytes),
+                                         [](unsigned char byte) { return byte < 0x80; }));
         bytes += run.bytes;
     }
     require(bytes == line.text.size() && is_text(line.text) && std::ranges::all_of(line.links, is_text));

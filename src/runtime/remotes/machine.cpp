@@ -67,7 +67,7 @@ void Machine::take_sessions(const json::array& sessions) {
     std::map<std::string, std::string> remote_ids;
     for (const auto& value : sessions) {
         protocol::check_session_name(Fields(value).required_text("name"));
-        auto& session = rows.emplace_back(protocol::session_from(m_translation.result("watch", value))).session;
+        auto& session = rows.emplace_back(Row{protocol::session_from(m_translation.result("watch", value))}).session;
         if (session.origin == Origin::found ||
             !remote_ids.emplace(session.id, Fields(value).required_text("id")).second)
             throw Error(quoted_text(session.name) + " does not belong there");

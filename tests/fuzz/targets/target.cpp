@@ -86,7 +86,8 @@ void require_contained(const vt::ScreenImage& screen) {
     const auto shown = user.image().rows;
     require(shown.front() == border && shown.back() == border, "no row is painted outside");
     for (const auto& row : shown)
-        require(has_border_at(row, 0) && has_border_at(row, size.columns - 1), "no column is painted outside");
+        require(has_border_at(row, 0) && has_border_at(row, size.columns - 1),
+                "no column is painted outside: " + printable(bytes));
 }
 
 void judge(const agents::Agent& agent, const vt::ScreenImage& screen) {

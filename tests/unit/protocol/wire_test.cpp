@@ -98,6 +98,8 @@ TEST_CASE("no row, link, title or notice gets through with a control or a broken
         CHECK(refused(vt::Notice{vt::Notice::Kind::notification, text}) == bad);
     }
     CHECK(refused(frame_of({"é", {{.bytes = 1, .count = 1}, {.bytes = 1, .count = 1}}})));
+    CHECK(refused(frame_of({"a", {{.bytes = 1, .count = 1, .width = 2}}})));
+    CHECK(refused(frame_of({"字a", {{.bytes = 4, .count = 2, .width = 2}}})));
     // Each of these is written to the terminal as a digit, or picks a sequence from a table.
     CHECK(refused(Frame{.size = {9, 1}, .cursor = {.shape = vt::CursorShape{7}}}));
     CHECK(refused(Frame{.size = {9, 1}, .mouse_tracking = vt::MouseTracking{5}}));
