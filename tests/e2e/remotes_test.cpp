@@ -33,6 +33,7 @@ TEST_CASE_FIXTURE(TwoMachines, "a remote session is started, prompted, answered 
     CHECK(file("api.keys").empty());
     CHECK(contains(run({"audit", "--session", "box/api"}), "box/api  cli on "));
 
+    REQUIRE(box.reaches("api", protocol::State::ready));
     CHECK(run({"read", "box/api", "--ansi"}) == box.run({"read", "api", "--ansi"}));
     CHECK(json({"explain", "box/api"}).at("name") == "box/api");
     expect_error({"fork", "box/api", "box/copy"}, ExitCode::failed, "box: 'api' has no conversation");
