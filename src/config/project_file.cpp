@@ -22,9 +22,9 @@ std::optional<ProjectFile> ProjectFile::in(const Path& folder) {
     std::optional<ProjectFile> file;
     // A stranger's repository may put anything at that name, and none of it may stop muntin.
     attempt([&] {
-        if (const auto path = std::filesystem::canonical(folder) / "muntin.json";
-            std::filesystem::is_regular_file(path))
-            file = ProjectFile{path, read_file(path, largest_file)};
+        if (const auto found = std::filesystem::canonical(folder) / "muntin.json";
+            std::filesystem::is_regular_file(found))
+            file = ProjectFile{found, read_file(found, largest_file)};
     });
     return file;
 }

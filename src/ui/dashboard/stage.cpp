@@ -105,7 +105,8 @@ SessionPane& Stage::open_pane(const protocol::SessionInfo& session, Size size) {
     const auto on_end = [this, id = session.id, remote = session.remote.has_value()] {
         // A remote pane is opened again, and the rest of a sentence must not be taken for the list's keys.
         auto* pane = pane_of(id);
-        if (pane == m_pane_with_keys && !(remote && pane && pane->viewer() && !pane->viewer()->ending()))
+        const bool reopens = remote && pane && pane->viewer() && !pane->viewer()->ending();
+        if (pane == m_pane_with_keys && !reopens)
             m_model.mode = mode::Browsing();
         m_on_change();
     };

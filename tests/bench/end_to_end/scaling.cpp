@@ -1,7 +1,7 @@
 #include "bench/end_to_end/scaling.hpp"
 
 #include "bench/end_to_end/waiting.hpp"
-#include "support/locations.hpp"
+#include "support/mock_agent.hpp"
 
 #include <fstream>
 
@@ -9,8 +9,7 @@ namespace muntin::bench {
 
 ScalingStep::ScalingStep(const Product& product, StageOptions options, Table& table, int step, int rounds)
     : m_stage(product, options), m_table(table), m_step(step), m_rounds(rounds) {
-    m_stage.scratch().write("bin/mock", read_file(test::test_file("mocks/mock_agent")));
-    m_stage.scratch().write("muntin/agents/mock.json", read_file(test::test_file("mocks/mock_agent.json")));
+    test::install_mock_agents(m_stage.scratch());
     start("api", {"--", "mock"});
     await_agent("ready");
 }
@@ -25,6 +24,15 @@ void ScalingStep::time(const std::string& label, const Call& call) {
             call.before();
             row(label).add(way->column(), time_call(*way, call.operation, call.arguments, call.expected), m_step);
         }
+    }
+}
+
+void ScalingStep::time_command(const std::string& label, const Arguments& arguments, const Callback& before) {
+    for (int round = 0; round < m_rounds; ++round) {
+        before();
+        const auto start = Clock::now();
+        m_stage.run(Arguments{"muntin"} + arguments);
+        row(label).add(CommandLine(m_stage).column(), milliseconds(Clock::now() - start), m_step);
     }
 }
 

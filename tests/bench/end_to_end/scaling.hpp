@@ -25,6 +25,9 @@ public:
 
     // Times it through each way that offers it.
     void time(const std::string& label, const Call& call);
+    // For what is timed only as a command.
+    void time_command(
+        const std::string& label, const Arguments& arguments, const Callback& before = [] {});
     // Times a `list` that must start a runtime.
     void time_cold_start(const std::string& label);
     // `measure` gives one sample.

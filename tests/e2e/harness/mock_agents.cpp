@@ -1,17 +1,13 @@
 #include "e2e/harness/mock_agents.hpp"
 
-#include "support/locations.hpp"
+#include "support/mock_agent.hpp"
 
 #include <fcntl.h>
 
 namespace muntin::test {
 
 MockAgents::MockAgents() {
-    std::filesystem::create_symlink(test_file("mocks/mock_agent"), path("bin/mock"));
-    auto rules = read_file(test_file("mocks/mock_agent.json"));
-    scratch.write("muntin/agents/mock.json", rules);
-    std::filesystem::create_symlink(test_file("mocks/mock_agent"), path("bin/hooked"));
-    scratch.write("muntin/agents/hooked.json", rules.insert(rules.find('{') + 1, R"("vendor": "claude",)"));
+    install_mock_agents(scratch);
 }
 
 void MockAgents::launch(const std::string& name, const json::object& setup) const {

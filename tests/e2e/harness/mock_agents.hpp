@@ -4,8 +4,7 @@
 
 namespace muntin::test {
 
-// A world that has the agent "mock" (tests/mocks/mock_agent) on its PATH, and rules for it.
-// The agent "hooked" is the same, but also runs hooks, and so has replies.
+// A world that has the agents of support/mock_agent.hpp.
 class MockAgents : public World {
 public:
     MockAgents();

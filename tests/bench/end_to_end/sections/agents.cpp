@@ -10,6 +10,7 @@
 #include "bench/end_to_end/waiting.hpp"
 #include "support/eventually.hpp"
 #include "support/locations.hpp"
+#include "support/mock_agent.hpp"
 #include "support/tmux_server.hpp"
 
 #include <unistd.h>
@@ -30,13 +31,7 @@ Target at_most(double figure) {
 
 class AgentsHome {
 public:
-    AgentsHome() {
-        scratch.write("bin/mock", read_file(test::test_file("mocks/mock_agent")));
-        auto rules = read_file(test::test_file("mocks/mock_agent.json"));
-        scratch.write("muntin/agents/mock.json", rules);
-        scratch.write("bin/hooked", read_file(test::test_file("mocks/mock_agent")));
-        scratch.write("muntin/agents/hooked.json", rules.insert(rules.find('{') + 1, R"("vendor": "claude",)"));
-    }
+    AgentsHome() { test::install_mock_agents(scratch); }
     AgentsHome(const AgentsHome&) = delete;
     AgentsHome& operator=(const AgentsHome&) = delete;
     ~AgentsHome() {

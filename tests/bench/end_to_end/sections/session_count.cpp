@@ -107,6 +107,16 @@ double cpu_of_turns(ScalingStep& step) {
     return milliseconds(cpu);
 }
 
+void time_automation(ScalingStep& step) {
+    step.time_command("`prompt`, with the agent's own time", {"prompt", "--profile", "hooked", "--text", "Go on"});
+    Stage& stage = step.stage();
+    const json::object setup{{"replies", json::array(100, "ALL_DONE")}};
+    stage.run({"muntin", "new", "loop", "--", "hooked", protocol::json_text(setup)});
+    stage.run({"muntin", "wait", "loop"});
+    step.time_command("A round of `keep-going`, with the agent's 50 ms", {"keep-going", "loop"});
+    stage.run({"muntin", "remove", "loop"});
+}
+
 void time_lifecycle(ScalingStep& step) {
     Stage& stage = step.stage();
     const auto start = [&] { stage.run({"muntin", "new", "extra", "--", "cat"}); };
@@ -114,6 +124,7 @@ void time_lifecycle(ScalingStep& step) {
     start();
     const auto remove = [&] { stage.run({"muntin", "remove", "extra"}); };
     step.time("`new`", {"new", {{"name", "extra"}, {"command", json::array{"cat"}}}, "extra", remove});
+    step.time_command("`resume`", {"resume", "extra"}, [&] { stage.run({"muntin", "stop", "extra"}); });
     remove();
     step.time_cold_start("`list` that must start a runtime");
 }
@@ -136,6 +147,7 @@ Tables measure_session_count(const Settings& settings) {
         needs.add_row("CPU for a turn in each, ms", linear_growth).add(*product, cpu_of_turns(step), sessions);
         time_looking(step);
         time_driving(step);
+        time_automation(step);
         time_lifecycle(step);
     }
     return {times, needs};
