@@ -1,7 +1,11 @@
+#include "base/error.hpp"
+#include "base/text.hpp"
 #include "bench/end_to_end/claude.hpp"
 #include "bench/end_to_end/scaling.hpp"
 #include "bench/end_to_end/sections.hpp"
 #include "bench/end_to_end/waiting.hpp"
+#include "support/eventually.hpp"
+#include "support/tmux_server.hpp"
 
 namespace muntin::bench {
 namespace {
@@ -117,6 +121,36 @@ void time_automation(ScalingStep& step) {
     stage.run({"muntin", "remove", "loop"});
 }
 
+void time_forking(ScalingStep& step) {
+    Stage& stage = step.stage();
+    // It says that it has stored a conversation, which is all that muntin needs of it.
+    const auto program = stage.scratch().write("forkable", R"sh(#!/bin/sh
+host=$(muntin status "$MUNTIN_SESSION" --json | sed 's/.*"id":"\([^"]*\)".*/\1/')
+echo '{"hook_event_name": "SessionStart", "session_id": "stored", "transcript_path": "'$0'"}' | muntin hook "$host"
+exec cat
+)sh");
+    stage.run({"muntin", "new", "original", "--agent", "claude", "--", program});
+    test::eventually([&] { return contains(stage.run({"muntin", "status", "original"}), "stored"); });
+    const auto remove_copy = [&] { attempt([&] { stage.run({"muntin", "remove", "copy"}); }); };
+    step.time_command("`fork`", {"fork", "original", "copy"}, remove_copy);
+    remove_copy();
+    stage.run({"muntin", "remove", "original"});
+}
+
+void time_panes(ScalingStep& step) {
+    Stage& stage = step.stage();
+    const test::TmuxServer tmux(stage.scratch(), {.size = {200, 50}});
+    const auto release = [&] { attempt([&] { stage.run({"muntin", "release", "pane"}); }); };
+    step.time_command("`adopt`", {"adopt", "%0", "--name", "pane"}, release);
+    release();
+    stage.scratch().write("layout.json",
+                          R"({"layouts": {"two": {"columns": [{"session": "api"}, {"dashboard": true}]}}})");
+    step.time_command("`layout`", {"--config", "layout.json", "--from", "%0", "layout", "two"}, [&] {
+        tmux.run({"kill-window", "-a", "-t", "%0"});
+        test::eventually([&] { return contains(stage.run({"muntin", "status", "api", "--json"}), R"("pane":null)"); });
+    });
+}
+
 void time_lifecycle(ScalingStep& step) {
     Stage& stage = step.stage();
     const auto start = [&] { stage.run({"muntin", "new", "extra", "--", "cat"}); };
@@ -148,6 +182,8 @@ Tables measure_session_count(const Settings& settings) {
         time_looking(step);
         time_driving(step);
         time_automation(step);
+        time_forking(step);
+        time_panes(step);
         time_lifecycle(step);
     }
     return {times, needs};
