@@ -19,6 +19,8 @@ export default function (pi) {
     }
   });
   on("session_start", () => "facts");
+  // Another extension may open a dialog between the prompt and the start of its turn.
+  on("input", () => "turn_started");
   on("agent_start", () => "turn_started");
   on("agent_end", (event) => (event.messages.at(-1)?.stopReason === "error" ? "turn_failed" : "turn_ended"));
 }
