@@ -28,7 +28,6 @@ constexpr int most_runtimes = 5;
 
 constexpr Parameter yolo_parameter{"yolo", Type::flag, "Also allow what no rule denies or asks about, while this runs"};
 constexpr Parameter no_yolo_parameter{"no_yolo", Type::flag, "Approve nothing, not even what your rules allow"};
-constexpr Parameter raw_parameter{"raw", Type::flag, "Let a leading / or ! mean what it does to the agent"};
 constexpr Parameter verbose_parameter{"verbose", Type::flag, "Show progress on standard error"};
 
 // Takes turn after turn in one session, as the command's options say.
@@ -63,7 +62,7 @@ public:
                                {"id", protocol::HostId::generate().text},
                                {"approving", m_approving},
                                {"fresh", fresh},
-                               {"raw", m_call.arguments().flag(raw_parameter.name)},
+                               {"raw", m_call.arguments().flag("raw")},
                                {"progress", m_call.arguments().flag(verbose_parameter.name)}};
         auto& runtime = m_call.context.runtime();
         json::value result;
@@ -129,7 +128,7 @@ client::SessionWish wish_for(const Call& call, const std::string& text) {
     if (!agent)
         throw Error(ExitCode::bad_usage, "the profile " + quoted_text(profile.name) + " is no agent");
     // What the agent could not be given is refused before there is a session to clear up.
-    agents::prepare_prompt(*agent, text, arguments.flag(raw_parameter.name));
+    agents::prepare_prompt(*agent, text, arguments.flag("raw"));
     if (const auto file = arguments.text("append_system_prompt"))
         wish.command = agents::system_prompt_arguments(*agent, *file, prompt_in_file(*file));
     for (auto& word : arguments.texts(rest_name))
@@ -161,11 +160,11 @@ ExitCode prompt(const Call& call) {
         return ExitCode::done;
     }
     // There is nothing to look at in one that never left the queue, or was refused before anything was sent.
-    if (failure->code() == ExitCode::refused)
+    const bool refused = failure->code() == ExitCode::refused;
+    if (refused)
         retire();
-    if (failure->code() == ExitCode::refused || failure->code() == ExitCode::no_such_target || !attempt([&] {
-            runtime.call("cancel", {{"target", name}});
-        }))
+    const auto leaves_queue = [&] { return !attempt([&] { runtime.call("cancel", {{"target", name}}); }); };
+    if (refused || failure->code() == ExitCode::no_such_target || leaves_queue())
         throw Error(*failure);
     throw Error(failure->code(),
                 formatted("{0}; the session '{1}' stays: see `muntin read {1}`", failure->what(), name));
@@ -201,6 +200,7 @@ ExitCode keep_going(const Call& call) {
 } // namespace
 
 std::vector<Command> turn_commands() {
+    const auto& raw_parameter = parameter_named(protocol::operation_named("send"), "raw");
     return {
         {{"prompt",
           Access::drive,

@@ -18,6 +18,10 @@ std::string_view name_of(Scope scope) {
     return scope_names.at(static_cast<std::size_t>(scope));
 }
 
+pid_t agent_pid(const Session& session) {
+    return session.watch && session.watch->process() ? session.watch->process()->pid : 0;
+}
+
 } // namespace
 
 bool Reach::holds(const Session& session) const {
@@ -37,7 +41,7 @@ Yolo::Yolo(Sessions& sessions, Journal& journal, sql::Database& database)
     // By then the stored sessions have been found.
     m_expiry.set(Clock::now());
     m_sessions.on_evidence([this](Session& session) {
-        if (session.marked_for != (session.watch ? session.watch->process() : std::nullopt).value_or(ProcessInfo()).pid)
+        if (session.marked_for != agent_pid(session))
             mark(session);
     });
 }
@@ -106,7 +110,7 @@ json::object Yolo::describe(const Reach& reach) const {
 }
 
 void Yolo::mark(Session& session) {
-    session.marked_for = (session.watch ? session.watch->process() : std::nullopt).value_or(ProcessInfo()).pid;
+    session.marked_for = agent_pid(session);
     if (const bool covered = covers(session); std::exchange(session.yolo, covered) != covered)
         m_sessions.announce(session);
 }

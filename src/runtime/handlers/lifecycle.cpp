@@ -77,13 +77,12 @@ json::value keys(const Request& request) {
     if (session->queued())
         throw Error(formatted("nothing was typed: '{}' is queued", session->record.name));
     const auto typed = session->link->type(std::move(input));
-    // Not which keys, since they may be a password.
-    if (typed == protocol::Typed::written)
-        note(request, *session);
     if (typed != protocol::Typed::written)
         throw Error(ExitCode::refused,
                     formatted("nothing was typed: '{}' {}", session->record.name,
                               typed == protocol::Typed::not_reading ? "is not reading its input" : "has ended"));
+    // Not which keys, since they may be a password.
+    note(request, *session);
     return to_json(session->info());
 }
 
