@@ -1,7 +1,5 @@
 #include "host/feed.hpp"
 
-#include "protocol/saved_screen.hpp"
-
 namespace muntin::host {
 namespace {
 
@@ -141,9 +139,9 @@ bool Feed::add_departed(protocol::Frame& frame, bool everything) {
         m_restart_scrollback = m_scrollback == Scrollback::owned;
     frame.erase_scrollback = std::exchange(m_restart_scrollback, false);
     if (frame.erase_scrollback)
-        frame.departed = m_terminal.history({}, lines_to_backfill);
+        frame.departed = m_terminal.history({}, lines_to_backfill, largest_backfill);
     else if (m_delivered != end)
-        frame.departed = protocol::newest_within(m_terminal.history(m_delivered), largest_backfill);
+        frame.departed = m_terminal.history(m_delivered, SIZE_MAX, largest_backfill);
     m_delivered = end;
     return true;
 }

@@ -280,10 +280,11 @@ void Host::tell_observers(const FromHost& message) {
 }
 
 Contents Host::contents(bool history) {
+    constexpr std::size_t most_history_bytes = 64 << 20;
     if (history)
         m_console->tidier().tidy_soon();
     const auto& terminal = m_console->terminal();
-    return {terminal.image(), history ? newest_within(terminal.history()) : std::vector<vt::Line>()};
+    return {terminal.image(), history ? terminal.history({}, SIZE_MAX, most_history_bytes) : std::vector<vt::Line>()};
 }
 
 void Host::finish(ExitStatus status) {

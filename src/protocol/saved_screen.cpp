@@ -3,7 +3,6 @@
 #include "base/error.hpp"
 #include "protocol/wire.hpp"
 
-#include <algorithm>
 #include <map>
 
 namespace muntin::protocol {
@@ -42,18 +41,6 @@ std::optional<SavedScreen> SavedScreen::load(const Path& file, Part last) {
             saved.contents = take<Contents>(bytes);
     });
     return failure ? std::nullopt : std::optional(std::move(saved));
-}
-
-std::vector<vt::Line> newest_within(std::vector<vt::Line> history, std::size_t limit) {
-    std::size_t bytes = 0;
-    const auto too_old = std::find_if(history.rbegin(), history.rend(), [&](const vt::Line& line) {
-        bytes += sizeof line + line.text.size() + line.runs.size() * sizeof(vt::Run);
-        for (const auto& link : line.links)
-            bytes += link.size();
-        return bytes > limit;
-    });
-    history.erase(history.begin(), too_old.base());
-    return history;
 }
 
 void trim_saved_screens(const Home& home, std::uintmax_t limit) {

@@ -17,9 +17,6 @@ struct SavedScreen {
     static std::optional<SavedScreen> load(const Path& file, Part last);
 };
 
-// The newest rows that take about `limit` bytes of memory: all of a history that is ever sent at once, or saved.
-std::vector<vt::Line> newest_within(std::vector<vt::Line> history, std::size_t limit = 64 << 20);
-
 // Drops the history, but not the screen or the ending, of the oldest until the rest take at most `limit` bytes.
 void trim_saved_screens(const Home& home, std::uintmax_t limit = 256 << 20);
 

@@ -86,13 +86,13 @@ HistoryMark Terminal::history_end() const {
     return HistoryMark{m_parts->screen.history().pushed()};
 }
 
-std::vector<Line> Terminal::history(HistoryMark since, std::size_t limit) const {
+std::vector<Line> Terminal::history(HistoryMark since, std::size_t limit, std::size_t most_bytes) const {
     // From the very start there is no counting: at a narrower width, history holds more rows than ever entered it.
     if (since != HistoryMark{}) {
         const auto end = static_cast<std::uint64_t>(history_end());
         limit = std::min<std::uint64_t>(limit, end - std::min(end, static_cast<std::uint64_t>(since)));
     }
-    return m_parts->screen.history().newest(limit, size().columns);
+    return m_parts->screen.history().newest(limit, most_bytes, size().columns);
 }
 
 std::uint64_t Terminal::history_erasures() const {

@@ -58,7 +58,9 @@ public:
     // The mark that the next row to enter history will have.
     HistoryMark history_end() const;
     // The newest `limit` rows from `since` on that are still kept, oldest first, wrapped at the present width.
-    std::vector<Line> history(HistoryMark since = {}, std::size_t limit = SIZE_MAX) const;
+    // Rows that would take it past `most_bytes` of memory are never unpacked.
+    std::vector<Line> history(HistoryMark since = {}, std::size_t limit = SIZE_MAX,
+                              std::size_t most_bytes = SIZE_MAX) const;
     // How many times the program has erased the history.
     std::uint64_t history_erasures() const;
     // History takes less memory once compressed, and reads the same. That takes time, so the owner says when.

@@ -14,6 +14,13 @@ constexpr std::size_t least_byte_limit = 1 << 20;
 // A longer line is rewrapped in pieces, so that reading its last row does not mean reading them all.
 constexpr std::size_t longest_joined_text = 16 << 10;
 
+std::size_t memory_of(const Line& line) {
+    auto bytes = sizeof line + line.text.size() + line.runs.size() * sizeof(Run);
+    for (const auto& link : line.links)
+        bytes += link.size();
+    return bytes;
+}
+
 } // namespace
 
 // Walks from the newest row to the oldest.
@@ -138,17 +145,24 @@ std::vector<Line> History::take_line() {
     return rows;
 }
 
-std::vector<Line> History::newest(std::size_t limit, int columns) const {
+std::vector<Line> History::newest(std::size_t limit, std::size_t most_bytes, int columns) const {
     std::vector<Line> rows;
-    rows.reserve(std::min(limit, m_rows));
-    for (Reader reader(*this); !reader.done() && rows.size() < limit;) {
+    rows.reserve(std::min({limit, m_rows, most_bytes / sizeof(Line)}));
+    std::size_t bytes = 0;
+    const auto wants_more = [&] { return rows.size() < limit && bytes <= most_bytes; };
+    const auto take = [&](Line row) {
+        bytes += memory_of(row);
+        if (bytes <= most_bytes)
+            rows.push_back(std::move(row));
+    };
+    for (Reader reader(*this); !reader.done() && wants_more();) {
         if (rows.size() < m_current_rows) {
-            rows.push_back(reader.row());
+            take(reader.row());
             continue;
         }
         auto line = rewrap(reader.line(), columns);
-        for (auto row = line.rbegin(); row != line.rend() && rows.size() < limit; ++row)
-            rows.push_back(std::move(*row));
+        for (auto row = line.rbegin(); row != line.rend() && wants_more(); ++row)
+            take(std::move(*row));
     }
     std::reverse(rows.begin(), rows.end());
     return rows;

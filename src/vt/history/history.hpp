@@ -33,8 +33,8 @@ public:
 
     // How many rows have ever been pushed.
     std::uint64_t pushed() const { return m_pushed; }
-    // At most `limit` rows, oldest first.
-    std::vector<Line> newest(std::size_t limit, int columns) const;
+    // At most `limit` rows, which take at most about `most_bytes` of memory, oldest first.
+    std::vector<Line> newest(std::size_t limit, std::size_t most_bytes, int columns) const;
 
 private:
     class Reader;

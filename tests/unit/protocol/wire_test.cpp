@@ -120,13 +120,10 @@ TEST_CASE("a saved screen that was cut short is not loaded") {
     CHECK_FALSE(SavedScreen::load(file, SavedScreen::Part::history));
 }
 
-TEST_CASE("a history is cut to its newest rows, and the oldest saved screens lose theirs first") {
+TEST_CASE("the oldest saved screens lose their history first") {
     std::vector<vt::Line> history(100);
     for (auto& line : history)
-        append_text(line, std::string(1000, &line == &history.back() ? 'z' : 'a'));
-    const auto newest = newest_within(history, 10'000);
-    CHECK(newest.size() == 8);
-    CHECK(newest.back() == history.back());
+        append_text(line, std::string(1000, 'a'));
 
     const test::Scratch scratch;
     const auto home = Home::from(scratch.environment());

@@ -28,6 +28,15 @@ TEST_CASE("history holds rows just as the screen showed them") {
     CHECK(terminal.history() == rows);
 }
 
+TEST_CASE("history is cut to the newest rows that fit in so much memory, at any width") {
+    auto terminal = terminal_after({1000, 1}, numbered_lines(100, std::string(990, 'a')));
+    const auto newest = [&](int count) { return terminal.history({}, count); };
+    CHECK(terminal.history({}, SIZE_MAX, 9500) == newest(8));
+    terminal.resize({500, 1});
+    CHECK(terminal.history({}, SIZE_MAX, 2000) == newest(3));
+    CHECK(terminal.history({}, SIZE_MAX, 100).empty());
+}
+
 TEST_CASE("history is read from a mark, newest rows first to be kept") {
     auto terminal = terminal_after({4, 1}, numbered_lines(3));
     const auto mark = terminal.history_end();
