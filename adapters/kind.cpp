@@ -1,5 +1,6 @@
 #include "adapters/kind.hpp"
 
+#include "adapters/colors.hpp"
 #include "adapters/detection.hpp"
 #include "adapters/iterm2/iterm2.hpp"
 #include "adapters/tmux/tmux.hpp"
@@ -35,6 +36,12 @@ std::vector<std::string> kinds() {
 bool names_a_pane(std::string_view variable_name) {
     return std::ranges::any_of(all_kinds(),
                                [&](const Kind& kind) { return std::ranges::count(kind.variables, variable_name) > 0; });
+}
+
+bool pane_takes_any_color(const Environment& environment) {
+    return std::ranges::any_of(all_kinds(), [&](const Kind& kind) {
+        return kind.takes_any_color && variable(environment, kind.variables.front());
+    });
 }
 
 std::unique_ptr<Multiplexer> connect(const Server& server, const Caller& caller) {

@@ -26,6 +26,8 @@ struct Kind {
     std::vector<std::string_view> variables;
     // Asking it is slow or may raise a dialog, so it is asked only when no other will do.
     bool last_resort = false;
+    // It takes 24-bit colour whatever its TERM says, and reduces that for the terminal outside if it must.
+    bool takes_any_color = false;
 
     bool (*spells_pane)(std::string_view target);
     // Asks the server that the variables name, or else the default one. Never starts it.

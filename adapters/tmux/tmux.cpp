@@ -254,6 +254,7 @@ Placeholders binding_values(const std::vector<std::string>& muntin) {
 Kind kind() {
     return {.name = "tmux",
             .variables = {"TMUX", "TMUX_PANE"},
+            .takes_any_color = true,
             .spells_pane = spells_pane,
             .survey = survey,
             .connect = make_adapter<Tmux>,

@@ -1,11 +1,13 @@
 #include "agents/launch.hpp"
 #include "agents/prompt.hpp"
 #include "base/format.hpp"
+#include "base/wall_time.hpp"
 #include "cli/agent_text.hpp"
 #include "cli/config_command.hpp"
 #include "cli/prompt_text.hpp"
 #include "client/new_session.hpp"
 #include "client/verdict.hpp"
+#include "protocol/timeout.hpp"
 
 #include <unistd.h>
 
@@ -33,14 +35,12 @@ constexpr Parameter verbose_parameter{"verbose", Type::flag, "Show progress on s
 // Takes turn after turn in one session, as the command's options say.
 class Conversation {
 public:
-    explicit Conversation(const Call& call) : m_call(call) {
+    explicit Conversation(const Call& call) : m_call(call), m_timeout(protocol::timeout_in(call.arguments())) {
         const auto arguments = call.arguments();
         if (arguments.flag(yolo_parameter.name) && arguments.flag(no_yolo_parameter.name))
             throw Error(ExitCode::bad_usage, "choose --yolo or --no-yolo, not both");
         if (arguments.flag(yolo_parameter.name) || arguments.flag(no_yolo_parameter.name))
             m_approving = arguments.flag(yolo_parameter.name) ? "yolo" : "nothing";
-        if (!(arguments.number("timeout").value_or(0) >= 0))
-            throw Error(ExitCode::bad_usage, "a timeout is a number of seconds, 0 or more");
         call.context.runtime().on_event([this](const json::value& event) {
             if (const auto progress = Fields(event).text("progress"))
                 tell(*progress);
@@ -67,11 +67,10 @@ public:
         auto& runtime = m_call.context.runtime();
         json::value result;
         for (int runtimes = 1;; ++runtimes) {
-            const auto running =
-                std::chrono::ceil<std::chrono::milliseconds>(std::chrono::system_clock::now() - m_start);
-            arguments["running_ms"] = running.count();
-            if (const auto timeout = m_call.arguments().number("timeout"))
-                arguments["timeout"] = std::max(0.0, *timeout - std::chrono::duration<double>(running).count());
+            const auto running = wall_time() - m_start;
+            arguments["running_ms"] = running;
+            if (m_timeout)
+                arguments["timeout"] = std::max(0.0, *m_timeout - static_cast<double>(running) / 1000);
             const auto failure = attempt([&] { result = runtime.call("take-turn", arguments, Duration::max()); });
             if (!failure)
                 break;
@@ -83,9 +82,9 @@ public:
 
 private:
     const Call& m_call;
+    std::optional<double> m_timeout;
     std::string m_approving = "rules";
-    // By the wall, whose clock goes on while the machine sleeps.
-    std::chrono::system_clock::time_point m_start = std::chrono::system_clock::now();
+    std::int64_t m_start = wall_time();
 };
 
 // Throws unless the turn ended with one.

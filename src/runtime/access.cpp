@@ -45,8 +45,8 @@ void check_access(Request& request) {
     if (operation.access == protocol::Access::read)
         return;
     auto& sessions = request.runtime.sessions;
-    // A runtime that has only just started does not know yet which processes are whose.
-    Sessions::await_first_looks(std::vector(sessions.all()));
+    // Until a host has answered, it is not known which processes are its session's.
+    sessions.await_newcomers();
     request.agent = agent_behind(request.caller, sessions);
     if (request.agent) {
         request.actor = "agent " + request.agent->record.name;

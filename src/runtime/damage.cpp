@@ -1,8 +1,8 @@
 #include "runtime/damage.hpp"
 
 #include "base/format.hpp"
+#include "base/wall_time.hpp"
 #include "protocol/daemon.hpp"
-#include "runtime/journal.hpp"
 #include "runtime/log.hpp"
 
 #include <array>

@@ -2,6 +2,7 @@
 
 #include "base/format.hpp"
 #include "base/scope_exit.hpp"
+#include "base/wall_time.hpp"
 
 #include <algorithm>
 

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/format.hpp"
+#include "base/wall_time.hpp"
 
 #include <unistd.h>
 
@@ -193,11 +194,6 @@ json::array Journal::audit(std::int64_t since, const std::optional<std::string>&
         entries.push_back(std::move(event));
     }
     return entries;
-}
-
-std::int64_t wall_time() {
-    using namespace std::chrono;
-    return duration_cast<milliseconds>(system_clock::now().time_since_epoch()).count();
 }
 
 json::value excerpt(const std::string& text) {

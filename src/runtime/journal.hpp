@@ -73,9 +73,6 @@ private:
     Condition m_grown;
 };
 
-// In milliseconds since 1970.
-std::int64_t wall_time();
-
 // An agent's text as the journal keeps it: cut if it is long.
 json::value excerpt(const std::string& text);
 

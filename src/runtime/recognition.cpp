@@ -1,6 +1,8 @@
 #include "base/format.hpp"
 #include "runtime/sessions.hpp"
 
+#include <algorithm>
+
 // The part of Sessions that tells which agent is in each.
 namespace muntin::runtime {
 
@@ -74,6 +76,12 @@ void Sessions::await_first_looks(const std::vector<SessionRef>& sessions) {
         };
         session->changed.wait_until([&] { return session->gone() || session->queued() || seen(); }, deadline);
     }
+}
+
+void Sessions::await_newcomers() {
+    const auto awaited = m_newcomers;
+    await_first_looks(awaited);
+    std::erase_if(m_newcomers, [&](const SessionRef& each) { return std::ranges::count(awaited, each) > 0; });
 }
 
 void Sessions::watch_agent(Session& session, const agents::Agent* agent) {

@@ -38,6 +38,7 @@ void Sessions::restore() {
         if (origin == Origin::hosted)
             connect_host(*m_sessions.back(), std::nullopt);
     }
+    m_newcomers = m_sessions;
 }
 
 SessionRef Sessions::find(std::string_view name) const {
@@ -112,6 +113,7 @@ SessionRef Sessions::resume(SessionRecord record, std::optional<Size> size) {
 void Sessions::admit(Session& session) {
     session.record.ticket.reset();
     update(session);
+    m_newcomers.push_back(session.shared_from_this());
     session.host()->start(session.record.name);
 }
 
@@ -209,6 +211,7 @@ void Sessions::rest_at(Size size) {
 }
 
 void Sessions::launch(Session& session, std::optional<Size> size) {
+    m_newcomers.push_back(session.shared_from_this());
     connect_host(session, size ? size : m_resting);
     if (!session.queued())
         return session.host()->wait_until_started();

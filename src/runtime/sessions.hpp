@@ -53,6 +53,8 @@ public:
     void look_again(Session& session);
     // A runtime that has just started has yet to hear from its hosts. This waits for them, but not for long.
     static void await_first_looks(const std::vector<SessionRef>& sessions);
+    // The same for all that have started or been found again since the last call, so a stopped host delays only one.
+    void await_newcomers();
     std::optional<std::pair<const agents::Agent*, ProcessInfo>>
     agent_among(const std::vector<ProcessInfo>& processes) const;
     // The one that it runs or ran. Throws if there is none.
@@ -80,6 +82,7 @@ private:
     Store& m_store;
     const agents::Catalog& m_catalog;
     std::vector<SessionRef> m_sessions;
+    std::vector<SessionRef> m_newcomers;
     std::set<std::string> m_unsaved_names;
     Timer m_save_again{[this] { save_unsaved(); }};
     std::optional<Size> m_resting;

@@ -1,6 +1,7 @@
 #include "runtime/supervisor.hpp"
 
 #include "base/format.hpp"
+#include "base/wall_time.hpp"
 #include "protocol/readings.hpp"
 #include "runtime/news.hpp"
 

@@ -1,5 +1,6 @@
 #include "ui/terminfo.hpp"
 
+#include "adapters/colors.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 
@@ -35,9 +36,8 @@ bool has_string(const char* capability) {
 vt::ColorDepth color_depth(const std::string& name, const Environment& environment) {
     const auto colors = ::tigetnum("colors");
     const auto claim = variable(environment, "COLORTERM");
-    // tmux takes 24-bit colour whatever it says, and reduces it for the terminal outside if it must.
     if (claim == "truecolor" || claim == "24bit" || colors > 256 || is_like_xterm(name) ||
-        variable(environment, "TMUX"))
+        adapters::pane_takes_any_color(environment))
         return vt::ColorDepth::direct;
     if (colors == 256)
         return vt::ColorDepth::indexed;

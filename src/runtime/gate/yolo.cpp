@@ -1,6 +1,7 @@
 #include "runtime/gate/yolo.hpp"
 
 #include "base/format.hpp"
+#include "base/wall_time.hpp"
 #include "git/workspace.hpp"
 #include "protocol/names.hpp"
 

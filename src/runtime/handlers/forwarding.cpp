@@ -2,6 +2,7 @@
 
 #include "base/at_once.hpp"
 #include "base/format.hpp"
+#include "base/wall_time.hpp"
 #include "protocol/remote_link.hpp"
 
 #include <unistd.h>

@@ -1,6 +1,7 @@
 #include "base/format.hpp"
+#include "base/wall_time.hpp"
 #include "runtime/handlers/request.hpp"
-#include "vt/line_text.hpp"
+#include "runtime/replies.hpp"
 
 #include <algorithm>
 
@@ -61,9 +62,9 @@ json::value explain(const Request& request) {
                         {"dialog", to_json(session->info()).at("dialog")}};
 }
 
-// An agent stores its reply a moment after it shows it, and until then the last one stored is the turn before's.
-void await_writing(const Session& session) {
-    Condition().wait(session.turn_ended_at + std::chrono::milliseconds(400));
+// Before then, the last turn that is stored may be the one before the latest.
+Deadline surely_stored_at(const Session& session) {
+    return session.turn_ended_at + std::chrono::milliseconds(400);
 }
 
 json::value last_message(const Request& request) {
@@ -82,8 +83,8 @@ json::value last_message(const Request& request) {
             conversation = request.runtime.supervisor.conversation_of(*session);
             text = agents::last_message(agent, conversation);
         };
-        if (reported.empty() || attempt(read) || text != reported)
-            await_writing(*session);
+        await_stored(*session, surely_stored_at(*session),
+                     [&] { return !reported.empty() && !attempt(read) && text == reported; });
         if (const auto failure = attempt(read); failure && reported.empty())
             throw Error(*failure);
         if (!contains(text.unescaped(), trimmed(reported.unescaped())))
@@ -104,7 +105,7 @@ json::value transcript(const Request& request) {
     const auto session = request.target();
     request.runtime.sessions.look_again(*session);
     const auto& agent = request.runtime.sessions.agent_of(*session);
-    await_writing(*session);
+    Condition().wait(surely_stored_at(*session));
     const auto conversation = request.runtime.supervisor.conversation_of(*session);
     json::array turns;
     for (const auto& turn : agents::read_transcript(agent, conversation, most.value_or(INT64_MAX))) {
@@ -161,12 +162,6 @@ json::value next_call(const Request& request) {
 }
 
 } // namespace
-
-AgentText reply_on_screen(const agents::Agent& agent, Session& session) {
-    auto [screen, lines] = session.link->read(true);
-    lines.insert(lines.end(), screen.rows.begin(), screen.rows.end());
-    return agents::last_message_on_screen(agent, vt::to_text(lines, vt::Markup::plain, vt::Wrapping::keep_rows));
-}
 
 std::vector<Binding> knowing_handlers() {
     return {{"proposals", proposals},

@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "git/workspace.hpp"
 #include "protocol/remote_link.hpp"
+#include "protocol/timeout.hpp"
 
 #include <algorithm>
 
@@ -103,9 +104,7 @@ std::vector<SessionRef> Request::listed_sessions(bool archived) const {
 
 Deadline Request::deadline() const {
     constexpr double a_year = 365 * 24 * 3600;
-    const auto seconds = arguments.number("timeout");
-    if (seconds && !(*seconds >= 0))
-        throw Error(ExitCode::bad_usage, "a timeout is a number of seconds, 0 or more");
+    const auto seconds = protocol::timeout_in(arguments);
     if (!seconds || *seconds > a_year)
         return never;
     return after(std::chrono::duration_cast<Duration>(std::chrono::duration<double>(*seconds)));

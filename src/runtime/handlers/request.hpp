@@ -50,9 +50,6 @@ struct Request {
 std::vector<SessionRef> sessions_for(const Runtime& runtime, const std::vector<std::shared_ptr<ServerWatch>>& reachable,
                                      bool archived);
 
-// For an agent that keeps no transcript.
-AgentText reply_on_screen(const agents::Agent& agent, Session& session);
-
 std::vector<protocol::SessionInfo> sessions_on(const std::vector<MachineInUse>& machines, bool archived);
 
 using Handler = json::value (*)(const Request&);

@@ -2,9 +2,11 @@
 #include "agents/reply_mark.hpp"
 #include "base/format.hpp"
 #include "base/scope_exit.hpp"
+#include "base/wall_time.hpp"
 #include "protocol/names.hpp"
 #include "runtime/endings.hpp"
 #include "runtime/handlers/request.hpp"
+#include "runtime/replies.hpp"
 #include "vt/line_text.hpp"
 
 #include <array>
@@ -20,7 +22,7 @@ using protocol::State;
 constexpr Duration rule_time = 1s;
 // For a first screen that no rule explains to give way to one that does.
 constexpr Duration unknown_time = 30s;
-// For an agent to store what it has shown. Nothing tells when it has.
+// For an agent to store what it has shown.
 constexpr Duration storing_time = 3s;
 
 Attendant attendant_for(const Request& request) {
@@ -174,12 +176,9 @@ private:
     }
 
     std::optional<AgentText> once_stored(const std::function<std::optional<AgentText>()>& look) const {
-        const auto give_up = after(storing_time);
-        for (Duration pause = 2ms;; pause = std::min<Duration>(pause * 2, 100ms)) {
-            if (auto text = look(); text || Clock::now() > give_up)
-                return text;
-            m_session->changed.wait(after(pause));
-        }
+        std::optional<AgentText> text;
+        await_stored(*m_session, after(storing_time), [&] { return (text = look()).has_value(); });
+        return text;
     }
 
     const Request& m_request;

@@ -1,8 +1,8 @@
 #include "runtime/remotes/remote.hpp"
 
 #include "base/format.hpp"
+#include "base/wall_time.hpp"
 #include "protocol/remote_link.hpp"
-#include "runtime/journal.hpp"
 
 namespace muntin::runtime {
 namespace {
