@@ -3,6 +3,7 @@
 #include "base/socket.hpp"
 #include "base/text.hpp"
 #include "protocol/json_lines.hpp"
+#include "protocol/value_limit.hpp"
 #include "runtime/access.hpp"
 #include "runtime/handlers/forwarding.hpp"
 
@@ -75,7 +76,7 @@ private:
         json::value message;
         json::value id;
         const auto failure = attempt([&] {
-            message = parse_json(line);
+            message = parse_limited(line);
             const Fields fields(message);
             id = protocol::to_json(fields.integer("id"));
             if (m_failure)

@@ -2,6 +2,7 @@
 #include "base/process_table.hpp"
 #include "base/socket.hpp"
 #include "e2e/harness/faults.hpp"
+#include "e2e/harness/listening.hpp"
 #include "e2e/harness/mock_agents.hpp"
 #include "e2e/harness/reboot.hpp"
 #include "e2e/harness/user_terminal.hpp"
@@ -53,6 +54,34 @@ TEST_CASE_FIXTURE(Capped, "a request past its limit is refused before it has all
     socket.write(std::string(300 << 20, ' '));
     CHECK(eventually([&] { return contains(replies, "at most 33 MiB"); }));
     CHECK(runtime_pid() == runtime);
+}
+
+TEST_CASE_FIXTURE(Capped, "a request that is short enough, but would swell in memory, is refused") {
+    const auto list_of = [](std::string_view item, std::size_t bytes) {
+        std::string list = "[";
+        while (list.size() < bytes - 1000)
+            list += item;
+        return list + "0]";
+    };
+    constexpr std::string_view refusal = "at most 100000 JSON values";
+    start("api", "echo ready; exec cat");
+    const auto runtime = runtime_pid();
+    std::string replies;
+    Stream socket(connect_to(path("muntin/state/runtime.sock")), {[&](std::string_view bytes) { replies += bytes; }});
+    const auto answers = [&](const std::string& request, std::string_view text) {
+        replies.clear();
+        socket.write(request + '\n');
+        return eventually([&] { return contains(replies, text); });
+    };
+    CHECK(answers(list_of("0,", 33 << 20), refusal));
+    CHECK(answers(list_of("[],", 33 << 20), refusal));
+    CHECK(answers(R"({"operation": "keys", "arguments": {"target": "api", "literal": true, "keys": [")" +
+                      std::string(16 << 20, ',') + R"("]}})",
+                  "at most 256 KiB"));
+    CHECK(runtime_pid() == runtime);
+
+    CHECK(contains(HttpServer(*this).post("/v1/list", list_of("0,", 4 << 20)).message(), refusal));
+    CHECK(contains(attempt({"mcp"}, list_of("0,", 4 << 20)).output, refusal));
 }
 
 TEST_CASE_FIXTURE(Capped, "an escape string past its limit is dropped whole, and what follows is shown") {

@@ -1,4 +1,5 @@
 #include "base/format.hpp"
+#include "protocol/value_limit.hpp"
 #include "runtime/handlers/request.hpp"
 
 #include <algorithm>
@@ -233,7 +234,11 @@ json::value hook(const Request& request) {
     if (!watch ||
         std::ranges::count(ancestors(request.caller), session->link->pid().value_or(0), &ProcessInfo::pid) == 0)
         return "";
-    return to_json(watch->hear_hook(request.arguments.required_text("payload")));
+    // A payload can hold a tool's whole result.
+    constexpr std::size_t most_values = 500'000;
+    const auto payload = request.arguments.required_text("payload");
+    protocol::limit_values(payload, most_values);
+    return to_json(watch->hear_hook(payload));
 }
 
 } // namespace

@@ -62,7 +62,12 @@ json::value keys(const Request& request) {
     protocol::Type input;
     const auto words = request.arguments.texts("keys");
     if (request.arguments.flag("literal")) {
-        const auto presses = vt::keys_for_text(join(words, " "));
+        // Each character becomes a key press, which takes far more memory.
+        constexpr std::size_t longest_text = 256 << 10;
+        const auto text = join(words, " ");
+        if (text.size() > longest_text)
+            throw Error(ExitCode::bad_usage, formatted("--literal types at most {} KiB", longest_text >> 10));
+        const auto presses = vt::keys_for_text(text);
         input.events.assign(presses.begin(), presses.end());
     } else {
         for (const auto& word : words) {

@@ -3,6 +3,7 @@
 #include "base/format.hpp"
 #include "base/wall_time.hpp"
 #include "protocol/remote_link.hpp"
+#include "protocol/value_limit.hpp"
 
 namespace muntin::runtime {
 namespace {
@@ -21,6 +22,8 @@ constexpr Duration patience_of_a_list = 1s;
 constexpr Duration linger = 5s;
 // With nobody asking, a remote that had live sessions is tried for this long.
 constexpr Duration longest_search = 1h;
+// Room for the whole of an `audit`.
+constexpr std::size_t most_reply_values = 3'000'000;
 
 } // namespace
 
@@ -209,7 +212,7 @@ std::optional<json::value> Remote::call(const json::object& request, const std::
         std::optional<json::value> message;
         const auto failure = attempt([&] {
             if (const auto line = lane->read_line(protocol::largest_link_message))
-                message = protocol::parse_json(*line).as_object();
+                message = protocol::parse_limited(*line, most_reply_values).as_object();
         });
         if (failure)
             throw Error(formatted("{} sent a reply that cannot be used: {}", m_spec.name, failure->what()));

@@ -2,6 +2,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "protocol/value_limit.hpp"
 #include "serve/http/openapi.hpp"
 #include "serve/http/query.hpp"
 #include "serve/schema.hpp"
@@ -68,7 +69,7 @@ json::value arguments_of(const protocol::Operation& operation, const Head& head,
         return in_query;
     if (!in_query.empty())
         throw Error(ExitCode::bad_usage, "give the arguments in the URL or in the body, not in both");
-    return protocol::parse_json(body);
+    return protocol::parse_limited(body);
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "serve/mcp/server.hpp"
 
 #include "base/format.hpp"
+#include "protocol/value_limit.hpp"
 #include "serve/mcp/answers.hpp"
 #include "serve/standard_streams.hpp"
 
@@ -66,7 +67,7 @@ private:
         // What a mistake means depends on how far the message had been read.
         auto code = Fault::Code::parse_error;
         try {
-            const auto message = protocol::parse_json(line);
+            const auto message = protocol::parse_limited(line);
             code = Fault::Code::invalid_request;
             const Fields fields(message);
             if (const auto* given = fields.find("id"); given && (given->is_string() || given->is_number()))
