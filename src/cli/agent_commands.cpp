@@ -149,6 +149,18 @@ ExitCode classify(const Call& call) {
 }
 
 // Whatever goes wrong, the agent must see a hook that did nothing, and quickly.
+ExitCode audit(const Call& call) {
+    const auto result = call.pass_on(protocol::operation_named("audit"));
+    call.print(result, audit_text(result));
+    // Not by asking the runtime, which would log in to each. A mistake in the config must not hide the record.
+    bool omits_remotes = false;
+    attempt([&] { omits_remotes = !call.arguments().find("session") && !call.context.config().remotes.empty(); });
+    if (omits_remotes)
+        write_all(STDERR_FILENO,
+                  "muntin: each remote keeps its own record; see `muntin audit --session REMOTE/NAME`\n");
+    return ExitCode::done;
+}
+
 ExitCode hook(const Call& call) {
     attempt([&] {
         const auto payload = read_all(STDIN_FILENO, "the payload", largest_hook_payload);
@@ -189,7 +201,7 @@ std::vector<Command> agent_commands() {
                       Use::option, "FILE"}}),
         passed_on("transcript", transcript_text),
         passed_on("explain", explanation_text),
-        passed_on("audit", audit_text),
+        command_for("audit", audit),
         {{"classify",
           Access::read,
           "Say what state a saved screen shows",

@@ -57,6 +57,9 @@ void check(const Call& call) {
 
 void edit(const Call& call) {
     auto& context = call.context;
+    // The config holds the rules, and the profiles that grant an operator's access.
+    if (!context.options().unmanaged || context.runtime().connect_if_running())
+        context.runtime().call("require-operator", {{"action", "config edit"}});
     const auto file = std::filesystem::absolute(context.config_file());
     if (!std::filesystem::exists(file)) {
         std::filesystem::create_directories(file.parent_path());

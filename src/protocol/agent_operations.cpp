@@ -101,10 +101,10 @@ std::vector<Operation> agent_operations() {
          true},
         {"audit",
          Access::read,
-         "Print who sent or answered what, and how each turn ended",
+         "Print who sent or answered what on this machine, and how each turn ended",
          "muntin audit --since 8h",
          {{"since", Type::text, "Only the last 30m, 8h or 2d, say", Use::option, "SPAN"},
-          {"session", Type::text, "Only this session's", Use::option, "NAME"}}},
+          {"session", Type::text, "Only this session's; REMOTE/NAME reads that remote's record", Use::option, "NAME"}}},
 
         // A payload from an agent's hook. Returns what the hook should print, when there is an answer.
         {.name = "hook", .parameters = {{"host", Type::text}, {"payload", Type::text}}},

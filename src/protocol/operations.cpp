@@ -77,7 +77,11 @@ std::vector<Operation> session_operations() {
         // Waits for events after that number, and returns a page of them.
         {.name = "next-events", .parameters = {target, {"after", Type::integer}, timeout_parameter}},
         // Fails for a caller that may not answer, ahead of what a client does by itself.
-        {.name = "require-operator", .access = Access::operate},
+        {.name = "require-operator", .access = Access::operate, .parameters = {{"action", Type::text}}},
+        // For the record: a server has refused its caller this operation.
+        {.name = "note-refusal",
+         .access = Access::drive,
+         .parameters = {{"action", Type::text}, {"reason", Type::text}}},
         // Records a session and starts the program that its host is holding.
         {.name = "start",
          .access = Access::drive,

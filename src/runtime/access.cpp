@@ -1,5 +1,7 @@
 #include "runtime/access.hpp"
 
+#include "base/text.hpp"
+
 #include <algorithm>
 
 namespace muntin::runtime {
@@ -54,11 +56,25 @@ void check_access(Request& request) {
     }
     if (!request.from_agent || operation.access != protocol::Access::operate)
         return;
-    if (!request.agent)
-        throw Error(ExitCode::refused, quoted_text(operation.name) + " is for the operator alone");
-    const auto reason = "this comes from the agent session '" + request.agent->record.name +
-                        "', and only you may answer, press keys or attach";
-    Gate::turn_away(request.runtime.journal, *request.agent, request.purpose(), reason).check();
+    // A client that acts by itself says what it is about to do.
+    const auto action = request.arguments.text("action").value_or(std::string(operation.name));
+    const auto reason = request.agent ? "this comes from the agent session '" + request.agent->record.name +
+                                            "', and only you may answer, press keys, attach or change the rules"
+                                      : quoted_text(action) + " is for the operator alone";
+    note_refusal(request, action, reason);
+    throw Error(ExitCode::refused, reason);
+}
+
+void check_may_prompt(const Request& request, const Session& session) {
+    if (!request.from_agent || !session.record.grants_operator || session.record.started_by_agent)
+        return;
+    const auto reason = quoted_text(session.record.name) + " has an operator's access, so only you may prompt it";
+    Gate::turn_away(request.runtime.journal, session, request.purpose(), reason).check();
+}
+
+void note_refusal(const Request& request, std::string_view action, const std::string& reason) {
+    request.runtime.journal.note_done(request.agent ? request.agent->record.name : "", request.actor, action,
+                                      {{"outcome", "refused"}, {"reason", excerpt(reason)}});
 }
 
 } // namespace muntin::runtime

@@ -8,4 +8,10 @@ namespace muntin::runtime {
 // program can hide its descent.
 void check_access(Request& request);
 
+// Whoever prompts an agent borrows its access. Throws if that is more than the caller has.
+void check_may_prompt(const Request& request, const Session& session);
+
+// Puts it on record that the caller's access was not enough.
+void note_refusal(const Request& request, std::string_view action, const std::string& reason);
+
 } // namespace muntin::runtime

@@ -1,5 +1,6 @@
 #include "serve/service.hpp"
 
+#include "base/format.hpp"
 #include "protocol/delivery.hpp"
 #include "protocol/names.hpp"
 #include "serve/schema.hpp"
@@ -28,7 +29,7 @@ Service::Service(client::GlobalOptions options, std::string asker, Access access
     m_options.restricted |= access != Access::operate;
     // Now, while it can still be told who started us: this process may outlive the agent that did.
     if (access == Access::operate)
-        context().runtime().call("require-operator");
+        context().runtime().call("require-operator", {{"action", "serve --access operator"}});
 }
 
 std::vector<const protocol::Operation*> Service::allowed() const {
@@ -43,6 +44,21 @@ std::vector<const protocol::Operation*> Service::allowed() const {
 const Offer* Service::find(std::string_view name) const {
     const auto found = std::ranges::find(m_offers, name, [](const Offer& offer) { return offer.operation.name; });
     return found == m_offers.end() ? nullptr : &*found;
+}
+
+std::string Service::refuse(const Offer& offer) const {
+    using namespace std::chrono_literals;
+    const auto& operation = offer.operation;
+    auto reason = formatted("{} needs {} access, and this server has {}", quoted_text(operation.name),
+                            name_of(operation.access), name_of(m_access));
+    // Or a caller that may only read could push everything else out of the record.
+    if (auto& until = m_noted_until[operation.name]; Clock::now() > until) {
+        until = after(1min);
+        attempt([&] {
+            context().runtime().call("note-refusal", {{"action", operation.name}, {"reason", reason}}, 2s);
+        });
+    }
+    return reason;
 }
 
 json::value Service::call(const Offer& offer, json::value arguments) const {

@@ -3,6 +3,8 @@
 #include "client/context.hpp"
 #include "protocol/operations.hpp"
 
+#include <map>
+
 namespace muntin::serve {
 
 // An operation as callers outside muntin see it: none of its parameters is of the type `data`.
@@ -24,6 +26,9 @@ public:
     // Null if there is none. It may be one that is not allowed.
     const Offer* find(std::string_view name) const;
 
+    // Why an offer that is not allowed is refused. Waits while that is put on record.
+    std::string refuse(const Offer& offer) const;
+
     // For one caller alone: a wait in the runtime is cancelled by the end of the connection that it came on.
     client::Context context() const { return client::Context(m_options); }
     // Checks the arguments, and waits for the result. What the gate refused, or is unsure of, is an Error.
@@ -33,6 +38,8 @@ private:
     client::GlobalOptions m_options;
     protocol::Access m_access;
     std::vector<Offer> m_offers;
+    // By operation: until when another refusal is left out of the record.
+    mutable std::map<std::string_view, Deadline> m_noted_until;
 };
 
 // "read", "drive" or "operator"

@@ -7,7 +7,8 @@ namespace muntin::serve {
 // One reader's place among the events. It outlasts the runtime, and holds nothing while the reader is busy.
 class Subscription {
 public:
-    // Starts after that number, or else from now. Throws if there is no such session, unless `seq` is given.
+    // Starts after that number, or else from now. Throws if there is no such session, unless `seq` is given and
+    // one of that name has left events.
     Subscription(client::Context& context, const std::optional<std::string>& session, std::optional<std::int64_t> seq);
 
     // Waits for at least one.

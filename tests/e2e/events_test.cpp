@@ -71,6 +71,7 @@ TEST_CASE_FIXTURE(MockAgents, "a session's whole life is told, in order and with
 
 TEST_CASE_FIXTURE(World, "a reader of one session hears of no other, even after that one is removed") {
     expect_error({"serve", "--session", "api"}, ExitCode::no_such_target, "no session 'api'");
+    expect_error({"serve", "--session", "api", "--after", "0"}, ExitCode::no_such_target, "no session 'api'");
     start("api", "echo ready; exec cat");
     start("web", "echo ready; exec cat");
     run({"remove", "web"});

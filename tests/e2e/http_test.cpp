@@ -79,6 +79,18 @@ TEST_CASE_FIXTURE(World, "each level reaches exactly its own operations of the t
     }
 }
 
+TEST_CASE_FIXTURE(World, "a refusal for want of access is on record, but repeating it cannot fill the record") {
+    const HttpServer server(*this);
+    for (int count = 0; count < 3; ++count)
+        CHECK(server.post("/v1/approve?target=api", "").status == 403);
+    CHECK(server.post("/v1/stop?target=api", "", {"-H", "Origin: null"}).status == 403);
+    const auto record = json({"audit"}).as_array();
+    REQUIRE(record.size() == 1);
+    CHECK(record[0].at("actor") == "http");
+    CHECK(record[0].at("action") == "approve");
+    CHECK(record[0].at("outcome") == "refused");
+}
+
 TEST_CASE_FIXTURE(MockAgents, "an agent is started, prompted, awaited and answered over HTTP, and the record says so") {
     const HttpServer server(*this, {"--access", "operator"});
     CHECK(server.post("/v1/new", R"({"name": "api", "command": ["mock"]})").body.at("name") == "api");

@@ -46,6 +46,7 @@ TEST_CASE_FIXTURE(World, "the tools are the table's read and drive operations, a
         }
     }
     expect_error({"mcp", "--access", "operator"}, ExitCode::bad_usage, "may not answer");
+    CHECK(contains(run({"audit"}), "'approve' needs operator access"));
 }
 
 TEST_CASE_FIXTURE(World, "a revision that muntin does not speak is answered with those that it does") {

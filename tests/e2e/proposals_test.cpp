@@ -203,6 +203,26 @@ exec cat
     CHECK(eventually([&] { return file("api.keys") == "1"; }));
 }
 
+TEST_CASE_FIXTURE(MockAgents, "an agent may neither edit the config nor prompt one that has an operator's access") {
+    configure(R"({"profiles": {"boss": {"agent": "mock", "command": ["mock"], "operator": true}}})");
+    run({"new", "boss", "--profile", "boss"});
+    REQUIRE(reaches("boss", protocol::State::ready));
+    start_agent("peer");
+    scratch.write("tries", R"(#!/bin/sh
+export VISUAL='touch edited'
+for command in "config edit" "send boss --text a" "keep-going boss" "prepare-prompt boss --text a" "send peer --text a"; do
+    muntin $command >/dev/null 2>&1; printf '%s ' $?
+done
+exec cat
+)");
+    run({"new", "rogue", "--agent", "mock", "--", "./tries"});
+    CHECK(shows("rogue", "3 3 3 3 0"));
+    CHECK_FALSE(std::filesystem::exists(path("edited")));
+    CHECK(contains(run({"audit"}), "config edit"));
+    run({"send", "boss", "--text", "mine", "--wait"});
+    CHECK(logged("boss", "prompt") == Words{"mine"});
+}
+
 TEST_CASE_FIXTURE(MockAgents, "what an agent left running may not answer once the agent has ended") {
     start_agent("api");
     ask("api", {"rm -rf build"});

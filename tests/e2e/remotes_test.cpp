@@ -32,6 +32,8 @@ TEST_CASE_FIXTURE(TwoMachines, "a remote session is started, prompted, answered 
     CHECK(box.logged("api", "answer") == Words{"yes make", "no rm -rf build"});
     CHECK(file("api.keys").empty());
     CHECK(contains(run({"audit", "--session", "box/api"}), "box/api  cli on "));
+    CHECK(contains(attempt({"audit"}).errors, "each remote keeps its own record"));
+    CHECK(box.attempt({"audit"}).errors.empty());
 
     REQUIRE(box.reaches("api", protocol::State::ready));
     CHECK(run({"read", "box/api", "--ansi"}) == box.run({"read", "api", "--ansi"}));

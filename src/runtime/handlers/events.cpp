@@ -1,4 +1,5 @@
 #include "base/format.hpp"
+#include "runtime/access.hpp"
 #include "runtime/handlers/request.hpp"
 
 namespace muntin::runtime {
@@ -18,12 +19,18 @@ std::optional<std::int64_t> start_of(const Request& request) {
     return seq;
 }
 
-// A reader that is catching up may name a session that has been removed since.
+// A reader that is catching up may name a session that has been removed since, if that has left any events.
 std::optional<std::string> session_wanted(const Request& request) {
     const auto* target = request.arguments.find("target");
     if (!target)
         return std::nullopt;
-    return target->is_string() && start_of(request) ? request.arguments.text("target") : request.target()->record.name;
+    if (target->is_string() && start_of(request)) {
+        auto& journal = request.runtime.journal;
+        auto name = request.arguments.required_text("target");
+        if (request.runtime.sessions.find(name) || journal.before_latest(1, name) < journal.last())
+            return name;
+    }
+    return request.target()->record.name;
 }
 
 void let_others_run() {
@@ -94,10 +101,18 @@ json::value require_operator(const Request&) {
     return nullptr;
 }
 
+json::value refused_by_server(const Request& request) {
+    note_refusal(request, request.arguments.required_text("action"), request.arguments.required_text("reason"));
+    return nullptr;
+}
+
 } // namespace
 
 std::vector<Binding> events_handlers() {
-    return {{"observe", observe}, {"next-events", next_events}, {"require-operator", require_operator}};
+    return {{"observe", observe},
+            {"next-events", next_events},
+            {"require-operator", require_operator},
+            {"note-refusal", refused_by_server}};
 }
 
 } // namespace muntin::runtime

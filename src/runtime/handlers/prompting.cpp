@@ -1,4 +1,5 @@
 #include "base/format.hpp"
+#include "runtime/access.hpp"
 #include "runtime/endings.hpp"
 #include "runtime/handlers/request.hpp"
 
@@ -14,6 +15,7 @@ json::value send(const Request& request) {
     if (id.empty() || id.size() > longest_id)
         throw Error(ExitCode::bad_usage, formatted("a prompt's id must be 1 to {} bytes", longest_id));
     const auto session = request.target();
+    check_may_prompt(request, *session);
     const auto prompt = request.runtime.prompts.send(
         session, {id, request.arguments.required_text("text"), request.actor}, request.arguments.flag("raw"));
     auto result = to_json(prompt.delivery);

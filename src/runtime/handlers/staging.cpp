@@ -1,6 +1,7 @@
 #include "agents/prompt.hpp"
 #include "base/format.hpp"
 #include "git/workspace.hpp"
+#include "runtime/access.hpp"
 #include "runtime/handlers/request.hpp"
 
 #include <algorithm>
@@ -48,6 +49,8 @@ json::value prepare_prompt(const Request& request) {
     const auto session = workspace ? nullptr : request.target();
     if (session && session->origin == protocol::Origin::found)
         throw Error(ExitCode::bad_usage, "adopt the pane first, or stage the prompt for its workspace");
+    if (session)
+        check_may_prompt(request, *session);
     const auto place = session ? session->record.name : *workspace;
     const auto earlier = staged_at(request, place);
     if (given)

@@ -4,6 +4,7 @@
 #include "base/scope_exit.hpp"
 #include "base/wall_time.hpp"
 #include "protocol/names.hpp"
+#include "runtime/access.hpp"
 #include "runtime/endings.hpp"
 #include "runtime/handlers/request.hpp"
 #include "runtime/replies.hpp"
@@ -207,6 +208,7 @@ json::value take_turn(const Request& request) {
     auto& runtime = request.runtime;
     const auto attendant = attendant_for(request);
     const auto session = request.kept_target();
+    check_may_prompt(request, *session);
     const auto attention = session->link->attend();
     runtime.sessions.look_again(*session);
     if (session->attendant)

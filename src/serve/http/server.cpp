@@ -139,8 +139,7 @@ void Server::answer(Connection& connection, const Head& head) const {
         throw Rejection(404, ExitCode::bad_usage, quoted_text(head.path) + " is no operation; see /v1/openapi.json");
     const auto& operation = offer->operation;
     if (!m_service.allows(*offer))
-        throw Rejection(403, ExitCode::refused,
-                        formatted("{} needs a server started with --access {}", head.path, name_of(operation.access)));
+        throw Rejection(403, ExitCode::refused, m_service.refuse(*offer) + "; `muntin serve --access` sets that");
     using Methods = std::vector<std::string>;
     if (!allow(connection, head, operation.access == protocol::Access::read ? Methods{"GET", "POST"} : Methods{"POST"}))
         return;

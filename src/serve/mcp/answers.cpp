@@ -1,6 +1,5 @@
 #include "serve/mcp/answers.hpp"
 
-#include "base/format.hpp"
 #include "base/text.hpp"
 #include "serve/schema.hpp"
 
@@ -105,9 +104,7 @@ const Offer& tool_named(const Service& service, std::string_view name) {
     if (!offer)
         throw Fault(Fault::Code::invalid_params, "there is no tool " + quoted_text(name));
     if (!service.allows(*offer))
-        throw Fault(Fault::Code::invalid_params,
-                    formatted("{} needs {} access, and this server has {}; ask the user to do it", quoted_text(name),
-                              name_of(offer->operation.access), name_of(service.access())));
+        throw Fault(Fault::Code::invalid_params, service.refuse(*offer) + "; ask the user to do it");
     return *offer;
 }
 
