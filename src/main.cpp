@@ -4,6 +4,7 @@
 #include "host/host.hpp"
 #include "protocol/daemon.hpp"
 #include "runtime/server.hpp"
+#include "runtime/standby.hpp"
 
 using namespace muntin;
 
@@ -11,6 +12,11 @@ namespace {
 
 ExitCode serve_runtime(const cli::Call& call) {
     runtime::serve(protocol::inherited_listener(), call.context.home());
+    return ExitCode::done;
+}
+
+ExitCode revive_runtime(const cli::Call& call) {
+    runtime::revive(call.context.home());
     return ExitCode::done;
 }
 
@@ -33,6 +39,7 @@ ExitCode run_words(std::vector<std::string> words, std::optional<host::Host>& ho
         commands.push_back(std::move(command));
     commands.push_back(cli::manual_command(commands));
     commands.push_back({{.name = "serve-runtime"}, serve_runtime});
+    commands.push_back({{.name = runtime::revive_command}, revive_runtime});
     commands.push_back(
         {{.name = "serve-host", .parameters = {{"id", Parameter::Type::text, "", Parameter::Use::argument, "ID"}}},
          serve_host});

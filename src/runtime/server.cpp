@@ -6,6 +6,7 @@
 #include "protocol/value_limit.hpp"
 #include "runtime/access.hpp"
 #include "runtime/handlers/forwarding.hpp"
+#include "runtime/standby.hpp"
 
 #include <sys/resource.h>
 #include <unistd.h>
@@ -169,6 +170,7 @@ void serve(Descriptor listener, const Home& home) {
     // Waits for a runtime that is on its way out.
     const auto lock = lock_file(home.runtime_lock());
     Server server(std::move(listener), home);
+    const Standby standby(home);
     run_loop_until([&] { return server.finished(); });
 }
 

@@ -30,7 +30,7 @@ TEST_CASE_FIXTURE(World, "sessions outlive a killed runtime, and the next one le
     const auto stays = status("stays");
     const auto goes = status("goes");
     const auto host = host_of(goes);
-    kill_and_wait(runtime_pid());
+    kill_runtime(*this);
     ::kill(*goes.pid, SIGTERM);
     REQUIRE(eventually([&] { return !process_info(host); }));
 
@@ -38,6 +38,44 @@ TEST_CASE_FIXTURE(World, "sessions outlive a killed runtime, and the next one le
     CHECK(status("goes").exit_code == 128 + SIGTERM);
     run({"keys", "stays", "h", "i"});
     CHECK(shows("stays", "hi"));
+}
+
+TEST_CASE_FIXTURE(MockAgents, "with no client, a killed runtime comes back with its environment, and goes on") {
+    environment["FIRST_STARTER"] = "yes";
+    start_agent("api");
+    run({"send", "api", "--text", "hang"});
+    run({"send", "api", "--text", "next"});
+    kill_and_wait(runtime_pid());
+    order("api", {{"state", "ready"}});
+    CHECK(eventually([&] { return logged("api", "prompt") == Words{"hang", "next"}; }));
+    CHECK(variable(process_environment(runtime_pid()), "FIRST_STARTER") == "yes");
+}
+
+TEST_CASE_FIXTURE(World, "a runtime that was told to stop stays stopped, and so does one that keeps dying") {
+    const auto all_gone = [this] {
+        return processes_with(*this, "revive-runtime").empty() && processes_with(*this, "serve-runtime").empty();
+    };
+    const auto log = [this] { return file("muntin/state/runtime.log"); };
+    start("api", "echo ready; exec cat");
+    run({"runtime", "stop"});
+    CHECK(eventually(all_gone));
+    run({"list"});
+    ::kill(runtime_pid(), SIGTERM);
+    CHECK(eventually(all_gone));
+    CHECK(log().empty());
+
+    run({"list"});
+    CHECK(eventually([&] {
+        // Only one that has its standby, which it starts before it answers.
+        pid_t pid = 0;
+        muntin::attempt([&] { pid = runtime_pid(); });
+        if (pid > 0)
+            kill_and_wait(pid);
+        return contains(log(), "keeps dying");
+    }));
+    CHECK(contains(log(), "starting another"));
+    CHECK(eventually(all_gone));
+    CHECK(status("api").live());
 }
 
 TEST_CASE_FIXTURE(World, "a host that crashes costs only its own session") {
@@ -53,7 +91,7 @@ TEST_CASE_FIXTURE(World, "the dashboard finds its way to a new runtime") {
     start("api", "echo ready; exec cat");
     const UserTerminal terminal(*this, test::muntin({}));
     REQUIRE(terminal.shows("ready"));
-    kill_and_wait(runtime_pid());
+    kill_runtime(*this);
     start("later", "echo ready; exec cat");
     CHECK(terminal.shows("later"));
     CHECK(eventually([&] { return status("later").size == Size{120, 40}; }));
@@ -162,7 +200,7 @@ TEST_CASE_FIXTURE(MockAgents,
     REQUIRE(terminal.shows("mock>"));
     auto processes = processes_with(*this, "--state-dir");
     processes.push_back(terminal.pid());
-    REQUIRE(processes.size() == 22);
+    REQUIRE(processes.size() == 23);
     const auto total = [&](std::string_view figure) {
         long sum = 0;
         for (const pid_t pid : processes)
@@ -170,7 +208,7 @@ TEST_CASE_FIXTURE(MockAgents,
         return sum;
     };
     const auto switches = [&] { return total("voluntary_ctxt_switches") + total("nonvoluntary_ctxt_switches"); };
-    CHECK(total("Threads") == 22);
+    CHECK(total("Threads") == 23);
     CHECK(eventually([&] {
         const auto before = switches();
         return !eventually([&] { return switches() != before; }, std::chrono::seconds(2));

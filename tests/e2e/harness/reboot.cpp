@@ -16,6 +16,10 @@ void end_all(const std::vector<pid_t>& processes, int signal) {
     REQUIRE(eventually([&] { return std::ranges::none_of(processes, alive); }));
 }
 
+void end_standby(const World& world) {
+    end_all(processes_with(world, "revive-runtime"), SIGKILL);
+}
+
 } // namespace
 
 void reboot(const World& world, int signal) {
@@ -31,12 +35,14 @@ void reboot(const World& world, int signal) {
     }
     REQUIRE(hosts.front() > 0);
     hosts.insert(hosts.end(), programs.begin(), programs.end());
+    end_standby(world);
     end_all(hosts, signal);
 }
 
 void kill_runtime(const World& world) {
     const pid_t pid = world.runtime_pid();
     REQUIRE(pid > 0);
+    end_standby(world);
     end_all({pid}, SIGKILL);
 }
 

@@ -1,0 +1,63 @@
+#include "runtime/standby.hpp"
+
+#include "protocol/runtime_client.hpp"
+#include "runtime/log.hpp"
+
+#include <unistd.h>
+
+#include <exception>
+
+namespace muntin::runtime {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Three in a row, and after those one in each such time.
+constexpr std::chrono::seconds cost_of_a_revival{20};
+constexpr auto most_owed = 3 * cost_of_a_revival;
+
+// The file's time is when the revivals so far will have been paid for. A time can be set even on a full disk.
+bool afford_revival(const Path& file) {
+    const auto now = fs::file_time_type::clock::now();
+    const auto paid = fs::last_write_time(file);
+    // Further ahead than that, the clock has been put back.
+    const auto owed_until = (paid > now && paid <= now + most_owed ? paid : now) + cost_of_a_revival;
+    if (owed_until > now + most_owed)
+        return false;
+    fs::last_write_time(file, owed_until);
+    return true;
+}
+
+} // namespace
+
+Standby::Standby(const protocol::Home& home) {
+    const auto failure = attempt([&] {
+        auto pipe = make_pipe();
+        auto arguments = home.command({std::string(revive_command)});
+        arguments.insert(arguments.begin(), {"/bin/sh", "-c", R"(read -r _; exec "$@")", "muntin-standby"});
+        m_process.emplace(
+            Launch{.arguments = std::move(arguments), .input = pipe.read_end.number(), .errors = STDERR_FILENO});
+        m_lifeline = std::move(pipe.write_end);
+    });
+    if (failure)
+        log_line(std::string("this runtime has no standby: ") + failure->what());
+}
+
+Standby::~Standby() {
+    // An error that nothing caught is a crash too.
+    if (m_process && std::uncaught_exceptions() > 0)
+        m_process->detach();
+}
+
+void revive(const protocol::Home& home) {
+    protocol::RuntimeClient runtime(home, {});
+    // The first also keeps a state folder that was deleted from being made again.
+    if (!fs::exists(home.runtime_lock()) || runtime.connect_if_running())
+        return;
+    if (!afford_revival(home.runtime_lock()))
+        return log_line("the runtime keeps dying, so the next one is left for a command to start");
+    log_line("the runtime died; starting another");
+    runtime.call("runtime-status");
+}
+
+} // namespace muntin::runtime
