@@ -85,10 +85,11 @@ TEST_CASE_FIXTURE(Capped, "a request that is short enough, but would swell in me
 }
 
 TEST_CASE_FIXTURE(Capped, "an escape string past its limit is dropped whole, and what follows is shown") {
-    start("api",
-          R"(for opening in ']52;c;' 'P$q' _; do printf '\033%s' "$opening"; head -c 100000000 /dev/zero | tr '\0' A
-                    printf '\033\\'; done; echo ready; exec cat)");
-    CHECK(trimmed(run({"read", "api"})) == "ready");
+    start("api", R"(echo ready; for opening in ']52;c;' 'P$q' _; do
+                    printf '\033%s' "$opening"; head -c 100000000 /dev/zero | tr '\0' A; printf '\033\\'; done; echo over)");
+    // So much output can take long on a loaded machine.
+    REQUIRE(eventually([&] { return attempt({"wait", "api", "--timeout", "10"}).exit_code == 0; }, 10 * patience));
+    CHECK(trimmed(run({"read", "api"})) == "ready\nover");
 }
 
 TEST_CASE_FIXTURE(Capped, "a paste past its limit is refused whole, and so is input that a program leaves unread") {
