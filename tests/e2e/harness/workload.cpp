@@ -52,8 +52,10 @@ void Workload::answer(const std::string& name, Agent& agent) {
             CHECK(agent.answers.insert("yes " + dialog->subject.unescaped()).second);
         // Only a person may clear the text of a prompt whose fate is not known.
         const std::string draft(rest_of_row(m_world.attempt({"read", name}).output, "mock> "));
-        if (!draft.empty() && is_uncertain(name, draft))
+        if (!draft.empty() && contains(fate_of(name, draft), doubt)) {
+            ++agent.clearings;
             m_world.attempt({"keys", name, "Ctrl-U"});
+        }
     }
 }
 
@@ -67,8 +69,8 @@ void Workload::queue_jobs() {
     }
 }
 
-bool Workload::is_uncertain(const std::string& name, const std::string& id) const {
-    return contains(m_world.attempt({"wait", name, "--id", id, "--timeout", "0"}).errors, doubt);
+std::string Workload::fate_of(const std::string& name, const std::string& id) const {
+    return m_world.attempt({"wait", name, "--id", id, "--timeout", "0"}).errors;
 }
 
 void Workload::finish() {
@@ -93,8 +95,16 @@ std::string Workload::check() const {
         const auto taken = m_world.logged(name, "prompt");
         auto expected = entry.second.prompts;
         prompts += expected.size();
+        auto clearings = entry.second.clearings;
         untyped += std::erase_if(expected, [&](const std::string& text) {
-            return std::ranges::count(taken, text) == 0 && is_uncertain(name, text);
+            if (std::ranges::count(taken, text) > 0)
+                return false;
+            const auto fate = fate_of(name, text);
+            // A Ctrl-U can come too late for the text that it was meant for, and wipe the next prompt's.
+            if (contains(fate, doubt) || (contains(fate, "does not show the prompt") && clearings-- > 0))
+                return true;
+            MESSAGE(name, " never got ", quoted_text(text), ": ", fate);
+            return false;
         });
         CHECK(join(taken, ", ") == join(expected, ", "));
 
@@ -108,8 +118,8 @@ std::string Workload::check() const {
     const auto ran = lines_of(log);
     CHECK(std::set(ran.begin(), ran.end()).size() == ran.size());
     CHECK(std::min({prompts, answers, m_jobs.size()}) > 0);
-    return formatted("{} prompts ({} reported as uncertain and not typed), {} answers, {} jobs", prompts, untyped,
-                     answers, m_jobs.size());
+    return formatted("{} prompts ({} reported as uncertain or wiped, and not typed), {} answers, {} jobs", prompts,
+                     untyped, answers, m_jobs.size());
 }
 
 } // namespace muntin::test

@@ -22,12 +22,14 @@ private:
     struct Agent {
         Words prompts;
         std::set<std::string> answers;
+        int clearings = 0;
     };
 
     void prompt(const std::string& name, Agent& agent);
     void answer(const std::string& name, Agent& agent);
     void queue_jobs();
-    bool is_uncertain(const std::string& name, const std::string& id) const;
+    // Empty for a prompt whose turn has finished.
+    std::string fate_of(const std::string& name, const std::string& id) const;
 
     const MockAgents& m_world;
     std::map<std::string, Agent> m_agents;
