@@ -9,11 +9,11 @@ class Muntin < Formula
   depends_on "pkgconf" => :build
   depends_on "abseil"
   depends_on "boost"
-  depends_on "lz4"
   depends_on "ncurses"
   depends_on "re2"
   depends_on "sqlite"
   depends_on "utf8proc"
+  depends_on "zstd"
 
   def install
     system "cmake", "-S", ".", "-B", "build", "-DMUNTIN_TESTS=OFF", "-DMUNTIN_STATIC=OFF", *std_cmake_args

@@ -7,7 +7,7 @@ namespace {
 
 constexpr Duration pause = std::chrono::milliseconds(250);
 // About half a millisecond, which is how long a key can be kept waiting.
-constexpr std::size_t bytes_at_a_time = 256 << 10;
+constexpr std::size_t bytes_at_a_time = 128 << 10;
 
 } // namespace
 

@@ -1,8 +1,20 @@
 #include "vt/history/block.hpp"
 
-#include <lz4.h>
+#include <zstd.h>
+
+#include <new>
 
 namespace muntin::vt {
+namespace {
+
+// The sizes and the data are our own, so only an allocation can fail.
+std::size_t checked(std::size_t result) {
+    if (ZSTD_isError(result))
+        throw std::bad_alloc();
+    return result;
+}
+
+} // namespace
 
 Block::Block(std::size_t capacity, Block spent) : m_capacity(capacity) {
     if (spent.m_bytes.size() == capacity)
@@ -11,12 +23,12 @@ Block::Block(std::size_t capacity, Block spent) : m_capacity(capacity) {
 }
 
 void Block::compress() {
-    const int used = static_cast<int>(m_used);
-    std::vector<char> buffer(LZ4_compressBound(used));
-    const int size = LZ4_compress_default(m_bytes.data(), buffer.data(), used, static_cast<int>(buffer.size()));
+    constexpr int quickest_level = 1;
+    std::vector<char> buffer(ZSTD_compressBound(m_used));
+    const auto size = checked(ZSTD_compress(buffer.data(), buffer.size(), m_bytes.data(), m_used, quickest_level));
     // Freed first, so that the smaller copy can take its place.
     m_bytes = std::vector<char>();
-    m_bytes.assign(buffer.begin(), buffer.begin() + size);
+    m_bytes.assign(buffer.data(), buffer.data() + size);
     m_compressed = true;
 }
 
@@ -31,7 +43,7 @@ std::span<const char> Block::read(std::vector<char>& buffer) const {
     if (!m_compressed)
         return {m_bytes.data(), m_used};
     buffer.resize(m_capacity);
-    LZ4_decompress_safe(m_bytes.data(), buffer.data(), static_cast<int>(m_bytes.size()), static_cast<int>(m_capacity));
+    checked(ZSTD_decompress(buffer.data(), buffer.size(), m_bytes.data(), m_bytes.size()));
     return {buffer.data(), m_used};
 }
 
