@@ -16,6 +16,15 @@ install(FILES completions/muntin.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/
 install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
+# These are built into the executable, and their licences ask that their notices go with it. Boost's, SQLite's and those
+# of GCC's libraries do not.
+if(EXISTS /etc/debian_version)
+  foreach(library cli11 fmt ncurses re2 utf8proc zstd)
+    install(FILES /usr/share/doc/lib${library}-dev/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR}/notices
+      RENAME ${library} OPTIONAL)
+  endforeach()
+endif()
+
 set(CPACK_GENERATOR TGZ)
 if(EXISTS /etc/debian_version)
   list(APPEND CPACK_GENERATOR DEB)
