@@ -1,6 +1,7 @@
 #include "host/host.hpp"
 
 #include "base/error.hpp"
+#include "base/scheduling.hpp"
 #include "protocol/saved_screen.hpp"
 
 #include <unistd.h>
@@ -93,6 +94,8 @@ void Host::handle(ClientRef client, const View& view) {
     if (!client->view || (view.seated && !client->seated))
         m_clients.splice(m_clients.begin(), m_clients, client);
     client->view = view;
+    if (view.seated)
+        ask_for_prompt_wakeups();
     client->seated = view.seated;
     if (view.seated)
         m_seat.pinned.reset();

@@ -2,6 +2,7 @@
 
 #include "base/format.hpp"
 #include "base/overloaded.hpp"
+#include "base/scheduling.hpp"
 
 #include <unistd.h>
 
@@ -27,7 +28,9 @@ Keyboard::Keyboard(Handlers handlers)
                                                       m_decoder.feed(bytes, m_inputs);
                                                       dispatch();
                                                   },
-                                                  m_handlers.on_hang_up}) {}
+                                                  m_handlers.on_hang_up}) {
+    ask_for_prompt_wakeups();
+}
 
 void Keyboard::ask_for_palette(std::string& bytes) {
     bytes += "\x1b]10;?\x1b\\\x1b]11;?\x1b\\";
