@@ -116,20 +116,32 @@ std::optional<Error> attempt_until_signal(const Callback& work) {
     return failure;
 }
 
+const agents::Agent& agent_of(client::Context& context, const std::string& profile_name) {
+    const auto& catalog = context.catalog();
+    const auto profile = context.config().profile(profile_name, catalog);
+    const auto* agent = profile.agent ? &catalog.at(*profile.agent) : catalog.recognise(profile.command);
+    if (!agent)
+        throw Error(ExitCode::bad_usage, "the profile " + quoted_text(profile.name) + " is no agent");
+    return *agent;
+}
+
 client::SessionWish wish_for(const Call& call, const std::string& text) {
     const auto arguments = call.arguments();
     client::SessionWish wish{.name = arguments.text("name"),
                              .profile = arguments.text("profile").value_or(agents::default_agent),
                              .folder = arguments.text("cwd")};
-    const auto& catalog = call.context.catalog();
-    const auto profile = call.context.config().profile(*wish.profile, catalog);
-    const auto* agent = profile.agent ? &catalog.at(*profile.agent) : catalog.recognise(profile.command);
-    if (!agent)
-        throw Error(ExitCode::bad_usage, "the profile " + quoted_text(profile.name) + " is no agent");
-    // What the agent could not be given is refused before there is a session to clear up.
-    agents::prepare_prompt(*agent, text, arguments.flag("raw"));
-    if (const auto file = arguments.text("append_system_prompt"))
-        wish.command = agents::system_prompt_arguments(*agent, *file, prompt_in_file(*file));
+    const auto file = arguments.text("append_system_prompt");
+    // Only a remote knows what its profiles are.
+    if (!client::names_a_remote(call.context, wish.name.value_or(""))) {
+        const auto& agent = agent_of(call.context, *wish.profile);
+        // What the agent could not be given is refused before there is a session to clear up.
+        agents::prepare_prompt(agent, text, arguments.flag("raw"));
+        if (file)
+            wish.command = agents::system_prompt_arguments(agent, *file, prompt_in_file(*file));
+    } else if (file) {
+        throw Error(ExitCode::bad_usage,
+                    "--append-system-prompt cannot be used on a remote; put it in a profile there");
+    }
     for (auto& word : arguments.texts(rest_name))
         wish.command.push_back(std::move(word));
     return wish;

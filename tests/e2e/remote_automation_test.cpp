@@ -56,3 +56,15 @@ TEST_CASE_FIXTURE(TwoMachines, "yolo, staged prompts and HTTP calls take a remot
     CHECK(contains(box.run({"audit"}), "http on "));
     CHECK(http.post("/v1/new", R"({"name": "box/web", "command": ["cat"]})").body.at("name") == "box/web");
 }
+
+TEST_CASE_FIXTURE(TwoMachines, "a one-shot prompt runs a profile that only the remote has") {
+    box.configure(R"({"profiles": {"theirs": {"agent": "hooked"}}})");
+    CHECK_FALSE(trimmed(run({"prompt", "--name", "box/once", "--profile", "theirs", "--text", "hello"})).empty());
+    CHECK(box.logged("once", "prompt") == Words{"hello"});
+    CHECK(box.list().empty());
+    expect_error({"prompt", "--name", "box/", "--text", "hello", "--append-system-prompt", "notes"},
+                 ExitCode::bad_usage, "on a remote");
+    expect_error({"prompt", "--name", "box/", "--profile", "shell", "--text", "touch typed"}, ExitCode::failed,
+                 "no known agent");
+    CHECK_FALSE(exists(box.path("typed")));
+}
