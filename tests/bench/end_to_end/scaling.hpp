@@ -25,7 +25,7 @@ public:
 
     // Times it through each way that offers it.
     void time(const std::string& label, const Call& call);
-    // For what is timed only as a command.
+    // For what only a command on this machine offers.
     void time_command(
         const std::string& label, const Arguments& arguments, const Callback& before = [] {});
     // Times a `list` that must start a runtime.

@@ -59,6 +59,8 @@ public:
         m_socket.set_option(asio::ip::tcp::no_delay(true));
     }
 
+    bool offers(std::string_view operation) const override { return !is_only_a_command(operation); }
+
     std::string call(std::string_view operation, const json::object& arguments) override {
         http::request<http::string_body> request(http::verb::post, formatted("/v1/{}", operation), 11);
         request.set(http::field::host, m_host);
@@ -95,7 +97,8 @@ public:
     }
 
     bool offers(std::string_view operation) const override {
-        return operation == "new" || protocol::operation_named(operation).access != protocol::Access::operate;
+        return is_composed(operation) ? !is_only_a_command(operation)
+                                      : protocol::operation_named(operation).access != protocol::Access::operate;
     }
 
     std::string call(std::string_view operation, const json::object& arguments) override {
@@ -131,9 +134,12 @@ public:
 
     std::string call(std::string_view operation, const json::object& arguments) override {
         json::object remote = arguments;
-        for (const char* key : {"target", "session", "name"})
-            if (auto* name = remote.if_contains(key))
+        for (const char* key : {"target", "session", "name"}) {
+            if (auto* name = remote.if_contains(key)) {
                 name->as_string().insert(0, "box/");
+                break;
+            }
+        }
         return run(command_for(operation, remote));
     }
 

@@ -8,12 +8,34 @@
 
 namespace muntin::bench {
 
-Command command_for(std::string_view operation, const json::object& arguments) {
-    if (operation == "new") {
-        const json::value value = arguments;
-        const protocol::Fields fields(value);
-        return {Arguments{"muntin", "new", fields.required_text("name"), "--"} + fields.texts("command")};
+bool is_composed(std::string_view operation) {
+    return operation == "new" || operation == "resume" || operation == "fork" || is_only_a_command(operation);
+}
+
+bool is_only_a_command(std::string_view operation) {
+    return operation == "prompt" || operation == "keep-going";
+}
+
+namespace {
+
+// The arguments are given in the command's own order.
+Command composed_command(std::string_view operation, const json::object& arguments) {
+    Arguments words{"muntin", std::string(operation), "--json"};
+    for (const auto& [key, value] : arguments) {
+        if (key == "command")
+            return {words + Arguments{"--"} + protocol::Fields(json::value(arguments)).texts("command")};
+        if (operation == "prompt")
+            words.push_back("--" + std::string(key));
+        words.emplace_back(value.as_string());
     }
+    return {words};
+}
+
+} // namespace
+
+Command command_for(std::string_view operation, const json::object& arguments) {
+    if (is_composed(operation))
+        return composed_command(operation, arguments);
     Command command{.arguments = {"muntin", std::string(operation), "--json"}};
     auto& words = command.arguments;
     if (operation == "yolo-status")

@@ -30,6 +30,10 @@ private:
     const Stage& m_stage;
 };
 
+// Made by the client out of the table's operations. HTTP and MCP offer some of these.
+bool is_composed(std::string_view operation);
+bool is_only_a_command(std::string_view operation);
+
 Command command_for(std::string_view operation, const json::object& arguments);
 
 // In milliseconds. Throws unless the answer holds `expected`.

@@ -112,27 +112,42 @@ double cpu_of_turns(ScalingStep& step) {
 }
 
 void time_automation(ScalingStep& step) {
-    step.time_command("`prompt`, with the agent's own time", {"prompt", "--profile", "hooked", "--text", "Go on"});
+    step.time("`prompt`, with the agent's own time",
+              {"prompt", {{"name", "once"}, {"profile", "hooked"}, {"text", "Go on"}}});
     Stage& stage = step.stage();
     const json::object setup{{"replies", json::array(100, "ALL_DONE")}};
     stage.run({"muntin", "new", "loop", "--", "hooked", protocol::json_text(setup)});
     stage.run({"muntin", "wait", "loop"});
-    step.time_command("A round of `keep-going`, with the agent's 50 ms", {"keep-going", "loop"});
+    step.time("A round of `keep-going`, with the agent's 50 ms", {"keep-going", {{"target", "loop"}}, "ALL_DONE"});
     stage.run({"muntin", "remove", "loop"});
+}
+
+// The key starts a program, which prints the file `glyph`.
+Duration time_start(ScalingStep& step, std::string_view keys) {
+    const std::string glyph = fresh_glyph();
+    step.stage().scratch().write("glyph", glyph);
+    return step.time_keys(keys, glyph);
 }
 
 void time_forking(ScalingStep& step) {
     Stage& stage = step.stage();
-    // It says that it has stored a conversation, which is all that muntin needs of it.
-    const auto program = stage.scratch().write("forkable", R"sh(#!/bin/sh
+    // It says that it has stored a conversation, which is all that muntin needs of it. A fork is named after it.
+    const auto program = stage.scratch().write("copy", R"sh(#!/bin/sh
 host=$(muntin status "$MUNTIN_SESSION" --json | sed 's/.*"id":"\([^"]*\)".*/\1/')
 echo '{"hook_event_name": "SessionStart", "session_id": "stored", "transcript_path": "'$0'"}' | muntin hook "$host"
-exec cat
+exec cat "$HOME/glyph" -
 )sh");
+    stage.scratch().write("glyph", "");
     stage.run({"muntin", "new", "original", "--agent", "claude", "--", program});
     test::eventually([&] { return contains(stage.run({"muntin", "status", "original"}), "stored"); });
     const auto remove_copy = [&] { attempt([&] { stage.run({"muntin", "remove", "copy"}); }); };
-    step.time_command("`fork`", {"fork", "original", "copy"}, remove_copy);
+    const std::string label = "`fork`; `f`, to the copy's first output";
+    step.time(label, {"fork", {{"target", "original"}}, "copy", remove_copy});
+    step.time_in_dashboard(label, [&] {
+        remove_copy();
+        step.open_dashboard("original", "original");
+        return time_start(step, "f");
+    });
     remove_copy();
     stage.run({"muntin", "remove", "original"});
 }
@@ -141,11 +156,17 @@ void time_panes(ScalingStep& step) {
     Stage& stage = step.stage();
     const test::TmuxServer tmux(stage.scratch(), {.size = {200, 50}});
     const auto release = [&] { attempt([&] { stage.run({"muntin", "release", "pane"}); }); };
-    step.time_command("`adopt`", {"adopt", "%0", "--name", "pane"}, release);
+    step.time("`adopt`", {"adopt", {{"target", "%0"}, {"name", "pane"}}, "pane", release});
     release();
     stage.scratch().write("layout.json",
                           R"({"layouts": {"two": {"columns": [{"session": "api"}, {"dashboard": true}]}}})");
-    step.time_command("`layout`", {"--config", "layout.json", "--from", "%0", "layout", "two"}, [&] {
+    const std::string label = "`layout` in tmux; `L` in a plain terminal";
+    step.time_in_dashboard(label, [&] {
+        step.open_dashboard("api", "mock>");
+        step.time_keys("L", "sessions");
+        return step.time_keys("\r", "mock>");
+    });
+    step.time_command(label, {"--config", "layout.json", "--from", "%0", "layout", "two"}, [&] {
         tmux.run({"kill-window", "-a", "-t", "%0"});
         test::eventually([&] { return contains(stage.run({"muntin", "status", "api", "--json"}), R"("pane":null)"); });
     });
@@ -158,7 +179,17 @@ void time_lifecycle(ScalingStep& step) {
     start();
     const auto remove = [&] { stage.run({"muntin", "remove", "extra"}); };
     step.time("`new`", {"new", {{"name", "extra"}, {"command", json::array{"cat"}}}, "extra", remove});
-    step.time_command("`resume`", {"resume", "extra"}, [&] { stage.run({"muntin", "stop", "extra"}); });
+    remove();
+
+    stage.run({"muntin", "new", "extra", "--", "cat", "glyph", "-"});
+    const auto stop = [&] { stage.run({"muntin", "stop", "extra"}); };
+    const std::string label = "`resume`; `r`, to the first output";
+    step.time(label, {"resume", {{"target", "extra"}}, "extra", stop});
+    step.open_dashboard("extra", "extra");
+    step.time_in_dashboard(label, [&] {
+        stop();
+        return time_start(step, "r");
+    });
     remove();
     step.time_cold_start("`list` that must start a runtime");
 }
