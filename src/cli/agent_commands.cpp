@@ -148,7 +148,6 @@ ExitCode classify(const Call& call) {
     return ExitCode::done;
 }
 
-// Whatever goes wrong, the agent must see a hook that did nothing, and quickly.
 ExitCode audit(const Call& call) {
     const auto result = call.pass_on(protocol::operation_named("audit"));
     call.print(result, audit_text(result));
@@ -161,6 +160,7 @@ ExitCode audit(const Call& call) {
     return ExitCode::done;
 }
 
+// Whatever goes wrong, the agent must see a hook that did nothing, and quickly.
 ExitCode hook(const Call& call) {
     attempt([&] {
         const auto payload = read_all(STDIN_FILENO, "the payload", largest_hook_payload);
