@@ -40,6 +40,17 @@ void Stream::write(std::string_view bytes) {
     m_readiness.want_write();
 }
 
+void Stream::write_out(std::string& bytes) {
+    if (unwritten() > 0) {
+        write(bytes);
+    } else if (const auto written = write_some(bytes); written < bytes.size()) {
+        m_unwritten.swap(bytes);
+        m_written = written;
+        m_readiness.want_write();
+    }
+    bytes.clear();
+}
+
 void Stream::flush(Deadline deadline) {
     for (pollfd output{descriptor(), POLLOUT, 0}; unwritten() > 0 && Clock::now() < deadline;) {
         const auto patience = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
@@ -93,7 +104,8 @@ void Stream::on_writable() {
         m_readiness.want_write();
         return;
     }
-    m_unwritten = std::string();
+    // Assigning an empty string would keep the storage.
+    std::string().swap(m_unwritten);
     m_written = 0;
     if (const auto shared = m_shared; shared->handlers.on_drained)
         shared->handlers.on_drained();

@@ -26,6 +26,8 @@ public:
 
     // Bytes for a side that has gone are dropped.
     void write(std::string_view bytes);
+    // Leaves `bytes` empty, and may take their storage rather than copy them.
+    void write_out(std::string& bytes);
     std::size_t unwritten() const { return m_unwritten.size() - m_written; }
 
     // Blocks, without running the loop, until all has been written or the deadline comes.

@@ -76,7 +76,7 @@ Typed Console::write(std::span<const vt::InputEvent> events) {
     std::string bytes;
     for (const auto& event : events)
         vt::encode_input(event, modes, bytes);
-    return m_program.write(bytes) ? Typed::written : Typed::not_reading;
+    return m_program.write(std::move(bytes)) ? Typed::written : Typed::not_reading;
 }
 
 bool is_deliberate(const vt::InputEvent& event) {

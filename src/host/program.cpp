@@ -37,19 +37,19 @@ pid_t Program::foreground_group() const {
     return ::tcgetpgrp(m_terminal.descriptor());
 }
 
-bool Program::write(std::string_view bytes) {
+bool Program::write(std::string bytes) {
     if (m_terminal.unwritten() + bytes.size() > largest_backlog)
         return false;
-    m_terminal.write(bytes);
+    m_terminal.write_out(bytes);
     return true;
 }
 
-void Program::answer(std::string_view bytes) {
+void Program::answer(std::string bytes) {
     if (m_terminal.unwritten() == 0)
         m_answered_bytes = 0;
     m_answered_bytes += bytes.size();
     if (!bytes.empty() && m_answered_bytes <= most_unread_answers)
-        write(bytes);
+        write(std::move(bytes));
 }
 
 void Program::signal(int signal) const {

@@ -22,9 +22,9 @@ public:
     void resize(Size size) { set_terminal_size(m_terminal.descriptor(), size); }
 
     // False, with nothing written, if too much is already waiting for a program that does not read.
-    bool write(std::string_view bytes);
+    bool write(std::string bytes);
     // For the answers to its queries, of which far fewer are kept for it.
-    void answer(std::string_view bytes);
+    void answer(std::string bytes);
     // Delivers all output that is pending. False if the program is writing faster than that.
     bool catch_up() { return m_terminal.read_pending(); }
 

@@ -38,6 +38,8 @@ struct Channel<Incoming, Outgoing>::Inbox {
             partial.shrink_to_fit();
             message = Hello();
         }
+        if (!closed && attempt([&] { partial.reserve(announced_size(partial)); }))
+            end();
     }
 
     void end() {
@@ -67,8 +69,7 @@ Channel<Incoming, Outgoing>::~Channel() {
 template <typename Incoming, typename Outgoing>
 void Channel<Incoming, Outgoing>::send(const Outgoing& message) {
     encode(message, m_encoded);
-    m_stream.write(m_encoded);
-    m_encoded.clear();
+    m_stream.write_out(m_encoded);
     if (m_encoded.capacity() > largest_kept_buffer)
         m_encoded.shrink_to_fit();
 }

@@ -222,14 +222,19 @@ void encode(const FromHost& message, std::string& bytes) {
     encode_message(message, bytes);
 }
 
-std::optional<std::size_t> whole_message_size(std::string_view bytes) {
+std::size_t announced_size(std::string_view bytes) {
     if (bytes.size() < length_bytes)
-        return std::nullopt;
+        return length_bytes;
     std::size_t length = 0;
     for (std::size_t byte = 0; byte < length_bytes; ++byte)
         length |= static_cast<std::size_t>(static_cast<std::uint8_t>(bytes[byte])) << (8 * byte);
     require(length <= largest_message);
-    return bytes.size() >= length_bytes + length ? std::optional(length_bytes + length) : std::nullopt;
+    return length_bytes + length;
+}
+
+std::optional<std::size_t> whole_message_size(std::string_view bytes) {
+    const auto size = announced_size(bytes);
+    return bytes.size() >= size ? std::optional(size) : std::nullopt;
 }
 
 bool decode(std::string_view bytes, ToHost& message) {

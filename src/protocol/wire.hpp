@@ -12,7 +12,16 @@ inline constexpr std::size_t largest_message = 256 << 20;
 void encode(const ToHost& message, std::string& bytes);
 void encode(const FromHost& message, std::string& bytes);
 
-// The size of the message that `bytes` starts with, length included; nothing if not all of it is there.
+template <typename Message>
+std::string encoded(const Message& message) {
+    std::string bytes;
+    encode(message, bytes);
+    return bytes;
+}
+
+// The size of the message that `bytes` starts with, length included, as far as they tell. Throws if it is too large.
+std::size_t announced_size(std::string_view bytes);
+// The same, but nothing if not all of it is there.
 std::optional<std::size_t> whole_message_size(std::string_view bytes);
 
 // `bytes` is one whole message. Reuses the storage in `message`. False for a kind from a later version.

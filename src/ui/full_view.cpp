@@ -24,16 +24,16 @@ FullView::FullView(Display& display, const protocol::Home& home, const protocol:
     show_hint(options.hint);
 }
 
-std::span<const vt::InputEvent> FullView::handle(std::span<const vt::InputEvent> events) {
+std::span<vt::InputEvent> FullView::handle(std::span<vt::InputEvent> events) {
     bool pressed = false;
     for (; !events.empty(); events = events.subspan(1)) {
-        auto event = events.front();
+        auto& event = events.front();
         if (event == vt::InputEvent(way_back))
             break;
         if (auto* mouse = std::get_if<vt::MouseEvent>(&event))
             mouse->position = m_viewer.viewport().to_screen(mouse->position);
         pressed |= std::holds_alternative<vt::KeyEvent>(event);
-        m_viewer.add_input(event);
+        m_viewer.add_input(std::move(event));
     }
     m_viewer.send_input();
     if (pressed)

@@ -26,7 +26,7 @@ public:
     Viewer& viewer() { return m_viewer; }
 
     // Returns the events after the way back, if that was among them.
-    std::span<const vt::InputEvent> handle(std::span<const vt::InputEvent> events);
+    std::span<vt::InputEvent> handle(std::span<vt::InputEvent> events);
     // After the display's canvas has been replaced.
     void redraw();
     void show_hint(std::string_view hint);

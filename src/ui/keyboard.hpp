@@ -13,7 +13,8 @@ class Keyboard {
 public:
     struct Handlers {
         // All that came in one read.
-        std::function<void(std::span<const vt::InputEvent>)> on_events;
+        // May take what it likes out of them.
+        std::function<void(std::span<vt::InputEvent>)> on_events;
         Callback on_oversized_paste;
         Callback on_palette;
         // The palette should be asked for again.

@@ -44,8 +44,8 @@ void Viewer::use_palette(const std::vector<vt::PaletteEntry>& palette) {
         m_connection->send(UsePalette{palette});
 }
 
-void Viewer::add_input(const vt::InputEvent& event) {
-    std::get<Input>(m_input).events.push_back(event);
+void Viewer::add_input(vt::InputEvent event) {
+    std::get<Input>(m_input).events.push_back(std::move(event));
 }
 
 void Viewer::send_input() {

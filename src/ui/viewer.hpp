@@ -36,7 +36,7 @@ public:
     void use_palette(const std::vector<vt::PaletteEntry>& palette);
 
     // Events gather until send_input, so that what was typed together arrives together.
-    void add_input(const vt::InputEvent& event);
+    void add_input(vt::InputEvent event);
     void send_input();
 
     // Has the viewport look back, at once or when the host has sent its history, and then scroll by `lines`.

@@ -177,6 +177,7 @@ void encode(const MouseEvent& event, const InputModes& modes, std::string& bytes
 }
 
 void encode(const PasteEvent& paste, const InputModes& modes, std::string& bytes) {
+    bytes.reserve(bytes.size() + paste_opening.size() + paste.text.size() + paste_closing.size());
     if (modes.bracketed_paste)
         bytes += paste_opening;
     char32_t previous = 0;

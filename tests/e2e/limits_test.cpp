@@ -117,7 +117,29 @@ TEST_CASE_FIXTURE(Capped, "a paste past its limit is refused whole, and so is in
     CHECK(shows("deaf", "ready"));
 }
 
+TEST_CASE_FIXTURE(Capped, "a message that there is no room for ends its connection, and not the session") {
+    start("api", "echo ready; exec cat");
+    bool ended = false;
+    Stream socket(connect_to(path("muntin/state/hosts/" + status("api").id + ".sock")),
+                  {[](std::string_view) {}, [&] { ended = true; }});
+    socket.write("\xff\xff\xff\x0f");
+    CHECK(eventually([&] { return ended; }));
+    run({"keys", "api", "x"});
+    CHECK(shows("api", "x"));
+}
+
 #ifdef __linux__
+TEST_CASE_FIXTURE(World, "the memory that a paste took is given back once the program has read it") {
+    constexpr std::size_t bytes = 12 << 20;
+    start("api", formatted("stty raw -echo; echo ready; head -c {} | wc -c; exec cat", bytes));
+    UserTerminal terminal(*this, {"muntin", "attach", "api"});
+    REQUIRE(terminal.shows("ready"));
+    terminal.press("\x1b[200~" + std::string(bytes, 'x') + "\x1b[201~");
+    REQUIRE(terminal.shows(std::to_string(bytes)));
+    for (const pid_t pid : {host_of(status("api")), terminal.pid()})
+        CHECK(eventually([&] { return process_figure(pid, "RssAnon") < 4096; }));
+}
+
 // MUNTIN_TEST_FLOOD_MB=10000 makes it ten gigabytes.
 TEST_CASE_FIXTURE(Capped, "a flood from a program that never reads leaves memory flat, whoever is watching") {
     const int megabytes = parse_number<int>(variable(own_environment(), "MUNTIN_TEST_FLOOD_MB").value_or("60")).value();

@@ -32,13 +32,6 @@ void for_each_message(Source& source, const std::function<void(Message*, std::st
     }
 }
 
-template <typename Message>
-std::string encoded(const Message& message) {
-    std::string bytes;
-    encode(message, bytes);
-    return bytes;
-}
-
 // Takes the top row of the screen, which the host sends again with all the others once it is back.
 Frame notice_over(Frame frame, const std::string& text) {
     vt::Line line;

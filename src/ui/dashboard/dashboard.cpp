@@ -15,7 +15,7 @@ namespace muntin::ui {
 namespace {
 
 using namespace std::chrono_literals;
-using Events = std::span<const vt::InputEvent>;
+using Events = std::span<vt::InputEvent>;
 using Then = Orders::Then;
 
 // Routes the user's input to the model, the mouse, a pane or a handoff, and decides when to draw.
@@ -165,7 +165,7 @@ private:
         const auto id = m_model.selected()->id;
         for (; !events.empty() && m_model.in<mode::InPane>() && m_model.selected()->id == id;
              events = events.subspan(1)) {
-            const auto& event = events.front();
+            auto& event = events.front();
             if (const auto* mouse = std::get_if<vt::MouseEvent>(&event)) {
                 m_mouse.handle(*mouse);
             } else if (event == vt::InputEvent(way_back)) {
@@ -177,7 +177,7 @@ private:
                     pane.go_live();
                     m_draw_soon();
                 }
-                pane.viewer()->add_input(event);
+                pane.viewer()->add_input(std::move(event));
             }
         }
         pane.viewer()->send_input();
@@ -214,7 +214,10 @@ private:
     bool m_terminal_focused = true;
     Then m_then = Then::go_on;
     std::vector<vt::InputEvent> m_held;
-    Timer m_release{[this] { handle(std::exchange(m_held, {})); }};
+    Timer m_release{[this] {
+        auto held = std::exchange(m_held, {});
+        handle(held);
+    }};
     Timer m_redraw{[this] { draw(); }};
     Timer m_ageing{[this] { draw(); }};
     Callback m_draw_soon = [this] { m_redraw.set_no_later_than(Clock::now()); };

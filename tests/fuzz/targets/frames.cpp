@@ -13,13 +13,6 @@ namespace {
 
 using namespace protocol;
 
-template <typename Message>
-std::string encoded(const Message& message) {
-    std::string bytes;
-    encode(message, bytes);
-    return bytes;
-}
-
 void show(const vt::ScreenImage& screen) {
     require(free_of_controls(screen.title), "a title is only text");
     auto text = to_text(screen.rows, vt::Markup::plain, vt::Wrapping::join);

@@ -22,12 +22,6 @@ vt::ScreenImage sample_screen() {
     return terminal.image();
 }
 
-std::string encoded(const FromHost& message) {
-    std::string bytes;
-    encode(message, bytes);
-    return bytes;
-}
-
 } // namespace
 
 TEST_CASE("a screen comes through the wire as it was") {
