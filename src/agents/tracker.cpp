@@ -142,7 +142,10 @@ void Tracker::learn(const Conversation& conversation) {
 
 std::vector<Tracker::Witness> Tracker::witnesses() const {
     std::vector<Witness> all;
-    for (const auto& [id, report] : m_statuses) {
+    for (auto [id, report] : m_statuses) {
+        // Claude Code says so after a turn that failed for want of a login. It opens no dialog, and takes a prompt.
+        if (report.dialog == DialogKind::login && m_screen.draft && !m_screen.dialog)
+            report = {State::error};
         // One part of an agent that is idle says nothing of the whole.
         if (id.empty() || report.state == State::blocked)
             all.push_back({"status report", report});

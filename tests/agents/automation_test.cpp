@@ -140,3 +140,12 @@ TEST_CASE("claude does the manual's night run as it is written") {
     for (const auto* part : {"yolo is on and no rule matches 'touch marker.txt'", "yolo stop", "b/marker.txt"})
         CHECK(contains(result.output, part));
 }
+
+TEST_CASE("claude fails a turn whose login is refused, and takes the next prompt") {
+    RealAgent home("claude");
+    home.environment["CLAUDE_CODE_MAX_RETRIES"] = "0";
+    home.start_agent();
+    home.expect({"send", "api", "--text", "mock:401", "--wait", "--timeout", "60"}, "api", {1});
+    CHECK(home.status("api").state == protocol::State::error);
+    CHECK(contains(home.converse("hello"), "Hello from the mock"));
+}

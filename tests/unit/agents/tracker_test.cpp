@@ -190,6 +190,19 @@ TEST_CASE("the agent's word on a failure beats the look of the screen") {
     CHECK(session.state() == State::ready);
 }
 
+TEST_CASE("a refused login fails the turn, and blocks only while the composer is gone") {
+    Session session;
+    session.status("state=working");
+    session.show(thinking);
+    session.status("state=blocked:kind=auth");
+    session.show("error--login-refused--80x24");
+    CHECK(session.state() == State::error);
+    CHECK(session.turns() == std::pair(1, 1));
+    CHECK_FALSE(session.tracker.why_not_prompt());
+    session.show("starting--before-first-frame--120x40");
+    CHECK(session.state() == State::blocked);
+}
+
 TEST_CASE("a guess gives way to the agent's report, and starts no turn") {
     Session session;
     session.show("busy--streaming-with-draft--120x40");
