@@ -1,5 +1,6 @@
 #include "ui/viewport.hpp"
 
+#include "base/text.hpp"
 #include "protocol/mirror.hpp"
 
 #include <algorithm>
@@ -28,30 +29,47 @@ void Viewport::place(Rect area) {
     m_drawn_from.reset();
 }
 
+int Viewport::Crop::in_rectangle(int number) const {
+    if (number < gap_start)
+        return number - first;
+    return number < gap_start + gap_rows ? -1 : number - first - gap_rows;
+}
+
 // What was written last matters most, and a cursor that shows matters more.
-int Viewport::first_row() const {
+Viewport::Crop Viewport::crop() const {
     if (m_screen.size.rows <= m_area.size.rows)
-        return 0;
+        return {};
     int last = m_screen.size.rows - 1;
     while (last > m_screen.cursor.position.row && m_screen.rows[last].text.empty())
         --last;
-    const int first = std::max(0, last + 1 - m_area.size.rows);
-    return m_screen.cursor.visible ? std::min(first, m_screen.cursor.position.row) : first;
+    const int anchor = m_screen.cursor.visible ? m_screen.cursor.position.row : last;
+    const int hidden = std::clamp(last + 1 - m_area.size.rows, 0, anchor);
+
+    // Agents keep their composer at the bottom, and the blank stretch above it would push their words out of sight.
+    constexpr int shortest_gap = 4;
+    Crop crop{hidden};
+    for (int number = 0, blank = 0; number < anchor; ++number) {
+        blank = trimmed(m_screen.rows[number].text).empty() ? blank + 1 : 0;
+        if (const int rows = std::min(blank - 1, hidden);
+            number >= hidden && blank >= shortest_gap && rows > crop.gap_rows)
+            crop = {hidden - rows, number + 1 - rows, rows};
+    }
+    return crop;
 }
 
 void Viewport::draw(vt::Canvas& canvas) {
     static const vt::Line blank;
     if (m_past)
         return m_past->draw(canvas);
-    const int first = first_row();
+    const auto shown = crop();
     const auto draw_line = [&](int number) {
-        if (const int row = number - first; row >= 0 && row < m_area.size.rows)
+        if (const int row = shown.in_rectangle(number); row >= 0 && row < m_area.size.rows)
             canvas.draw({m_area.origin.column, m_area.origin.row + row}, m_area.size.columns,
                         number < std::ssize(m_screen.rows) ? m_screen.rows[number] : blank);
     };
-    if (std::exchange(m_drawn_from, first) != first) {
+    if (std::exchange(m_drawn_from, shown) != shown) {
         for (int row = 0; row < m_area.size.rows; ++row)
-            draw_line(first + row);
+            draw_line(shown.on_screen(row));
     } else {
         std::for_each(m_changed.begin(), m_changed.end(), draw_line);
     }
@@ -61,7 +79,7 @@ void Viewport::draw(vt::Canvas& canvas) {
 vt::Cursor Viewport::cursor() const {
     auto cursor = m_screen.cursor;
     cursor.position.column += m_area.origin.column;
-    cursor.position.row += m_area.origin.row - first_row();
+    cursor.position.row = m_area.origin.row + crop().in_rectangle(cursor.position.row);
     if (empty() || m_past || !m_area.contains(cursor.position))
         return {.position = m_area.origin, .visible = false};
     return cursor;
@@ -69,13 +87,15 @@ vt::Cursor Viewport::cursor() const {
 
 Point Viewport::to_screen(Point on_canvas) const {
     return {std::clamp(on_canvas.column - m_area.origin.column, 0, std::max(0, m_screen.size.columns - 1)),
-            std::clamp(on_canvas.row - m_area.origin.row + first_row(), 0, std::max(0, m_screen.size.rows - 1))};
+            std::clamp(crop().on_screen(on_canvas.row - m_area.origin.row), 0, std::max(0, m_screen.size.rows - 1))};
 }
 
 // They end with the rectangle's last row, so that the end of a copy looks just like the live screen.
 std::vector<vt::Line> Viewport::rows_in_reach() const {
     auto rows = m_screen.rows;
-    rows.resize(first_row() + m_area.size.rows);
+    const auto [first, gap_start, gap_rows] = crop();
+    rows.erase(rows.begin() + gap_start, rows.begin() + gap_start + gap_rows);
+    rows.resize(first + m_area.size.rows);
     return rows;
 }
 

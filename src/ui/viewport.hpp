@@ -34,14 +34,26 @@ public:
     void go_live();
 
 private:
-    int first_row() const;
+    // Which rows of the screen are in sight: from the first on, leaving out a gap of blank ones.
+    struct Crop {
+        int first = 0;
+        int gap_start = 0;
+        int gap_rows = 0;
+
+        int on_screen(int row) const { return first + row + (first + row >= gap_start ? gap_rows : 0); }
+        // Negative for a row that is above the rectangle, or in the gap.
+        int in_rectangle(int number) const;
+        bool operator==(const Crop&) const = default;
+    };
+
+    Crop crop() const;
     std::vector<vt::Line> rows_in_reach() const;
 
     vt::ScreenImage m_screen;
     Rect m_area;
     std::vector<int> m_changed;
-    // The screen's row at the top of the rectangle when it was last drawn; nothing if all must be drawn.
-    std::optional<int> m_drawn_from;
+    // As it was when it was last drawn; nothing if all must be drawn.
+    std::optional<Crop> m_drawn_from;
     std::optional<Pager> m_past;
     // How many of the pager's lines are history; the rest are the screen as it was.
     std::size_t m_history_lines = 0;

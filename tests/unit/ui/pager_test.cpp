@@ -58,6 +58,25 @@ TEST_CASE("a view that is scrolled back keeps its place, counts new lines, and s
     CHECK(drawn(view) == "h\ni\nj\nk\n");
 }
 
+TEST_CASE("a cropped screen gives up the blank stretch above its composer before the words above that") {
+    Viewport view;
+    vt::ScreenImage screen{{size.columns, 10}, lines("a\nb\nreply\n\n\n\n\n\n\n> x")};
+    screen.cursor = {{3, 9}};
+    view.show(screen);
+    view.place({{}, size});
+    CHECK(drawn(view) == "b\nreply\n\n> x\n");
+    CHECK(view.cursor().position == Point{3, 3});
+    CHECK(view.to_screen({0, 1}) == Point{0, 2});
+    CHECK(view.to_screen({0, 3}) == Point{0, 9});
+    view.look_back({});
+    CHECK(drawn(view).ends_with("\nreply\n\n> x\n"));
+
+    screen.rows = lines("a\nb\nc\nd\ne\nf\ng\n\n\n> x");
+    view.show(screen);
+    view.go_live();
+    CHECK(drawn(view) == "g\n\n\n> x\n");
+}
+
 TEST_CASE("a search counts its matches, wraps, and scrolls to each") {
     auto pager = pager_of("Ring one\n\n\n\n\n\n\nring two\n\n\n\n\n\n\nlast ring");
     pager.search("ring");
