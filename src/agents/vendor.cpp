@@ -26,10 +26,15 @@ void Message::add(Entry::Kind kind, std::string_view text) {
 
 void Message::add_call(std::string_view tool, const JsonView& input) {
     std::string_view summary = input.text();
-    for (const auto* key : {"command", "cmd", "file_path", "filePath"}) {
+    for (const auto* key : {"command", "cmd", "file_path", "filePath", "url", "plan"}) {
         if (summary.empty())
             summary = input[key].text();
     }
+    std::string questions;
+    for (const auto& each : input["questions"].items())
+        (questions += each["question"].text()) += '\n';
+    if (summary.empty())
+        summary = trimmed(questions);
     entries.push_back({Entry::Kind::tool_call, AgentText(shortened(summary.empty() ? input.serialized() : summary)),
                        AgentText(tool)});
 }

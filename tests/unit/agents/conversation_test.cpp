@@ -54,6 +54,20 @@ std::string shape_of(const std::vector<Turn>& turns) {
     return shape;
 }
 
+TEST_CASE("a call that asks, plans or fetches is given by its words, not as JSON") {
+    const auto text_of = [](const std::string& input) {
+        const Home home;
+        const auto row = R"({"type":"assistant","message":{"content":[{"type":"tool_use","name":"T","input":)" + input;
+        return last_entry(fixtures::agent("claude"), {"", home.scratch.write("rows.jsonl", row + "}]}}\n")})
+            .value()
+            .text.unescaped();
+    };
+    CHECK(text_of(R"({"questions":[{"question":"Which?","options":[]},{"question":"Where?"}]})") == "Which?\nWhere?");
+    CHECK(text_of(R"({"plan":"# Steps"})") == "# Steps");
+    CHECK(text_of(R"({"url":"https://example.org","prompt":"read"})") == "https://example.org");
+    CHECK(text_of(R"({"other":1})") == R"({"other":1})");
+}
+
 TEST_CASE("a recorded conversation gives its turns, and its last reply rather than the error after it") {
     for (const std::string name : {"codex", "gemini", "opencode", "pi"}) {
         INFO(name);
