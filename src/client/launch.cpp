@@ -59,7 +59,7 @@ void require_subscription(const config::Profile& profile, const agents::Agent& a
 
 protocol::SessionInfo launch_in(Context& context, const config::Config& config, const LaunchPlan& plan,
                                 const Path& folder) {
-    const auto& [wish, profile, conversation, resumes, inherited] = plan;
+    const auto& [wish, profile, conversation, resumes, inherited, name_stem] = plan;
     agents::Launch launch{profile.command, environment_for(context, profile, folder), folder};
     const auto wrapping = filled_in(profile, wish.container);
     const auto& program = wrapping.wrap.empty() ? profile.command.front() : wrapping.wrap.front();
@@ -117,7 +117,8 @@ protocol::SessionInfo launch_in(Context& context, const config::Config& config, 
         session[member.key()] = member.value();
     json::object arguments{{"session", session}, {"resumes", resumes}};
     if (!wish.name)
-        arguments["name_stem"] = to_json(profile.name.empty() ? Path(program).filename().native() : profile.name);
+        arguments["name_stem"] =
+            to_json(name_stem.value_or(profile.name.empty() ? Path(program).filename().native() : profile.name));
     if (wish.first_size)
         arguments["size"] = to_string(*wish.first_size);
     return protocol::session_from(context.runtime().call("start", std::move(arguments)));

@@ -15,6 +15,8 @@ struct LaunchPlan {
     bool resumes = false;
     // Members of its record, as the runtime keeps it, that come from an earlier session.
     json::object inherited;
+    // What a name is made from, if the wish has none; by default the profile's or the program's.
+    std::optional<std::string> name_stem;
 };
 
 // Prepares its worktree and container, starts a host with our own environment, and hands that to the runtime.

@@ -25,6 +25,12 @@ config::Profile profile_for(Context& context, const SessionWish& wish) {
     return profile;
 }
 
+// So that a copy of api-2 is api-3. A longer number is more likely a ticket's than one of ours.
+std::string without_number(const std::string& name) {
+    const auto dash = name.find_last_not_of("0123456789");
+    return dash != std::string::npos && name[dash] == '-' && name.size() == dash + 2 ? name.substr(0, dash) : name;
+}
+
 // How a session was started, with its profile as the config now has it.
 struct Recipe {
     Recipe(Context& context, const protocol::SessionInfo& session)
@@ -139,6 +145,7 @@ protocol::SessionInfo fork_session(Context& context, const protocol::SessionInfo
                                 {{"target", session.target()}, {"name", protocol::to_json(name)}});
     Recipe recipe(context, session);
     recipe.plan.wish.name = std::move(name);
+    recipe.plan.name_stem = without_number(session.name);
     recipe.take_up(context, Continuation::fork);
     if (!recipe.plan.conversation)
         throw Error(formatted(

@@ -62,12 +62,14 @@ void go_through(const std::string& agent, const Habits& habits) {
     CHECK(world.status("api").cwd == before.cwd);
 
     if (habits.forks) {
-        world.run({"fork", "api", "copy"});
-        world.finish_turn("copy");
-        say(world, "copy", {"apricot", "banana", "cherry", "damson"});
-        CHECK(world.status("copy").conversation_id != before.conversation_id);
+        CHECK(world.run({"fork", "api"}) == "api-2\n");
+        world.finish_turn("api-2");
+        CHECK(world.run({"fork", "api-2"}) == "api-3\n");
+        world.run({"remove", "api-3"});
+        say(world, "api-2", {"apricot", "banana", "cherry", "damson"});
+        CHECK(world.status("api-2").conversation_id != before.conversation_id);
         CHECK(prompts_of(world, "api") == Words{"apricot", "banana", "cherry"});
-        world.run({"remove", "copy"});
+        world.run({"remove", "api-2"});
     } else {
         world.expect_error({"fork", "api", "copy"}, ExitCode::failed, "cannot fork");
     }
