@@ -50,8 +50,10 @@ public:
     }
 
     std::optional<PaneAddress> pane_behind_popup() {
-        return choose("is behind this popup or key binding",
-                      [&](const Pane& pane) { return pane.id == m_survey->behind_popup; });
+        auto behind = choose("is behind this popup or key binding",
+                             [&](const Pane& pane) { return pane.id == m_survey->behind_popup; });
+        m_has_popup = behind.has_value();
+        return behind;
     }
 
     std::optional<PaneAddress> named_pane() {
@@ -62,6 +64,7 @@ public:
     bool is_server(pid_t pid) const { return m_kind->server_process && m_kind->server_process(*m_environment) == pid; }
 
     bool was_asked() const { return m_asked; }
+    bool has_popup() const { return m_has_popup; }
 
     void rule_out(std::string reason) { m_verdict.reason = std::move(reason); }
 
@@ -102,6 +105,7 @@ private:
     // The reason is empty while it has yet to be asked.
     Verdict m_verdict;
     bool m_asked = false;
+    bool m_has_popup = false;
     std::optional<Survey> m_survey;
 };
 
@@ -134,6 +138,7 @@ Detection as_told(const DetectionRequest& request) {
             throw Error(ExitCode::bad_usage, formatted("{} is a pane of {}, not of {}", quoted_text(request.from),
                                                        kind->name, request.kind));
         detection.here = resolve_pane_target(request.from, request.environment);
+        detection.over_it = true;
     }
     for (const auto& name : kinds()) {
         const auto* reason = "--multiplexer is none";
@@ -158,6 +163,7 @@ Detection detect(const DetectionRequest& request) {
             candidates.back().rule_out("--multiplexer is " + request.kind);
     }
     Detection detection{.here = nearest_pane(candidates)};
+    detection.over_it = std::ranges::any_of(candidates, &Candidate::has_popup);
     const bool reached = std::ranges::any_of(candidates, &Candidate::was_asked);
     const auto* why_not_asked = reached ? "another multiplexer is nearer" : "this process has no terminal";
     for (auto& candidate : candidates) {

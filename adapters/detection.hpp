@@ -33,6 +33,8 @@ struct Detection {
     std::optional<PaneAddress> here;
     // One for each kind.
     std::vector<Verdict> verdicts;
+    // We only act for that pane, from a popup or whatever else a key has opened over it.
+    bool over_it = false;
 };
 
 // Waits as run_command does. Throws only if the request names a kind or a pane that cannot be had.

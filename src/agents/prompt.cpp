@@ -32,8 +32,9 @@ std::string prepare_prompt(const Agent& agent, std::string_view text, bool raw) 
         if (raw || !trap.match.matches(prompt))
             continue;
         if (!trap.refuse.empty())
-            throw Error(ExitCode::refused, formatted("{} would {}; reword the prompt, or send it with --raw",
-                                                     printable(agent.name), printable(trap.refuse)));
+            throw Error(ExitCode::refused,
+                        formatted("{} would {}; reword it, type it in the session, or use `send --raw`",
+                                  printable(agent.name), printable(trap.refuse)));
         prompt.insert(0, trap.prepend).append(trap.append);
     }
     if (prompt.size() > vt::largest_paste)

@@ -2,6 +2,7 @@
 #include "cli/command.hpp"
 #include "cli/relay.hpp"
 #include "cli/session_text.hpp"
+#include "client/left_behind.hpp"
 #include "protocol/remote_link.hpp"
 
 // The runtime's operations as commands: the table gives the parameters, and this gives the text.
@@ -16,12 +17,8 @@ std::string nothing(const json::value&) {
     return "";
 }
 
-std::string kept_worktree(const json::value& result) {
-    const auto worktree = session_from(result).worktree;
-    const auto reason = Fields(result).text("worktree_kept");
-    return worktree && reason
-               ? formatted("kept the worktree {}, as {}\n", quoted_path(worktree->path), printable(*reason))
-               : "";
+std::string line_if_any(const std::string& remark) {
+    return remark.empty() ? "" : remark + '\n';
 }
 
 std::string diff_text(const json::value& result) {
@@ -82,16 +79,11 @@ std::vector<Command> runtime_commands() {
         passed_on("keys", nothing),
         passed_on("stop", nothing),
         passed_on("archive", nothing),
-        passed_on("remove", kept_worktree),
+        passed_on("remove", [](const json::value& result) { return line_if_any(client::kept_worktree(result)); }),
         passed_on("close-all", nothing),
         passed_on("diff", diff_text),
         passed_on("adopt", [](const json::value& result) { return session_from(result).name + '\n'; }),
-        passed_on("release",
-                  [](const json::value& result) {
-                      const int held = session_from(result).held_prompts;
-                      return held > 0 ? formatted("{} held prompts were not sent; `muntin audit` has them\n", held)
-                                      : "";
-                  }),
+        passed_on("release", [](const json::value& result) { return line_if_any(client::unsent_prompts(result)); }),
         {{"runtime",
           protocol::Access::drive,
           "Start, stop or ask about the background process; sessions outlive it",

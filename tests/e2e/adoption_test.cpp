@@ -43,6 +43,18 @@ TEST_CASE_FIXTURE(WithOwnAgent, "list --all finds agents in the user's panes, an
     CHECK_FALSE(std::filesystem::exists(path("pwned")));
 }
 
+TEST_CASE_FIXTURE(WithOwnAgent, "A in the dashboard adopts the selected pane, and x lets go of it") {
+    UserTerminal terminal(*this, test::muntin({}));
+    REQUIRE(terminal.shows("[A] adopt"));
+    terminal.press("A");
+    REQUIRE(terminal.shows("%1 is now codex"));
+    CHECK(status("codex").origin == Origin::adopted);
+    terminal.press("A");
+    CHECK(terminal.shows("codex is muntin's already"));
+    terminal.press("xy");
+    CHECK(eventually([&] { return list().empty(); }));
+}
+
 TEST_CASE_FIXTURE(WithOwnAgent, "an adopted pane has a name that outlives the runtime, and release leaves it running") {
     CHECK(run({"adopt", "%1", "--name", "api"}) == "api\n");
     expect_error({"adopt", "%1"}, ExitCode::bad_usage, "already the session 'api'");

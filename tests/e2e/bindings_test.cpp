@@ -1,3 +1,4 @@
+#include "base/task.hpp"
 #include "e2e/harness/mock_agents.hpp"
 #include "e2e/harness/user_terminal.hpp"
 #include "support/tmux_server.hpp"
@@ -28,5 +29,20 @@ TEST_CASE_FIXTURE(MockAgents,
     CHECK(person.shows("PROPOSALS"));
     person.press("q");
     CHECK(person.stops_showing("PROPOSALS"));
+
+    // A popup that stayed over the pane would take what is typed for the agent as keys of its own.
+    const auto goes_to_agent = [&](const Words& popup) {
+        tmux.run({"select-pane", "-t", "%0"});
+        const Task opening([&] { popup.empty() ? person.press("\002V") : void(tmux.run(popup)); });
+        REQUIRE(person.shows("PROPOSALS"));
+        person.press("v");
+        CHECK(person.stops_showing("PROPOSALS"));
+        CHECK(eventually([&] { return status("mock").focused; }));
+    };
+    goes_to_agent({});
+    tmux.run({"kill-pane", "-t", "%1"});
+    REQUIRE(eventually([&] { return !status("mock").pane; }));
+    const auto client = tmux.run({"list-clients", "-F", "#{?client_control_mode,,#{client_name}}"});
+    goes_to_agent({"display-popup", "-c", std::string(trimmed(client)), "-E", shell_line(test::muntin({}))});
     CHECK_FALSE(std::filesystem::exists(path("pwned")));
 }

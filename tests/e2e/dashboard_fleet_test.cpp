@@ -50,6 +50,9 @@ TEST_CASE_FIXTURE(Fleet, "a key or a click answers a proposal, and the input lin
     CHECK(terminal.answer_until("a", [&] { return !status("api").dialog; }));
     REQUIRE(terminal.stops_showing("[a] allow"));
     ask("api", {"make clean"});
+    terminal.press("eafter that\r");
+    CHECK(terminal.shows("a dialog is open; answer it first (Esc leaves this line; e and ↑ bring its text back)"));
+    terminal.press("\x03");
     REQUIRE(terminal.shows("[d] deny"));
     CHECK(terminal.answer_until(terminal.click_on("[d] deny"), [&] { return !status("api").dialog; }));
     const auto answers = logged("api", "answer");
@@ -161,8 +164,8 @@ TEST_CASE_FIXTURE(Fleet, "a script's request is shown, its file is edited with p
     CHECK(verdict == 0);
 }
 
-TEST_CASE_FIXTURE(Fleet,
-                  "the create dialog starts a session in a worktree, under the cap of the config that was named") {
+TEST_CASE_FIXTURE(
+    Fleet, "the create dialog starts a session in a worktree, under the named config's cap; x and X say what stays") {
     run_command(
         {{"sh", "-c",
           "git init -q app && git -C app -c user.name=a -c user.email=a@example.com commit -q --allow-empty -m a"},
@@ -174,6 +177,14 @@ TEST_CASE_FIXTURE(Fleet,
     terminal.press("nshell\rapi\t~/app\tfix\r");
     REQUIRE(terminal.shows("cap 1/7"));
     CHECK(status("api").cwd == path("app.worktrees/fix"));
+
+    scratch.write("app.worktrees/fix/work.txt", "");
+    terminal.press("xy");
+    CHECK(terminal.shows("`muntin resume api` brings it back"));
+    run({"resume", "api"});
+    REQUIRE(terminal.shows("cap 1/7"));
+    terminal.press("Xy");
+    CHECK(terminal.shows("kept the worktree"));
 }
 
 TEST_CASE_FIXTURE(Fleet, "y asks before it turns yolo on or off, and the row shows it") {

@@ -96,7 +96,7 @@ TEST_CASE_FIXTURE(World, "the keyboard comes back from a pane whose program ends
     terminal.press("\x04");
     REQUIRE(terminal.shows("completed"));
     terminal.press("?");
-    CHECK(terminal.shows("stop and archive"));
+    CHECK(terminal.shows("stop: archive, remove"));
     terminal.press("q");
     CHECK(terminal.stops_showing("stop and archive"));
     CHECK(terminal.shows("[q] quit"));
@@ -114,7 +114,8 @@ TEST_CASE_FIXTURE(World, "x and X ask first, and then archive and remove") {
     CHECK(terminal.stops_showing("Stop and archive"));
     CHECK(status("first").live());
     terminal.press("xy");
-    CHECK(terminal.stops_showing("first"));
+    CHECK(terminal.shows("archived; `muntin resume first`"));
+    CHECK(terminal.stops_showing(" first "));
     terminal.press("Xy");
     CHECK(terminal.shows("Press n to start"));
     REQUIRE(list({"--all"}).size() == 1);
@@ -129,7 +130,7 @@ TEST_CASE_FIXTURE(World, "a resize reaches hidden sessions, but not a pinned one
     CHECK(eventually([&] { return status("hidden").size == Size{168, 50}; }));
     start("new", "stty size; echo ready; exec cat");
     CHECK(shows("new", "50 168"));
-    terminal.resize({60, 40});
+    terminal.resize({76, 40});
     CHECK(eventually([&] { return status("hidden").size == Size{80, 36} && status("shown").size == Size{80, 36}; }));
     CHECK(status("pinned").size == Size{90, 25});
 }

@@ -17,9 +17,13 @@ struct Row {
     std::vector<vt::KeyEvent> click;
 };
 
-void add_wrapped(std::vector<Row>& rows, const Row& whole, int columns) {
+Breaks breaks_in(const Proposal& proposal) {
+    return proposal.kind == "permission" ? Breaks::anywhere : Breaks::between_words;
+}
+
+void add_wrapped(std::vector<Row>& rows, const Row& whole, int columns, Breaks breaks = Breaks::between_words) {
     for (const auto line : split(whole.text, '\n')) {
-        for (auto& piece : Chrome::wrapped(line, columns))
+        for (auto& piece : Chrome::wrapped(line, columns, breaks))
             rows.push_back({std::move(piece), whole.look, whole.click});
     }
 }
@@ -50,7 +54,7 @@ void add_details(std::vector<Row>& rows, const Proposal& proposal, int columns) 
     for (auto& [text, look] : page) {
         if (proposal.tool == "edit" && (text.starts_with('+') || text.starts_with('-')))
             look.role = text.starts_with('+') ? Role::added : Role::removed;
-        add_wrapped(rows, {std::move(text), look}, columns);
+        add_wrapped(rows, {std::move(text), look}, columns, breaks_in(proposal));
     }
 }
 
@@ -117,7 +121,7 @@ StripResult draw_action_strip(Chrome& chrome, const Model& model, Rect pane) {
 
     std::vector<Row> rows;
     add_wrapped(rows, {(sheet.question() ? sheet.question()->text : proposal.subject).unescaped(), {.bold = true}},
-                columns);
+                columns, breaks_in(proposal));
     const int subject_rows = static_cast<int>(rows.size());
     if (sheet.question())
         add_options(rows, sheet, columns,

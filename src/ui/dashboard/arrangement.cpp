@@ -9,6 +9,11 @@ namespace {
 
 constexpr int narrowest_with_list = 45;
 
+// As beside a layout's agents. Side by side, neither the list nor the pane would be wide enough to read.
+bool is_upright(Size size) {
+    return size.columns >= 30 && size.columns < 72 && size.rows >= 30;
+}
+
 Rect inside_of(Rect frame, bool narrow) {
     const int side = narrow ? 0 : 1;
     return {{frame.origin.column + side, frame.origin.row + 1},
@@ -133,7 +138,7 @@ Rows strip_rows(const Model& model, Rect strip) {
 } // namespace
 
 Arrangement arrange(const Model& model, Size size) {
-    Arrangement result{.size = size, .narrow = size.columns < narrowest_with_list};
+    Arrangement result{.size = size, .narrow = size.columns < narrowest_with_list && !is_upright(size)};
     // In a very short terminal the session matters more than the header.
     const int top = size.rows >= 6 ? 1 : 0;
     result.header = {{0, 0}, {size.columns, top}};
@@ -145,6 +150,10 @@ Arrangement arrange(const Model& model, Size size) {
         const int strip = std::min(1, height);
         result.list = {{0, top}, {size.columns, strip}};
         frame = {{0, top + strip}, {size.columns, height - strip}};
+    } else if (is_upright(size)) {
+        const int rows = std::clamp(height / 3 + model.list_adjustment, 4, height - 12);
+        result.list = {{0, top}, {size.columns, rows}};
+        frame = {{0, top + rows}, {size.columns, height - rows}};
     } else {
         const int width =
             std::clamp(std::clamp(size.columns * 3 / 10, 18, 30) + model.list_adjustment, 12, size.columns - 20);

@@ -167,14 +167,21 @@ int Chrome::width(std::string_view text) {
     return ::wcswidth(wide.data(), wide.size());
 }
 
-std::vector<std::string> Chrome::wrapped(std::string_view text, int columns) {
+std::vector<std::string> Chrome::wrapped(std::string_view text, int columns, Breaks breaks) {
     std::vector<std::string> pieces(1);
     int used = 0;
     for (const wchar_t character : widened(text)) {
         const int needed = ::wcwidth(character);
         if (used + needed > columns && used > 0) {
-            pieces.emplace_back();
-            used = 0;
+            auto& full = pieces.back();
+            const auto word = full.rfind(' ') + 1;
+            const bool moves = breaks == Breaks::between_words && character != L' ' && word > full.size() / 2;
+            auto next = moves ? full.substr(word) : "";
+            full.resize(full.size() - next.size());
+            used = width(next);
+            pieces.push_back(std::move(next));
+            if (breaks == Breaks::between_words && character == L' ')
+                continue;
         }
         used += needed;
         std::array<char, MB_LEN_MAX> bytes{};

@@ -15,6 +15,9 @@ struct Button {
     std::vector<vt::KeyEvent> keys;
 };
 
+// Where a long line is broken. In a command, a break at a space would look like the start of another.
+enum class Breaks { anywhere, between_words };
+
 // The dashboard's own text and borders, drawn by ncurses. ncurses never writes to the terminal: its finished screen
 // is read back, so that one painter can send it together with the live panes.
 class Chrome {
@@ -37,7 +40,7 @@ public:
     // As write would count it.
     static int width(std::string_view text);
     // One line in pieces that write will not cut.
-    static std::vector<std::string> wrapped(std::string_view text, int columns);
+    static std::vector<std::string> wrapped(std::string_view text, int columns, Breaks breaks);
 
     // The finished screen, a line for each row.
     const std::vector<vt::Line>& finish(const Colors& colors);

@@ -22,7 +22,8 @@ using Then = Orders::Then;
 class Dashboard {
 public:
     Dashboard(client::Context& context, const DashboardOptions& options)
-        : m_context(context), m_errands(context, m_model, options.folder, m_draw_soon) {
+        : m_context(context),
+          m_errands(context, m_model, options.folder, m_draw_soon, [this] { m_then = Then::quit; }) {
         context.runtime().set_name("dashboard");
         m_model.set_sessions(protocol::sessions_from(context.runtime().call("open-dashboard").as_array()));
         if (const auto failure = attempt([this] { look_around(); }))

@@ -4,6 +4,7 @@
 #include "base/home_folder.hpp"
 #include "base/text.hpp"
 #include "client/layouts.hpp"
+#include "client/left_behind.hpp"
 #include "client/new_session.hpp"
 #include "client/show.hpp"
 #include "protocol/delivery.hpp"
@@ -12,6 +13,20 @@
 namespace muntin::ui {
 
 using protocol::SessionInfo;
+
+namespace {
+
+// The keys that get a refused prompt through, since the runtime's reason cannot name them.
+std::string way_on(const Model& model, std::string_view session_id) {
+    const auto* session = model.find(session_id);
+    if (session && session->dialog)
+        return formatted(" (Esc leaves this line; {} and ↑ bring its text back)", model.keys.label(Action::input));
+    if (session && session->origin == protocol::Origin::found && session->state != protocol::State::ready)
+        return formatted(" (Esc, then {}, adopts it)", model.keys.label(Action::adopt));
+    return "";
+}
+
+} // namespace
 
 void Errands::offer_profiles() {
     std::vector<Picker::Choice> choices;
@@ -73,6 +88,8 @@ void Errands::lay_out(const std::string& name) {
         if (m_context.here()) {
             if (auto built = client::build_layout(m_context, name, m_folder, false); !built.remark.empty())
                 m_model.message = {std::move(built.remark)};
+            else if (m_context.detection().over_it)
+                m_on_in_the_way();
             return;
         }
         // A copy, since the config may be reloaded while its sessions start.
@@ -89,17 +106,21 @@ void Errands::lay_out(const std::string& name) {
 void Errands::show_in_pane(const SessionInfo& session, Size terminal) {
     // Side by side for as long as each half is wide enough for an agent, or the other way would be worse.
     const bool beside = terminal.columns >= 160 || terminal.columns >= 2 * terminal.rows;
-    const adapters::PaneRequest request{.placement = beside ? adapters::Placement::right : adapters::Placement::below};
-    run_alone([this, request, target = session.target()] {
-        const auto shown = client::show_in_pane(m_context, protocol::to_json(target), request);
-        if (shown.opened && shown.session.pane)
+    const auto placement = beside ? adapters::Placement::right : adapters::Placement::below;
+    run_alone([this, placement, target = session.target()] {
+        const bool popup = m_context.detection().over_it;
+        const auto shown =
+            client::show_in_pane(m_context, protocol::to_json(target), {.placement = placement, .take_focus = popup});
+        if (popup)
+            m_on_in_the_way();
+        else if (shown.opened && shown.session.pane)
             m_model.message = {formatted("{} is in pane {}; {} again goes there", shown.session.name,
                                          shown.session.pane->id, m_model.keys.label(Action::split))};
     });
 }
 
 void Errands::end(Action action, const SessionInfo& session) {
-    const auto* operation = action == Action::archive ? "archive" : "remove";
+    std::string_view operation = action == Action::archive ? "archive" : "remove";
     if (session.live() && session.origin == protocol::Origin::adopted)
         operation = "release";
     else if (action == Action::cancel)
@@ -108,14 +129,28 @@ void Errands::end(Action action, const SessionInfo& session) {
     if (session.live() && !session.queued())
         m_model.message = progress;
     run([this, operation, progress, name = session.name] {
-        m_context.runtime().call(operation, {{"target", name}});
-        if (m_model.message && m_model.message->text == progress.text)
+        const auto result = m_context.runtime().call(operation, {{"target", name}});
+        auto remark = operation == "release" ? client::unsent_prompts(result) : client::kept_worktree(result);
+        if (operation == "archive")
+            remark = formatted("archived; `muntin resume {}` brings it back", name);
+        if (!remark.empty())
+            m_model.message = {std::move(remark)};
+        else if (m_model.message && m_model.message->text == progress.text)
             m_model.message.reset();
     });
 }
 
 void Errands::resume(const SessionInfo& session) {
     run([this, session] { client::resume_session(m_context, session); });
+}
+
+void Errands::adopt(const SessionInfo& session) {
+    run([this, session] {
+        const auto adopted = protocol::session_from(m_context.runtime().call("adopt", {{"target", session.target()}}));
+        m_model.welcome(adopted);
+        m_model.message = {
+            formatted("{} is now {}; {} releases it", session.name, adopted.name, m_model.keys.label(Action::archive))};
+    });
 }
 
 void Errands::toggle_yolo(const SessionInfo& session) {
@@ -139,7 +174,7 @@ void Errands::send(const SessionInfo& session, const std::string& text) {
         if (failure && delivery.outcome != protocol::Delivery::Outcome::uncertain && m_model.input.text().empty())
             m_model.input.insert(text);
         if (failure)
-            throw Error(session.name + ": " + failure->what());
+            throw Error(session.name + ": " + failure->what() + way_on(m_model, session.id));
         if (delivery.outcome == protocol::Delivery::Outcome::queued)
             m_model.message = {formatted("held until {} is ready", session.name)};
     });

@@ -10,9 +10,11 @@ namespace muntin::ui {
 // and leaves its result or its failure in the model.
 class Errands {
 public:
-    // `on_done` follows each errand.
-    Errands(client::Context& context, Model& model, Path folder, Callback on_done)
-        : m_context(context), m_model(model), m_folder(std::move(folder)), m_on_done(std::move(on_done)) {}
+    // `on_done` follows each errand. `on_in_the_way` means that we are a popup, over the pane that the user has gone
+    // to.
+    Errands(client::Context& context, Model& model, Path folder, Callback on_done, Callback on_in_the_way)
+        : m_context(context), m_model(model), m_folder(std::move(folder)), m_on_done(std::move(on_done)),
+          m_on_in_the_way(std::move(on_in_the_way)) {}
 
     // These open a picker.
     void offer_profiles();
@@ -26,6 +28,7 @@ public:
     void end(Action action, const protocol::SessionInfo& session);
     void resume(const protocol::SessionInfo& session);
     void fork(const protocol::SessionInfo& session);
+    void adopt(const protocol::SessionInfo& session);
     void toggle_yolo(const protocol::SessionInfo& session);
     // Text that is not delivered goes back to the input line.
     void send(const protocol::SessionInfo& session, const std::string& text);
@@ -42,6 +45,7 @@ private:
     Model& m_model;
     Path m_folder;
     Callback m_on_done;
+    Callback m_on_in_the_way;
     bool m_marking_seen = false;
     bool m_opening = false;
     Condition m_opened;

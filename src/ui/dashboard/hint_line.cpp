@@ -1,4 +1,5 @@
 #include "base/format.hpp"
+#include "base/text.hpp"
 #include "ui/dashboard/views.hpp"
 
 #include <algorithm>
@@ -82,7 +83,30 @@ std::string match_count(const Model& model) {
     return model.matches.total == 0 ? "no match" : formatted("{}/{}", model.matches.current, model.matches.total);
 }
 
+// What to do about a failure comes last, so that is no part to cut off.
+void draw_message(Chrome& chrome, const Message& message, Rect area) {
+    const Look look{.role = message.error ? Role::failed : Role::plain, .bold = message.error};
+    const int columns = area.size.columns - 1;
+    auto rest = printable(message.text);
+    if (area.size.rows > 1) {
+        const auto first = Chrome::wrapped(rest, columns, Breaks::between_words).front();
+        chrome.write({1, area.origin.row}, columns, first, look);
+        rest.erase(0, first.size());
+    }
+    chrome.write({1, area.bottom() - 1}, columns, trimmed(rest), look);
+}
+
 } // namespace
+
+Rect hint_area(const Model& model, const Arrangement& arrangement) {
+    auto area = arrangement.hints;
+    const bool shown = model.message && !model.in<mode::Confirming>();
+    if (shown && Chrome::width(model.message->text) >= area.size.columns && !arrangement.header.empty()) {
+        --area.origin.row;
+        ++area.size.rows;
+    }
+    return area;
+}
 
 void draw_hint_line(Chrome& chrome, const Model& model, Rect area) {
     Point at{1, area.origin.row};
@@ -93,9 +117,8 @@ void draw_hint_line(Chrome& chrome, const Model& model, Rect area) {
                                   {.role = Role::waiting, .bold = true});
         return void(chrome.write(at, room(), answers, {.bold = true}));
     }
-    if (const auto& message = model.message)
-        return void(chrome.write(at, room(), message->text,
-                                 {.role = message->error ? Role::failed : Role::plain, .bold = message->error}));
+    if (model.message)
+        return draw_message(chrome, *model.message, area);
     if (const auto count = match_count(model); !count.empty()) {
         if (!model.in<mode::Searching>())
             at.column += chrome.write(at, room() / 3, formatted("/{}", *model.sought())) + 1;

@@ -17,6 +17,7 @@ enum class Action {
     create,
     resume,
     fork,
+    adopt,
     cancel,
     archive,
     remove,

@@ -132,6 +132,8 @@ std::optional<std::string> Model::why_not(Action action) const {
         return formatted("{} is still {}", name, session->queued() ? "queued" : "running");
     if (action == Action::resume && session->origin != Origin::hosted)
         return formatted("{} was not started by muntin", name);
+    if (action == Action::adopt && session->origin != Origin::found)
+        return formatted("{} is muntin's already; only what is under OTHER PANES can be adopted", name);
     if (action == Action::fork && !session->agent)
         return formatted("{} is no agent, so it has no conversation to fork", name);
     if (is_among(action, {Action::input, Action::compose, Action::interrupt}) && !takes_prompts(*session))

@@ -25,6 +25,7 @@ Orders::Then Orders::dispatch(const Order& order) {
     case Action::remove: errands.end(order.action, *order.session); break;
     case Action::resume: errands.resume(*order.session); break;
     case Action::fork: errands.fork(*order.session); break;
+    case Action::adopt: errands.adopt(*order.session); break;
     case Action::input: errands.send(*order.session, order.choice); break;
     case Action::interrupt: errands.ask_gate(*order.session, "interrupt"); break;
     case Action::answer: errands.ask_gate(*order.session, order.choice, order.arguments); break;

@@ -1,6 +1,5 @@
 #include "base/format.hpp"
 #include "ui/dashboard/help.hpp"
-#include "ui/dashboard/pages.hpp"
 #include "ui/dashboard/views.hpp"
 
 #include <algorithm>
@@ -77,7 +76,8 @@ std::optional<Point> draw_form(Chrome& chrome, const Model& model, const CreateF
     constexpr int label_columns = 11;
     const int columns = std::min(dialog_columns, screen.columns - 4);
     const auto note = form.starting ? "starting…" : form.error;
-    const auto notes = set_in_lines(note.empty() ? Page() : Page{{note}}, columns, {});
+    const auto notes =
+        note.empty() ? std::vector<std::string>() : Chrome::wrapped(note, columns, Breaks::between_words);
     auto area =
         open_popup(chrome, screen, {columns, banner_rows(model) + static_cast<int>(form.fields.size() + notes.size())},
                    formatted(" New session · {} ", form.profile));
@@ -98,7 +98,7 @@ std::optional<Point> draw_form(Chrome& chrome, const Model& model, const CreateF
             cursor = place;
     }
     for (auto line = notes.begin(); line != notes.end() && at.row < area.bottom(); ++line, ++at.row)
-        chrome.write(at, area.size.columns, line->text, form.starting ? Look{.dim = true} : Look{.role = Role::failed});
+        chrome.write(at, area.size.columns, *line, form.starting ? Look{.dim = true} : Look{.role = Role::failed});
     return cursor;
 }
 

@@ -50,6 +50,8 @@ std::string mark_of(const Model& model, const Arrangement::ListRow& row) {
         marks.emplace_back("failed");
     if (session.yolo)
         marks.emplace_back("yolo");
+    if (session.held_prompts > 0)
+        marks.push_back(formatted("+{}", session.held_prompts));
     if (session.limited)
         marks.emplace_back("⚡");
     if (session.fell_back)

@@ -78,7 +78,8 @@ void draw_tile(Chrome& chrome, const Model& model, const Arrangement::Tile& tile
     if (session->worktree)
         details += formatted("· {} ", session->worktree->branch);
     if (session->held_prompts > 0)
-        details += formatted("· {} held ", session->held_prompts);
+        details += formatted("· {} held {}", session->held_prompts,
+                             session->state == State::ready ? "until its composer is empty " : "");
     if (const auto usage = session->usage(); !usage.empty())
         details += "· " + usage + ' ';
     if (session->size &&
@@ -140,7 +141,14 @@ Drawn draw_dashboard(Chrome& chrome, Model& model, const Arrangement& arrangemen
         if (model.selected() && tile.session_id == model.selected()->id)
             drawn.strip = draw_action_strip(chrome, model, tile.inside);
     }
-    drawn.cursor = draw_input_line(chrome, model, arrangement.hints);
+    const auto hints = hint_area(model, arrangement);
+    const auto draw_hints_over = [&] {
+        chrome.open_window(hints);
+        draw_hint_line(chrome, model, hints);
+    };
+    if (hints.size.rows > 1)
+        draw_hints_over();
+    drawn.cursor = draw_input_line(chrome, model, hints);
     draw_popup(chrome, model, arrangement.size, drawn);
 
     model.note_shown(drawn.strip.proposal, drawn.strip.whole);
@@ -149,8 +157,7 @@ Drawn draw_dashboard(Chrome& chrome, Model& model, const Arrangement& arrangemen
     if (auto* help = std::get_if<mode::Help>(&model.mode)) {
         // Only now is it known whether the hints should offer to scroll.
         help->scroll = drawn.help_scroll;
-        chrome.open_window(arrangement.hints);
-        draw_hint_line(chrome, model, arrangement.hints);
+        draw_hints_over();
     }
     return drawn;
 }

@@ -27,6 +27,8 @@ Drawn draw_dashboard(Chrome& chrome, Model& model, const Arrangement& arrangemen
 // Parts of that, each in the file of its name.
 void draw_session_list(Chrome& chrome, const Model& model, const Arrangement& arrangement);
 void draw_hint_line(Chrome& chrome, const Model& model, Rect area);
+// The hint line, and the row above it if a message needs that too.
+Rect hint_area(const Model& model, const Arrangement& arrangement);
 // Over the bottom of the selected session's pane, which keeps its size.
 StripResult draw_action_strip(Chrome& chrome, const Model& model, Rect pane);
 std::optional<Point> draw_input_line(Chrome& chrome, const Model& model, Rect hints);

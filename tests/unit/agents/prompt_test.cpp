@@ -27,7 +27,8 @@ TEST_CASE("traps are defused or refused, unless the prompt is raw") {
     CHECK(prepared("claude", "C:\\dir\\\n") == "C:\\dir\\ ");
     CHECK(prepared("codex", "one\nask @ann") == "one\nask @ann ");
     CHECK(prepared("codex", "mail ann@example.com") == "mail ann@example.com");
-    CHECK_THROWS_WITH(prepared("pi", "!ls"), doctest::Contains("in a shell; reword the prompt, or send it with --raw"));
+    CHECK_THROWS_WITH(prepared("pi", "!ls"),
+                      doctest::Contains("in a shell; reword it, type it in the session, or use"));
     for (const char* agent : {"antigravity", "claude", "codex", "gemini", "opencode", "pi"}) {
         CHECK_THROWS(prepared(agent, " \n/clear"));
         CHECK(prepared(agent, "/clear\x1b", true) == "/clear");

@@ -49,7 +49,7 @@ TEST_CASE_FIXTURE(DrawnModel, "the dashboard looks as its golden screens do") {
     model.multiplexer = "tmux";
     model.max_live = 3;
     model.wall_time = 12;
-    for (const Size each : {Size{40, 12}, {80, 24}, {200, 50}}) {
+    for (const Size each : {Size{40, 12}, {50, 30}, {80, 24}, {200, 50}}) {
         size = each;
         show(fleet());
         std::string screens;
@@ -92,6 +92,34 @@ TEST_CASE_FIXTURE(DrawnModel,
             CHECK(contains(scrolled, binding.help.substr(0, 18)));
         }
     }
+}
+
+TEST_CASE_FIXTURE(DrawnModel, "a long message takes a second row, below the input line, and keeps its next step") {
+    show({agent("api")});
+    type("edraft");
+    model.fail(std::string(60, 'x') + " would run it as a command; reword it");
+    CHECK(screen().ends_with(" api ❯ draft\n " + std::string(60, 'x') + " would run it as a\n command; reword it\n"));
+}
+
+TEST_CASE_FIXTURE(DrawnModel, "a question is broken between its words, and a command never at a space of its choice") {
+    size = {24, 20};
+    const std::string text = "remove the folder called build";
+    show({asking("api", questions("p1", {question(text, {"Yes"})}))});
+    CHECK(contains(screen(), " remove the folder\n called build\n"));
+    show({asking("api", command("p2", text))});
+    CHECK(contains(screen(), " remove the folder call\n ed build\n"));
+}
+
+TEST_CASE_FIXTURE(DrawnModel, "held prompts show in the list, and the border says why a ready agent still has them") {
+    size = {120, 24};
+    auto api = agent("api", State::busy);
+    api.held_prompts = 2;
+    show({api});
+    CHECK(contains(screen(), "+2 "));
+    CHECK_FALSE(contains(screen(), "composer"));
+    api.state = State::ready;
+    show({api});
+    CHECK(contains(screen(), "2 held until its composer is empty"));
 }
 
 TEST_CASE("every state has a mark of its own, also without UTF-8") {

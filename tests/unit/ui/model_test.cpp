@@ -168,7 +168,7 @@ TEST_CASE("at any size the selected row is in sight, and no tile leaves the scre
         if (grid)
             model.press({'g'});
         for (int columns = 1; columns < 130; columns += 3) {
-            for (int rows = 2; rows < 30; ++rows) {
+            for (int rows = 2; rows < 40; ++rows) {
                 const auto arrangement = arrange(model, {columns, rows});
                 REQUIRE(std::any_of(arrangement.rows.begin(), arrangement.rows.end(),
                                     [&](const auto& row) { return row.session == model.selected(); }));
