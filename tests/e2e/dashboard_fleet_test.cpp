@@ -67,6 +67,20 @@ TEST_CASE_FIXTURE(Fleet, "a key or a click answers a proposal, and the input lin
     CHECK(eventually([&] { return logged("api", "prompt") == Words{"sad quux and more"}; }));
 }
 
+TEST_CASE_FIXTURE(Fleet, "a reason that the dialog has no place for follows the denial as a prompt") {
+    start_agent("api");
+    UserTerminal terminal(*this, test::muntin({}));
+    ask("api", {"make clean"});
+    REQUIRE(terminal.shows("[Space] details"));
+    terminal.press(" ");
+    REQUIRE(terminal.shows("[e] deny and say why"));
+    REQUIRE(terminal.answer_until("e", [&] { return contains(terminal.text(), "your words"); }));
+    terminal.press("\x15keep the build");
+    CHECK(terminal.answer_until("\r", [&] { return !status("api").dialog; }));
+    CHECK(eventually([&] { return logged("api", "prompt") == Words{"keep the build"}; }));
+    CHECK(logged("api", "answer").size() == 1);
+}
+
 TEST_CASE_FIXTURE(Fleet, "p edits the config and reloads it, and R keeps the last good one") {
     use_editor(R"({"keys": {"quit": "z"}})");
     UserTerminal terminal(*this, test::muntin({}));

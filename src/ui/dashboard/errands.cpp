@@ -182,8 +182,19 @@ void Errands::send(const SessionInfo& session, const std::string& text) {
 
 void Errands::ask_gate(const SessionInfo& session, std::string operation, json::object arguments) {
     arguments["target"] = session.target();
-    run([this, operation = std::move(operation), arguments = std::move(arguments)] {
-        protocol::delivery_from(m_context.runtime().call(operation, arguments)).check();
+    run([this, session, operation = std::move(operation), arguments = std::move(arguments)] {
+        const auto ask = [&](const json::object& given) {
+            return protocol::delivery_from(m_context.runtime().call(operation, given));
+        };
+        const auto delivery = ask(arguments);
+        const auto reason = operation == "reject" ? protocol::Fields(arguments).text("text") : std::nullopt;
+        if (!reason || delivery.outcome != protocol::Delivery::Outcome::refused)
+            return delivery.check();
+        // Most dialogs have no place for a reason. Their agents take it as the prompt that follows.
+        auto bare = arguments;
+        bare.erase("text");
+        ask(bare).check();
+        send(session, *reason);
     });
 }
 
