@@ -131,8 +131,8 @@ Duration time_start(ScalingStep& step, std::string_view keys) {
 
 void time_forking(ScalingStep& step) {
     Stage& stage = step.stage();
-    // It says that it has stored a conversation, which is all that muntin needs of it. A fork is named after it.
-    const auto program = stage.scratch().write("copy", R"sh(#!/bin/sh
+    // It says that it has stored a conversation, which is all that muntin needs of it.
+    const auto program = stage.scratch().write("forkable", R"sh(#!/bin/sh
 host=$(muntin status "$MUNTIN_SESSION" --json | sed 's/.*"id":"\([^"]*\)".*/\1/')
 echo '{"hook_event_name": "SessionStart", "session_id": "stored", "transcript_path": "'$0'"}' | muntin hook "$host"
 exec cat "$HOME/glyph" -
@@ -140,9 +140,9 @@ exec cat "$HOME/glyph" -
     stage.scratch().write("glyph", "");
     stage.run({"muntin", "new", "original", "--agent", "claude", "--", program});
     test::eventually([&] { return contains(stage.run({"muntin", "status", "original"}), "stored"); });
-    const auto remove_copy = [&] { attempt([&] { stage.run({"muntin", "remove", "copy"}); }); };
+    const auto remove_copy = [&] { attempt([&] { stage.run({"muntin", "remove", "original-2"}); }); };
     const std::string label = "`fork`; `f`, to the copy's first output";
-    step.time(label, {"fork", {{"target", "original"}}, "copy", remove_copy});
+    step.time(label, {"fork", {{"target", "original"}}, "original-2", remove_copy});
     step.time_in_dashboard(label, [&] {
         remove_copy();
         step.open_dashboard("original", "original");
