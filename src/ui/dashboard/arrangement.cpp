@@ -32,17 +32,36 @@ std::optional<adapters::Layout> without_dashboard(adapters::Layout shape, const 
     return shape.children.empty() ? std::nullopt : std::optional(shape);
 }
 
+// Of more sessions than a built-in layout can show readably, keeps the page that has the selected one.
+void keep_one_page(std::vector<Arrangement::Tile>& tiles, const Model& model, std::string_view layout, Size size) {
+    const auto readable = [&](std::size_t count) {
+        return std::ranges::all_of(adapters::leaf_rects(adapters::built_in_layout(layout, count).value(), size),
+                                   [](const Rect& rect) { return rect.size.columns > 16 && rect.size.rows > 3; });
+    };
+    std::size_t page = 1;
+    while (page < tiles.size() && readable(page + 1))
+        ++page;
+    const auto selected = std::ranges::find(tiles, model.selected()->id, &Arrangement::Tile::session_id);
+    if (selected != tiles.end())
+        tiles.erase(tiles.begin(), selected - (selected - tiles.begin()) % std::ptrdiff_t(page));
+    tiles.resize(std::min(tiles.size(), page));
+}
+
 std::vector<Arrangement::Tile> tiles_of(const Model& model, const config::SavedLayout& tiling, Rect area) {
     const auto& sessions = model.sessions();
     std::vector<Arrangement::Tile> tiles;
     std::optional<adapters::Layout> shape;
+    // Each tile has its own border, so it also takes the divider after it.
+    const Size divided{area.size.columns - 1, area.size.rows - 1};
     if (tiling.leaves.empty()) {
         for (const auto& session : sessions) {
             if (group_of(session) == Group::live)
                 tiles.push_back({session.id});
         }
-        if (!tiles.empty())
+        if (!tiles.empty()) {
+            keep_one_page(tiles, model, tiling.name, divided);
             shape = adapters::built_in_layout(tiling.name, tiles.size());
+        }
     } else {
         for (const auto& leaf : tiling.leaves) {
             const auto session = std::find_if(sessions.begin(), sessions.end(),
@@ -56,8 +75,7 @@ std::vector<Arrangement::Tile> tiles_of(const Model& model, const config::SavedL
     if (!shape)
         return {};
 
-    // Each tile has its own border, so it also takes the divider after it.
-    const auto rects = adapters::leaf_rects(*shape, {area.size.columns - 1, area.size.rows - 1});
+    const auto rects = adapters::leaf_rects(*shape, divided);
     for (std::size_t index = 0; index < tiles.size(); ++index) {
         const auto& [origin, size] = rects[index];
         if (!rects[index].empty())

@@ -1,5 +1,7 @@
 #include "unit/ui/drawn_model.hpp"
 
+#include <set>
+
 using namespace muntin;
 using namespace muntin::ui;
 using namespace muntin::test;
@@ -177,4 +179,22 @@ TEST_CASE("at any size the selected row is in sight, and no tile leaves the scre
             }
         }
     }
+}
+
+TEST_CASE("a grid of too many sessions shows readable ones, a page at a time") {
+    Model model;
+    std::vector<SessionInfo> sessions(300);
+    std::ranges::generate(sessions, [number = 0]() mutable { return session(std::to_string(number++)); });
+    model.set_sessions(sessions);
+    model.press({'g'});
+    std::set<std::string> first_tiles;
+    for (const auto& each : sessions) {
+        model.select(each.id);
+        const auto tiles = arrange(model, {150, 44}).tiles;
+        REQUIRE(std::ranges::count(tiles, each.id, &Arrangement::Tile::session_id) == 1);
+        for (const auto& tile : tiles)
+            REQUIRE((tile.inside.size.columns >= 16 && tile.inside.size.rows >= 3));
+        first_tiles.insert(tiles.front().session_id);
+    }
+    CHECK(first_tiles.size() <= 10);
 }
