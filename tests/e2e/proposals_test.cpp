@@ -121,6 +121,18 @@ TEST_CASE_FIXTURE(MockAgents, "allowing for the session allows exactly that requ
     CHECK(attempt({"send", "web", "--text", "ask make test", "--wait"}).exit_code == 6);
 }
 
+TEST_CASE_FIXTURE(MockAgents, "a rule that is written while its dialog is open answers it") {
+    start_agent("api");
+    start_agent("web");
+    ask("api", {"make test"});
+    ask("web", {"make deploy"});
+    scratch.write("rules.json", R"({"rules": [{"action": "allow", "tool": "command", "match": "make test"}]})");
+    environment["VISUAL"] = "cp rules.json";
+    run({"config", "edit"});
+    CHECK(eventually([&] { return logged("api", "answer") == Words{"yes make test"}; }));
+    CHECK(status("web").dialog);
+}
+
 TEST_CASE_FIXTURE(MockAgents, "the user's rules allow and deny, and leave the rest to the user") {
     start_agent("api");
     configure(R"json({"rules": [{"action": "allow", "tool": "command", "match": "git (status|diff)( .*)?"},

@@ -51,6 +51,9 @@ json::value recipe(const Request& request) {
 }
 
 json::value reconsider(const Request& request) {
+    // A rule is often written because a dialog is waiting.
+    for (const auto& session : std::vector(request.runtime.sessions.all()))
+        request.runtime.approvals.reconsider(*session);
     request.runtime.sessions.changed().notify();
     return nullptr;
 }
