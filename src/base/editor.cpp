@@ -13,9 +13,11 @@ void run_editor(const Path& file) {
     // The variable is a piece of shell, by custom. The file's name is only ever an argument, and never an option.
     const auto status =
         run_in_foreground({"/bin/sh", "-c", "exec " + editor + " \"$1\"", "sh", std::filesystem::absolute(file)});
+    if (status.code == 126 || status.code == 127)
+        throw Error(
+            formatted("the editor {} cannot be run; set VISUAL or EDITOR to choose another", quoted_text(editor)));
     if (status.code != 0)
-        throw Error(formatted("the editor {} failed with exit code {}; set VISUAL or EDITOR to choose another",
-                              quoted_text(editor), status.code));
+        throw Error(formatted("the editor {} gave up, with exit code {}", quoted_text(editor), status.code));
 }
 
 } // namespace muntin

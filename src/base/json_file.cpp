@@ -128,8 +128,11 @@ JsonNode JsonNode::parse(std::string text, std::string name) {
     const std::size_t taken = parser.write(file->text, error);
     if (!error)
         parser.finish(error);
-    if (error)
-        file->fail(taken, "not valid JSON: " + error.message());
+    if (error) {
+        // The usual mistake in a rule's pattern.
+        const bool escape = std::string_view(file->text).substr(taken - (taken > 0), 2).find('\\') != std::string::npos;
+        file->fail(taken, "not valid JSON: " + (escape ? R"(write a backslash as \\)" : error.message()));
+    }
     file->root = parser.release();
     return {file, file->root};
 }
