@@ -55,6 +55,14 @@ TEST_CASE_FIXTURE(WithOwnAgent, "A in the dashboard adopts the selected pane, an
     CHECK(eventually([&] { return list().empty(); }));
 }
 
+TEST_CASE_FIXTURE(WithOwnAgent, "a dashboard that is to focus somebody's pane gives no other session the keyboard") {
+    start_recorder("api");
+    UserTerminal terminal(*this, test::muntin({"dashboard", "--focus", "%1"}));
+    REQUIRE(terminal.shows("agent ready"));
+    terminal.press("A");
+    CHECK(terminal.shows("%1 is now codex"));
+}
+
 TEST_CASE_FIXTURE(WithOwnAgent, "an adopted pane has a name that outlives the runtime, and release leaves it running") {
     CHECK(run({"adopt", "%1", "--name", "api"}) == "api\n");
     expect_error({"adopt", "%1"}, ExitCode::bad_usage, "already the session 'api'");

@@ -29,8 +29,9 @@ public:
         if (const auto failure = attempt([this] { look_around(); }))
             m_model.fail(failure->what());
         if (options.focus) {
-            m_model.select(client::locate(context, client::Context::target(*options.focus)).session.id);
-            if (!m_model.why_not(Action::use_pane) && m_model.selected()->origin == protocol::Origin::hosted)
+            m_wanted_id = client::locate(context, client::Context::target(*options.focus)).session.id;
+            if (select_wanted() && !m_model.why_not(Action::use_pane) &&
+                m_model.selected()->origin == protocol::Origin::hosted)
                 m_model.mode = mode::InPane();
         }
         if (options.layout)
@@ -70,6 +71,14 @@ private:
             m_model.message.reset();
         m_model.max_live = fleet.max_live;
         m_model.set_sessions(std::move(fleet.sessions));
+        select_wanted();
+    }
+    // The first lists lack the agents in other panes and on other machines.
+    bool select_wanted() {
+        if (!m_wanted_id || !m_model.find(*m_wanted_id) || !m_model.in<mode::Browsing>())
+            return false;
+        m_model.select(*std::exchange(m_wanted_id, std::nullopt));
+        return true;
     }
     void take_problem(const std::string& problem) { m_model.fail(problem); }
     void take_multiplexer(std::string name) {
@@ -201,6 +210,7 @@ private:
     }
 
     void press(vt::KeyEvent key) {
+        m_wanted_id.reset();
         const auto order = m_model.press(key);
         m_then = order ? m_orders.carry_out(*order) : Then::go_on;
         // A session takes a few milliseconds to start. After a second the user needs their keys back.
@@ -211,6 +221,8 @@ private:
 
     client::Context& m_context;
     Model m_model;
+    // The session to start on, until it is listed or the user acts.
+    std::optional<std::string> m_wanted_id;
     // As far as we know: not every terminal tells.
     bool m_terminal_focused = true;
     Then m_then = Then::go_on;
