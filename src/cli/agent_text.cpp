@@ -65,6 +65,17 @@ std::string proposals_text(const json::value& result) {
     return text;
 }
 
+std::string held_text(const json::value& result) {
+    std::string text;
+    for (const auto& value : result.as_array()) {
+        const Fields prompt(value);
+        text += formatted("{}, from {}:\n", printable(prompt.required_text("id")),
+                          printable(prompt.required_text("actor")));
+        text += indented(AgentText(prompt.required_text("text")), "    ");
+    }
+    return text;
+}
+
 std::string transcript_text(const json::value& result) {
     std::string text;
     for (const auto& turn : result.as_array()) {

@@ -9,6 +9,7 @@ std::string proposal_text(const std::string& session, const protocol::Proposal& 
 
 // Each takes the result of the operation of its name.
 std::string proposals_text(const json::value& result);
+std::string held_text(const json::value& result);
 std::string transcript_text(const json::value& result);
 std::string explanation_text(const json::value& result);
 std::string audit_text(const json::value& result);

@@ -13,7 +13,7 @@ public:
     explicit Calls(Settings& settings) : m_settings(settings) {}
 
     // `record` says whose config applies.
-    // `event` is "proposal", "turn_ended", "stalled" or "prompt_failed"; `text` is one line for a person.
+    // `event` is "proposal", "turn_ended", "stalled", "prompt_stuck" or "prompt_failed"; `text` is a line for a person.
     void call(const SessionRecord& record, const protocol::SessionInfo& session, std::string_view event,
               const std::string& text);
 

@@ -81,6 +81,21 @@ TEST_CASE_FIXTURE(Fleet, "a reason that the dialog has no place for follows the 
     CHECK(logged("api", "answer").size() == 1);
 }
 
+TEST_CASE_FIXTURE(Fleet, "u takes a held prompt back into the input line, to be changed and sent again") {
+    start_agent("api");
+    run({"send", "api", "--text", "hang"});
+    run({"send", "api", "--text", "commit"});
+    UserTerminal terminal(*this, test::muntin({}));
+    REQUIRE(terminal.shows("[u] take back"));
+    terminal.press("u");
+    REQUIRE(terminal.shows("[Enter] send"));
+    CHECK(status("api").held_prompts == 0);
+    terminal.press(" and push\r");
+    REQUIRE(terminal.shows("held until"));
+    run({"interrupt", "api"});
+    CHECK(eventually([&] { return logged("api", "prompt") == Words{"hang", "commit and push"}; }));
+}
+
 TEST_CASE_FIXTURE(Fleet, "p edits the config and reloads it, and R keeps the last good one") {
     use_editor(R"({"keys": {"quit": "z"}})");
     UserTerminal terminal(*this, test::muntin({}));

@@ -142,6 +142,45 @@ TEST_CASE_FIXTURE(MockAgents, "prompts for a busy agent are held in order, throu
     expect_error({"wait", "api", "--id", "z"}, ExitCode::no_such_target, "no prompt 'z'");
 }
 
+TEST_CASE_FIXTURE(MockAgents, "a held prompt that is withdrawn is never typed, even if its id is used again") {
+    start_agent("api");
+    run({"send", "api", "--text", "hang", "--id", "a"});
+    for (const std::string id : {"b", "c", "d"})
+        run({"send", "api", "--text", "step " + id, "--id", id});
+    CHECK(run({"withdraw", "api"}) == "step d\n");
+    CHECK(run({"withdraw", "api", "--id", "b"}) == "step b\n");
+    expect_error({"wait", "api", "--id", "b"}, ExitCode::refused, "withdrawn");
+    expect_error({"withdraw", "api", "--id", "a"}, ExitCode::refused, "no longer waiting");
+    run({"send", "api", "--text", "mended", "--id", "b"});
+    CHECK(run({"held", "api"}) == "c, from cli:\n    step c\nb, from cli:\n    mended\n");
+
+    run({"interrupt", "api"});
+    run({"wait", "api", "--id", "b"});
+    CHECK(logged("api", "prompt") == Words{"hang", "step c", "mended"});
+    expect_error({"withdraw", "api"}, ExitCode::refused, "no prompt is held");
+}
+
+TEST_CASE_FIXTURE(MockAgents, "a first prompt that was withdrawn is not given on resuming") {
+    run({"new", "api", "--text", "first", "--", "mock", R"({"state": "busy"})"});
+    REQUIRE(reaches("api", State::busy));
+    CHECK(run({"withdraw", "api"}) == "first\n");
+    run({"stop", "api"});
+    run({"resume", "api"});
+    CHECK(run({"held", "api"}).empty());
+}
+
+TEST_CASE_FIXTURE(MockAgents, "the user is called when a draft keeps a prompt waiting") {
+    configure(R"({"notify": {"command": ["sh", "-c", "echo $MUNTIN_EVENT $MUNTIN_MESSAGE >>\"$HOME/called\""]}})");
+    start_agent("api");
+    run({"send", "api", "--text", "hang"});
+    run({"send", "api", "--text", "next", "--id", "next"});
+    order("api", {{"state", "ready"}, {"draft", "half a thought"}});
+    CHECK(eventually([&] { return contains(file("called"), "prompt_stuck a prompt is kept waiting: its composer"); }));
+    order("api", {{"draft", ""}});
+    run({"wait", "api", "--id", "next"});
+    CHECK(logged("api", "prompt") == Words{"hang", "next"});
+}
+
 TEST_CASE_FIXTURE(MockAgents, "a held prompt whose agent ends is reported, and goes to no later session of that name") {
     start_agent("api");
     run({"send", "api", "--text", "hang"});

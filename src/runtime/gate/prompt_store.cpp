@@ -46,10 +46,17 @@ std::optional<Prompt> PromptStore::next(const std::string& session) {
     return first("(outcome = 'queued' OR turn = ?)", {session, static_cast<std::int64_t>(Prompt::Turn::running)});
 }
 
+std::vector<std::string> PromptStore::held_ids(const std::string& session) {
+    std::vector<std::string> ids;
+    auto rows = m_database.query("SELECT id FROM prompts WHERE session = ? AND outcome = 'queued' ORDER BY position",
+                                 {session});
+    while (rows.next())
+        ids.push_back(rows.text(0));
+    return ids;
+}
+
 int PromptStore::held_count(const std::string& session) {
-    auto rows = m_database.query("SELECT count(*) FROM prompts WHERE session = ? AND outcome = 'queued'", {session});
-    rows.next();
-    return static_cast<int>(rows.integer(0).value_or(0));
+    return static_cast<int>(held_ids(session).size());
 }
 
 std::optional<Prompt> PromptStore::first(std::string_view condition, std::initializer_list<sql::Value> values) {

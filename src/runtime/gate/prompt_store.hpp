@@ -38,6 +38,8 @@ public:
     std::optional<Prompt> find(const std::string& session, const std::string& id);
     // The oldest that is held, or whose turn is running.
     std::optional<Prompt> next(const std::string& session);
+    // Oldest first.
+    std::vector<std::string> held_ids(const std::string& session);
     int held_count(const std::string& session);
 
 private:

@@ -21,6 +21,8 @@ constexpr Duration submit_time = 10s;
 constexpr Duration announcement_time = 2s;
 // A turn may be too short to be seen, and a slash command has none.
 constexpr Duration turn_start_time = 3s;
+// For a screen that is neither at work nor ready for a prompt to pass by itself.
+constexpr Duration obstacle_time = 5s;
 constexpr int most_held = 100;
 
 Gate::Purpose purpose_of(const Prompt& prompt) {
@@ -137,7 +139,11 @@ bool Prompts::withdraw(Session& session, const std::string& id, const std::strin
     const auto prompt = m_store.find(session.key(), id);
     if (!prompt || !prompt->held() || prompt->typing)
         return !prompt;
+    const bool next_in_line = m_store.next(session.key()).value().id == id;
     m_store.update(session.key(), refuse(session, *prompt, reason));
+    // Or a resume would give it after all.
+    if (next_in_line && std::exchange(session.record.first_prompt, std::nullopt))
+        m_services.sessions.update(session);
     session.held_prompts = m_store.held_count(session.key());
     m_services.sessions.announce(session);
     return true;
@@ -183,16 +189,37 @@ void Prompts::start_courier(const SessionRef& session) {
     });
 }
 
+// Returns when the agent can take a prompt, or there is no more use in waiting.
+void Prompts::await_chance(Session& session) {
+    // An agent that has left a shell is not waited for: the next to start there would get a prompt not meant for it.
+    const auto agent_left = [&] { return !session.watch && session.link->size(); };
+    const auto over = [&] {
+        return session.gone() || session.held_prompts == 0 || agent_left() || can_take_prompt(session);
+    };
+    // Such as a draft. A turn ends by itself, and a dialog makes its own call.
+    const auto obstacle = [&] {
+        const auto state = session.state();
+        const bool idle = state == State::ready || state == State::error || state == State::unknown;
+        return idle && session.watch ? session.watch->tracker().why_not_prompt() : std::nullopt;
+    };
+    while (!over()) {
+        session.changed.wait_until([&] { return over() || obstacle(); });
+        if (session.changed.wait_until([&] { return over() || !obstacle(); }, after(obstacle_time)))
+            continue;
+        m_services.supervisor.call_user(session, "prompt_stuck", "a prompt is kept waiting: " + obstacle().value());
+        session.changed.wait_until([&] { return over() || !obstacle(); });
+    }
+}
+
 void Prompts::deliver(const SessionRef& session, Prompt& prompt) {
     const bool pasted = prompt.typing && prompt.step == Prompt::Step::paste;
     if (!pasted && std::exchange(prompt.typing, false))
         save(*session, prompt);
-    const auto withdrawn = [&] { return session->held_prompts == 0; };
-    // An agent that has left a shell is not waited for: the next to start there would get a prompt not meant for it.
-    const auto agent_left = [&] { return !session->watch && session->link->size(); };
-    session->changed.wait_until(
-        [&] { return pasted || session->gone() || withdrawn() || agent_left() || can_take_prompt(*session); });
-    if (session->removed || !find(*session, prompt.id).held())
+    if (!pasted)
+        await_chance(*session);
+    // It may have been withdrawn meanwhile, and its id given to another.
+    const auto next = session->removed ? std::nullopt : m_store.next(session->key());
+    if (!next || next->id != prompt.id || next->text != prompt.text)
         return;
 
     // Until now a resume would have had to give the first prompt again, and from now on it must not.

@@ -31,6 +31,8 @@ public:
     // Refuses a prompt that is still held, and never waits. False if typing it has begun.
     bool withdraw(Session& session, const std::string& id, const std::string& reason);
 
+    // Oldest first.
+    std::vector<std::string> held_ids(const Session& session) { return m_store.held_ids(session.key()); }
     // It is held, or has been typed.
     bool knows(const Session& session, const std::string& id);
     // Throws if there is none.
@@ -39,6 +41,7 @@ public:
 private:
     void start_courier(const SessionRef& session);
     void report_failure(Session& session, const Prompt& prompt);
+    void await_chance(Session& session);
     void deliver(const SessionRef& session, Prompt& prompt);
     void type(Gate& gate, Prompt& prompt, std::uint64_t& turn);
     void follow_turn(Session& session, Prompt& prompt, std::uint64_t turn);

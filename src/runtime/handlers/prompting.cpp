@@ -46,6 +46,31 @@ json::value wait(const Request& request) {
     return to_json(*session, await_ending(*session, ending, deadline));
 }
 
+json::value held(const Request& request) {
+    const auto session = request.target();
+    auto& prompts = request.runtime.prompts;
+    json::array entries;
+    for (const auto& id : prompts.held_ids(*session)) {
+        const auto prompt = prompts.find(*session, id);
+        entries.push_back(
+            json::object{{"id", to_json(id)}, {"actor", to_json(prompt.actor)}, {"text", excerpt(prompt.text)}});
+    }
+    return entries;
+}
+
+json::value withdraw(const Request& request) {
+    const auto session = request.target();
+    auto& prompts = request.runtime.prompts;
+    const auto ids = prompts.held_ids(*session);
+    const auto id = request.arguments.text("id");
+    if (!id && ids.empty())
+        throw Error(ExitCode::refused, "no prompt is held for " + quoted_text(session->record.name));
+    const auto prompt = prompts.find(*session, id ? *id : ids.back());
+    if (!prompts.withdraw(*session, prompt.id, "it was withdrawn by " + request.actor))
+        throw Error(ExitCode::refused, "the prompt " + quoted_text(prompt.id) + " is no longer waiting to be typed");
+    return json::object{{"id", to_json(prompt.id)}, {"text", to_json(prompt.text)}};
+}
+
 json::value interrupt(const Request& request) {
     return to_json(steer(request.runtime.gate, request.target(), request.purpose(), agents::Action::interrupt));
 }
@@ -57,7 +82,8 @@ json::value carry_on(const Request& request) {
 } // namespace
 
 std::vector<Binding> prompting_handlers() {
-    return {{"send", send}, {"wait", wait}, {"interrupt", interrupt}, {"continue", carry_on}};
+    return {{"send", send},         {"wait", wait},           {"held", held},
+            {"withdraw", withdraw}, {"interrupt", interrupt}, {"continue", carry_on}};
 }
 
 } // namespace muntin::runtime

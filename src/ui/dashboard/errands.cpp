@@ -180,6 +180,22 @@ void Errands::send(const SessionInfo& session, const std::string& text) {
     });
 }
 
+void Errands::withdraw(const SessionInfo& session) {
+    run([this, session] {
+        const auto result = m_context.runtime().call("withdraw", {{"target", session.target()}});
+        const auto text = protocol::Fields(result).required_text("text");
+        const bool undisturbed =
+            m_model.in<mode::Browsing>() && m_model.selected() && m_model.selected()->id == session.id;
+        if (!undisturbed || !m_model.input.text().empty()) {
+            m_model.input.remember(text);
+            m_model.message = {"taken back; ↑ in the input line has it"};
+            return;
+        }
+        m_model.input.set(text);
+        m_model.mode = mode::Typing{session};
+    });
+}
+
 void Errands::ask_gate(const SessionInfo& session, std::string operation, json::object arguments) {
     arguments["target"] = session.target();
     run([this, session, operation = std::move(operation), arguments = std::move(arguments)] {

@@ -32,6 +32,8 @@ public:
     void toggle_yolo(const protocol::SessionInfo& session);
     // Text that is not delivered goes back to the input line.
     void send(const protocol::SessionInfo& session, const std::string& text);
+    // The latest held prompt goes back there too.
+    void withdraw(const protocol::SessionInfo& session);
     // Any other operation of the gate's.
     void ask_gate(const protocol::SessionInfo& session, std::string operation, json::object arguments = {});
     void mark_seen(const protocol::SessionInfo& session);

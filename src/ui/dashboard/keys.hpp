@@ -23,6 +23,7 @@ enum class Action {
     remove,
     input,
     compose,
+    withdraw,
     interrupt,
     allow,
     allow_for_session,

@@ -75,13 +75,17 @@ void LineEditor::insert(std::string_view text) {
     m_cursor += valid.size();
 }
 
-std::string LineEditor::take() {
-    auto text = m_text;
-    m_history.back() = text;
+void LineEditor::remember(std::string text) {
+    m_history.back() = std::move(text);
     m_history.emplace_back();
     if (m_history.size() > longest_history)
         m_history.erase(m_history.begin());
     m_recalled = m_history.size() - 1;
+}
+
+std::string LineEditor::take() {
+    auto text = m_text;
+    remember(text);
     clear();
     return text;
 }

@@ -18,6 +18,8 @@ public:
     void insert(std::string_view text);
     void set(std::string_view text);
     void clear() { set(""); }
+    // Keeps it for Up to bring back.
+    void remember(std::string text);
     // Empties the line, and keeps what it held for Up to bring back.
     std::string take();
 

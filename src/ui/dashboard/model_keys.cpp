@@ -138,6 +138,8 @@ std::optional<std::string> Model::why_not(Action action) const {
         return formatted("{} is no agent, so it has no conversation to fork", name);
     if (is_among(action, {Action::input, Action::compose, Action::interrupt}) && !takes_prompts(*session))
         return formatted("no agent is running in {}", name);
+    if (action == Action::withdraw && session->held_prompts == 0)
+        return formatted("no prompt is held for {}", name);
     if (action == Action::yolo && !session->live())
         return formatted("{} has ended", name);
     return std::nullopt;

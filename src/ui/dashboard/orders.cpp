@@ -27,6 +27,7 @@ Orders::Then Orders::dispatch(const Order& order) {
     case Action::fork: errands.fork(*order.session); break;
     case Action::adopt: errands.adopt(*order.session); break;
     case Action::input: errands.send(*order.session, order.choice); break;
+    case Action::withdraw: errands.withdraw(*order.session); break;
     case Action::interrupt: errands.ask_gate(*order.session, "interrupt"); break;
     case Action::answer: errands.ask_gate(*order.session, order.choice, order.arguments); break;
     case Action::yolo: errands.toggle_yolo(*order.session); break;

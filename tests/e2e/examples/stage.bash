@@ -133,6 +133,7 @@ prepare() {
     dismiss-survey | auto-unstick) showing "$2" blocked '{"dialogs": ["survey"]}' ;;
     answer) asking "$2" "$(printf '%s\n' "${@:3}" | grep -vc '^--')" ;;
     interrupt) showing "$2" busy '{"state": "busy"}' ;;
+    withdraw) showing "$2" busy '{"state": "busy"}' && quietly send "$2" --text 'Then commit' ;;
     continue) showing "$2" error '{"state": "error"}' ;;
     serve | observe) running api && in_background make_events ;;
     propose) in_background allow_request "$2" ;;
