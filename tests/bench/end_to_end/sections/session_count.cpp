@@ -68,6 +68,21 @@ void time_driving(ScalingStep& step) {
         step.await_agent("busy");
     };
     step.time("`interrupt`", {"interrupt", {{"target", "api"}}, "delivered", hang});
+    const std::string later = fresh_glyph();
+    const auto hold = [&] { step.stage().run({"muntin", "send", "api", "--text", later}); };
+    hang();
+    step.time("`withdraw`; `u`", {"withdraw", {{"target", "api"}}, later, hold});
+    step.time_in_dashboard("`withdraw`; `u`", [&] {
+        hold();
+        // The list may be resting.
+        pause_for(100ms);
+        const auto elapsed = step.time_keys("u", later);
+        step.time_keys("\x1b", "\x1b");
+        return elapsed;
+    });
+    hold();
+    step.time("`held`", {"held", {{"target", "api"}}, later});
+    step.stage().run({"muntin", "interrupt", "api"});
     step.time("`prepare-prompt`", {"prepare-prompt", {{"target", "api"}, {"text", "Go on"}}});
     step.time("`audit`", {"audit", {{"session", "api"}}, "delivered"});
     step.time("`wait`", {"wait", {{"target", "api"}}, "ready", await_turn});
@@ -152,12 +167,24 @@ exec cat "$HOME/glyph" -
     stage.run({"muntin", "remove", "original"});
 }
 
-void time_panes(ScalingStep& step) {
+void time_adopting(ScalingStep& step, const test::TmuxServer& tmux) {
     Stage& stage = step.stage();
-    const test::TmuxServer tmux(stage.scratch(), {.size = {200, 50}});
-    const auto release = [&] { attempt([&] { stage.run({"muntin", "release", "pane"}); }); };
-    step.time("`adopt`", {"adopt", {{"target", "%0"}, {"name", "pane"}}, "pane", release});
+    test::eventually([&] { return contains(tmux.capture("%0"), "mock>"); });
+    const auto release = [&] { attempt([&] { stage.run({"muntin", "release", "mock"}); }); };
+    const std::string label = "`adopt`; `A`";
+    step.time(label, {"adopt", {{"target", "%0"}}, "mock", release});
+    step.time_in_dashboard(label, [&] {
+        release();
+        stage.hide();
+        stage.show({"muntin", "--from", "%0", "dashboard", "--focus", "%0"}, dashboard_size);
+        stage.display().time_until_shown("adopt", [] {});
+        return step.time_keys("A", "now");
+    });
     release();
+}
+
+void time_layouts(ScalingStep& step, const test::TmuxServer& tmux) {
+    Stage& stage = step.stage();
     stage.scratch().write("layout.json",
                           R"({"layouts": {"two": {"columns": [{"session": "api"}, {"dashboard": true}]}}})");
     const std::string label = "`layout` in tmux; `L` in a plain terminal";
@@ -214,7 +241,11 @@ Tables measure_session_count(const Settings& settings) {
         time_driving(step);
         time_automation(step);
         time_forking(step);
-        time_panes(step);
+        {
+            const test::TmuxServer tmux(step.stage().scratch(), {{200, 50}, {"env", "MOCK_NAME=own", "mock"}});
+            time_adopting(step, tmux);
+            time_layouts(step, tmux);
+        }
         time_lifecycle(step);
     }
     return {times, needs};
