@@ -96,6 +96,16 @@ TEST_CASE_FIXTURE(Fleet, "u takes a held prompt back into the input line, to be 
     CHECK(eventually([&] { return logged("api", "prompt") == Words{"hang", "commit and push"}; }));
 }
 
+TEST_CASE_FIXTURE(Fleet, "scrolling or searching a full-screen program says where its history is") {
+    start("api", R"(printf '\033[?1049hready'; exec cat)");
+    UserTerminal terminal(*this, test::muntin({}));
+    REQUIRE(terminal.shows("ready"));
+    terminal.press("\x1b[5~");
+    CHECK(terminal.shows("it keeps its own history"));
+    terminal.press("/gone");
+    CHECK(terminal.shows("no match on its screen"));
+}
+
 TEST_CASE_FIXTURE(Fleet, "p edits the config and reloads it, and R keeps the last good one") {
     use_editor(R"({"keys": {"quit": "z"}})");
     UserTerminal terminal(*this, test::muntin({}));

@@ -80,7 +80,9 @@ Hints hints_for(const Model& model) {
 std::string match_count(const Model& model) {
     if (model.sought().value_or("").empty())
         return "";
-    return model.matches.total == 0 ? "no match" : formatted("{}/{}", model.matches.current, model.matches.total);
+    if (model.matches.total > 0)
+        return formatted("{}/{}", model.matches.current, model.matches.total);
+    return model.search_lacks_history ? "no match on its screen; try the transcript" : "no match";
 }
 
 // What to do about a failure comes last, so that is no part to cut off.

@@ -51,6 +51,7 @@ public:
     LineEditor input;
     // What the selected pane found for sought().
     MatchCount matches;
+    bool search_lacks_history = false;
     // In seconds since 1970, for the ages of proposals.
     std::int64_t wall_time = 0;
 

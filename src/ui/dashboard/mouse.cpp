@@ -53,7 +53,7 @@ void Mouse::turn_wheel(Point at, int lines) {
     if (auto* scroll = m_model.scroll())
         scroll->first_row += std::clamp(lines, -scroll->visible_rows, scroll->visible_rows);
     else if (tile)
-        m_stage.pane_of(tile->session_id)->scroll(lines);
+        m_stage.scroll(*m_stage.pane_of(tile->session_id), lines);
     else if (browsing && m_stage.arrangement().list.contains(at))
         m_press(m_model.keys.key(lines < 0 ? Action::previous : Action::next));
 }

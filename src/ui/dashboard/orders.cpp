@@ -76,9 +76,9 @@ void Orders::move_in_pane(Action action) {
         return;
     const int page = std::max(1, pane->rows() - 2);
     if (action == Action::page_up || action == Action::page_down)
-        pane->scroll(action == Action::page_up ? -page : page);
+        m_parts.stage.scroll(*pane, action == Action::page_up ? -page : page);
     else if (action == Action::top || action == Action::bottom)
-        pane->scroll(action == Action::top ? -all_lines : all_lines);
+        m_parts.stage.scroll(*pane, action == Action::top ? -all_lines : all_lines);
     else if (auto* pager = pane->pager())
         pager->step_to_match(action == Action::next_match ? 1 : -1);
 }

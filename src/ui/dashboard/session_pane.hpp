@@ -29,6 +29,9 @@ public:
     // Null while the live screen is shown.
     Pager* pager() { return m_page ? &m_page->pager() : viewport().past(); }
 
+    // What scrolls off a full-screen program's screen never reaches us.
+    bool lacks_history() const { return !m_page && m_viewer && m_viewer->on_alternate_screen(); }
+
     // Tells the program of its size and focus too, as a terminal would.
     void arrange(const protocol::SessionInfo& session, const Setting& setting);
     void draw(vt::Canvas& canvas) { m_page ? m_page->pager().draw(canvas) : viewport().draw(canvas); }

@@ -1,5 +1,6 @@
 #include "ui/dashboard/stage.hpp"
 
+#include "base/format.hpp"
 #include "ui/dashboard/views.hpp"
 #include "ui/full_view.hpp"
 
@@ -52,8 +53,10 @@ void Stage::arrange_panes(const Colors& colors) {
         pane.arrange(*session,
                      {tile.inside, selected ? m_covered_rows : 0, has_keys, m_model.tab_of(*session), colors});
         const auto matches = pane.search(selected ? m_model.sought() : std::nullopt);
-        if (selected)
+        if (selected) {
             m_model.matches = matches;
+            m_model.search_lacks_history = pane.lacks_history();
+        }
         if (has_keys)
             m_pane_with_keys = &pane;
     }
@@ -78,6 +81,13 @@ SessionPane* Stage::pane_of(const std::string& session_id) {
 SessionPane* Stage::selected_pane() {
     const auto* session = m_model.selected();
     return session ? pane_of(session->id) : nullptr;
+}
+
+void Stage::scroll(SessionPane& pane, int lines) {
+    pane.scroll(lines);
+    if (lines < 0 && pane.lacks_history())
+        m_model.message = {formatted("it keeps its own history: {} and scroll there, or {} for the transcript",
+                                     m_model.keys.label(Action::use_pane), m_model.keys.label(Action::next_tab))};
 }
 
 void Stage::use_palette(const std::vector<vt::PaletteEntry>& palette) {

@@ -25,6 +25,8 @@ public:
     // Null if it is not in sight.
     SessionPane* pane_of(const std::string& session_id);
     SessionPane* selected_pane();
+    // Says so if there is nothing to scroll back to.
+    void scroll(SessionPane& pane, int lines);
     const std::vector<Button>& buttons() const { return m_chrome.buttons(); }
     // A window of ours lies over that place.
     bool covers(Point at) const;
