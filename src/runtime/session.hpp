@@ -37,6 +37,10 @@ struct Session : std::enable_shared_from_this<Session> {
     std::optional<protocol::Proposal> proposal;
     bool proposal_is_exact = false;
     Deadline proposed_at;
+    // An agent draws afresh after a resize, so a proposal that closes before this time may be back in a moment.
+    Size judged_size;
+    Deadline redrawn_by;
+    std::optional<protocol::Proposal> being_redrawn;
     // When the user was last called to it.
     Deadline called_at;
     Deadline turn_ended_at;

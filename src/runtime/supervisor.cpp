@@ -1,6 +1,7 @@
 #include "runtime/supervisor.hpp"
 
 #include "base/format.hpp"
+#include "base/text.hpp"
 #include "base/wall_time.hpp"
 #include "protocol/readings.hpp"
 #include "runtime/news.hpp"
@@ -27,6 +28,22 @@ bool asks_otherwise(const Session& session, const agents::Dialog& dialog) {
     return !dialog.hook && !now.ends_with(before) && !before.ends_with('/' + now);
 }
 
+void note_resize(Session& session) {
+    constexpr Duration redrawing_time = std::chrono::seconds(3);
+    if (Clock::now() > session.redrawn_by)
+        session.being_redrawn.reset();
+    const auto size = session.watch ? session.watch->screen().size : Size();
+    if (const auto before = std::exchange(session.judged_size, size); before != size && before != Size())
+        session.redrawn_by = after(redrawing_time);
+}
+
+// Another size may show more of the subject, or less.
+bool looks_like(const protocol::Proposal& one, const protocol::Proposal& other) {
+    const auto first = agents::squeezed(one.subject.unescaped());
+    const auto second = agents::squeezed(other.subject.unescaped());
+    return one.kind == other.kind && (contains(first, second) || contains(second, first));
+}
+
 } // namespace
 
 Supervisor::Supervisor(Sessions& sessions, Journal& journal, Calls& calls)
@@ -36,6 +53,7 @@ Supervisor::Supervisor(Sessions& sessions, Journal& journal, Calls& calls)
 }
 
 void Supervisor::observe(Session& session) {
+    note_resize(session);
     look_up_command(session);
     follow_dialog(session);
     if (session.watch) {
@@ -76,8 +94,11 @@ void Supervisor::follow_dialog(Session& session) {
         if (std::exchange(session.record.answer_unconfirmed, false))
             m_sessions.update(session);
     }
-    if (!dialog || replaced)
+    if (session.proposal && (!dialog || replaced)) {
+        if (Clock::now() < session.redrawn_by && !session.gate_taken && session.left_to_rule != session.proposal->id)
+            session.being_redrawn = session.proposal;
         session.proposal.reset();
+    }
     if (!dialog)
         return;
     session.proposal_is_exact = dialog->exact();
@@ -107,10 +128,13 @@ void Supervisor::propose(Session& session) {
     const auto& dialog = *session.watch->reading().dialog;
     auto& proposal = session.proposal.emplace(protocol::proposal_of(session.watch->agent(), dialog));
     proposal.id = m_journal.note_proposal(session.record.name, proposal);
-    proposal.since = wall_time() / 1000;
+    // It has a new id, since it cannot be proved to be the same. But it keeps its place, and nobody is called twice.
+    const auto before = std::exchange(session.being_redrawn, std::nullopt);
+    const bool redrawn = before && looks_like(*before, proposal);
+    proposal.since = redrawn ? before->since : wall_time() / 1000;
     session.proposed_at = Clock::now();
     // The next page of questions is no news to whoever is answering them.
-    if (!m_deputy(session) && calls_for_attention(dialog.kind) && dialog.page <= 1 && !dialog.review)
+    if (!m_deputy(session) && !redrawn && calls_for_attention(dialog.kind) && dialog.page <= 1 && !dialog.review)
         call_user(session, "proposal", formatted("{} {}", proposal.kind, quoted_text(proposal.subject.unescaped())));
 }
 
