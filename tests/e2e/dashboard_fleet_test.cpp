@@ -106,6 +106,45 @@ TEST_CASE_FIXTURE(Fleet, "scrolling or searching a full-screen program says wher
     CHECK(terminal.shows("no match on its screen"));
 }
 
+TEST_CASE_FIXTURE(Fleet, "what is typed to a program that has just ended answers nothing") {
+    std::string opening = "\x1b[C";
+    SUBCASE("in the built-in pane") {}
+    SUBCASE("in a handoff") {
+        opening = "\r";
+    }
+    start("editor", "echo ready; exec cat");
+    start_agent("api");
+    ask("api", {"make clean"});
+    UserTerminal terminal(*this, test::muntin({}));
+    REQUIRE(terminal.shows("make clean"));
+    terminal.press(opening + "change it ");
+    REQUIRE(shows("editor", "change it"));
+    run({"stop", "editor"});
+    REQUIRE(terminal.shows("editor has gone"));
+    // In the list, these would remove the session and quit.
+    terminal.press("so that\rXyq");
+    terminal.press("\x11?");
+    REQUIRE(terminal.shows("closes this help"));
+    CHECK(list().size() == 2);
+    CHECK(logged("api", "answer").empty());
+}
+
+TEST_CASE_FIXTURE(Fleet, "a dialog that is drawn afresh after a resize keeps its age, and calls nobody again") {
+    configure(R"({"notify": {"command": ["sh", "-c", "echo $MUNTIN_MESSAGE >>\"$HOME/called\""]}})");
+    start_agent("api", {{"reports", false}});
+    const auto before = ask("api", {"make clean"});
+    const UserTerminal terminal(*this, test::muntin({"attach", "api"}));
+    REQUIRE(terminal.shows("make clean"));
+    order("api", {{"dialogs", json::array()}, {"state", "busy"}});
+    REQUIRE(eventually([&] { return !status("api").dialog; }));
+    const auto after = ask("api", {"make clean"});
+    CHECK(after.id != before.id);
+    CHECK(after.since == before.since);
+    order("api", {{"dialogs", json::array{"ls"}}});
+    REQUIRE(eventually([&] { return contains(file("called"), "'ls'"); }));
+    CHECK(file("called") == "permission 'make clean'\npermission 'ls'\n");
+}
+
 TEST_CASE_FIXTURE(Fleet, "p edits the config and reloads it, and R keeps the last good one") {
     use_editor(R"({"keys": {"quit": "z"}})");
     UserTerminal terminal(*this, test::muntin({}));
@@ -248,4 +287,18 @@ TEST_CASE_FIXTURE(Fleet, "y asks before it turns yolo on or off, and the row sho
     terminal.press("y");
     CHECK(terminal.stops_showing("yolo"));
     CHECK(run({"yolo", "status"}) == "off\n");
+}
+
+TEST_CASE_FIXTURE(Fleet, "c asks before it drops a held prompt, which the record keeps") {
+    configure(R"({"max_live": 1})");
+    start_agent("api");
+    launch("web");
+    run({"send", "web", "--text", "Review it"});
+    UserTerminal terminal(*this, test::muntin({}));
+    REQUIRE(terminal.shows("QUEUED"));
+    terminal.press("jc");
+    REQUIRE(terminal.shows("drop what is held"));
+    terminal.press("y");
+    CHECK(eventually([&] { return list().size() == 1; }));
+    CHECK(contains(run({"audit"}), "Review it"));
 }

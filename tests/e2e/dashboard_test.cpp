@@ -58,7 +58,7 @@ TEST_CASE_FIXTURE(World, "Enter hands over the whole terminal until Ctrl-Q or th
 
     terminal.press("\r\x04");
     CHECK(terminal.shows("completed"));
-    terminal.press("q");
+    terminal.press("\x11q");
     CHECK(terminal.restored());
     CHECK(trimmed(terminal.scrollback() + terminal.text()).empty());
 }
@@ -95,10 +95,10 @@ TEST_CASE_FIXTURE(World, "the keyboard comes back from a pane whose program ends
     REQUIRE(terminal.shows("┃ready"));
     terminal.press("\x04");
     REQUIRE(terminal.shows("completed"));
-    terminal.press("?");
+    terminal.press("\x11?");
     CHECK(terminal.shows("stop: archive, remove"));
     terminal.press("q");
-    CHECK(terminal.stops_showing("stop and archive"));
+    CHECK(terminal.stops_showing("stop: archive, remove"));
     CHECK(terminal.shows("[q] quit"));
     CHECK(file("second.keys").empty());
 }

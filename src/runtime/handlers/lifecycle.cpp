@@ -159,7 +159,10 @@ json::value cancel(const Request& request) {
     const auto session = request.target();
     if (!session->queued())
         throw Error(ExitCode::refused, formatted("'{}' is no longer queued", session->record.name));
-    return session->record.resumed ? stop(request) : remove(request);
+    if (session->record.resumed)
+        return stop(request);
+    request.runtime.prompts.give_up(*session, "the session was cancelled");
+    return remove(request);
 }
 
 json::value hold_container(const Request& request) {

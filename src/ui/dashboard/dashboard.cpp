@@ -115,7 +115,8 @@ private:
         m_redraw.cancel();
         if (!m_feed)
             return;
-        m_handoff.settle();
+        if (auto name = m_handoff.settle())
+            m_model.mode = mode::Stranded{*std::move(name)};
         const auto now = std::chrono::system_clock::now().time_since_epoch();
         m_model.wall_time = std::chrono::duration_cast<std::chrono::seconds>(now).count();
         auto* view = m_handoff.view();

@@ -8,12 +8,16 @@ void Handoff::begin(const protocol::SessionInfo& session, const std::vector<vt::
         m_on_over();
     });
     m_view->viewer().use_palette(palette);
+    m_name = session.name;
     m_over = !m_view->viewer().live();
 }
 
-void Handoff::settle() {
-    if (m_over)
-        end();
+std::optional<std::string> Handoff::settle() {
+    if (!m_over)
+        return std::nullopt;
+    const bool left = m_view->viewer().live();
+    end();
+    return left ? std::nullopt : std::optional(m_name);
 }
 
 void Handoff::end() {

@@ -15,8 +15,8 @@ public:
     FullView* view() { return m_view ? &*m_view : nullptr; }
 
     void begin(const protocol::SessionInfo& session, const std::vector<vt::PaletteEntry>& palette);
-    // Ends it if the user has left or the program has ended.
-    void settle();
+    // Ends it if the user has left or the program has ended, and in the latter case returns the session's name.
+    std::optional<std::string> settle();
     void end();
 
 private:
@@ -24,6 +24,7 @@ private:
     const protocol::Home& m_home;
     Callback m_on_over;
     std::optional<FullView> m_view;
+    std::string m_name;
     bool m_over = false;
 };
 

@@ -18,6 +18,8 @@ std::string question_for(const mode::Confirming& confirming) {
     if (confirming.action == Action::yolo)
         return session.yolo ? formatted("Turn yolo off for {}?", session.name)
                             : formatted("Yolo for {}: allow all that no rule denies or asks about?", session.name);
+    if (confirming.action == Action::cancel)
+        return formatted("Cancel {}, and drop what is held for it?", session.name);
     if (session.live() && session.origin == protocol::Origin::adopted)
         return formatted("Release {}? Its pane keeps running.", session.name);
     const auto* verb = confirming.action == Action::archive ? "archive" : "remove";
@@ -53,6 +55,8 @@ Hints hints_for(const Model& model) {
     };
     if (model.in<mode::InPane>())
         return {{"Ctrl-Q", "back to the list"}};
+    if (model.in<mode::Stranded>())
+        return {hint_for(escape, "back to the list")};
     if (model.in<mode::Picking>())
         return {{"↑↓", "move"}, hint_for(enter, "choose"), hint_for(escape, "cancel")};
     if (model.in<mode::Creating>())
@@ -121,6 +125,9 @@ void draw_hint_line(Chrome& chrome, const Model& model, Rect area) {
     }
     if (model.message)
         return draw_message(chrome, *model.message, area);
+    if (const auto* stranded = std::get_if<mode::Stranded>(&model.mode))
+        at.column +=
+            chrome.write(at, room() / 2, stranded->name + " has gone", {.role = Role::waiting, .bold = true}) + 2;
     if (const auto count = match_count(model); !count.empty()) {
         if (!model.in<mode::Searching>())
             at.column += chrome.write(at, room() / 3, formatted("/{}", *model.sought())) + 1;

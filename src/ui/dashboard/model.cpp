@@ -30,7 +30,7 @@ void Model::set_sessions(std::vector<SessionInfo> sessions) {
     std::erase_if(m_tabs, [this](const auto& entry) { return !find(entry.first); });
     // Keys that were meant for one program must never reach another.
     if (in<mode::InPane>() && (!selected() || !selected()->live()))
-        mode = mode::Browsing();
+        mode = mode::Stranded{name};
     follow_proposal();
     if (selected() || m_sessions.empty())
         return;

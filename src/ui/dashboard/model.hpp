@@ -111,6 +111,7 @@ private:
     // In model_keys.cpp.
     std::optional<Order> browse(vt::KeyEvent key, Deadline now);
     std::optional<Order> act_on_selected(Action action, Deadline now);
+    std::optional<Order> press_in(mode::Stranded&, vt::KeyEvent key);
     std::optional<Order> press_in(mode::Help& help, vt::KeyEvent key);
     std::optional<Order> press_in(mode::Confirming& question, vt::KeyEvent key, Deadline now);
     std::optional<Order> press_in(mode::Picking& picking, vt::KeyEvent key);

@@ -61,6 +61,8 @@ void Model::follow_proposal() {
         mode = mode::Browsing();
     } else if (dialog && dialog->kind == "question" && current->proposal.pages > 1) {
         start_answering(*selected());
+        // It may be the review page, which the same answer goes on to close.
+        std::get<mode::Answering>(mode).sent = true;
     } else {
         mode = mode::Browsing();
     }

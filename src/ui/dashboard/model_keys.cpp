@@ -1,6 +1,7 @@
 #include "base/format.hpp"
 #include "base/overloaded.hpp"
 #include "ui/dashboard/model.hpp"
+#include "ui/full_view.hpp"
 
 #include <algorithm>
 
@@ -158,11 +159,21 @@ std::optional<Order> Model::act_on_selected(Action action, Deadline now) {
     case Action::next_tab:
         show_tab(static_cast<Tab>((static_cast<int>(tab_of(session)) + 1) % tab_names.size()));
         break;
+    case Action::cancel:
+        if (session.held_prompts == 0)
+            return Order{action, session};
+        [[fallthrough]];
     case Action::yolo:
     case Action::archive:
     case Action::remove: mode = mode::Confirming{action, session, now}; break;
     default: return Order{action, session};
     }
+    return std::nullopt;
+}
+
+std::optional<Order> Model::press_in(mode::Stranded&, vt::KeyEvent key) {
+    if (key == way_back || key.code == vt::key::escape)
+        mode = mode::Browsing();
     return std::nullopt;
 }
 

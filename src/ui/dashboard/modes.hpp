@@ -25,6 +25,10 @@ namespace mode {
 struct Browsing {};
 // Keys belong to the selected session's program.
 struct InPane {};
+// The program that had the keyboard has gone. The rest of what was being typed to it must not be taken for commands.
+struct Stranded {
+    std::string name;
+};
 struct Help {
     // Nothing while all of it fits.
     std::optional<Scroll> scroll;
@@ -59,7 +63,7 @@ struct Answering {
 };
 } // namespace mode
 
-using Mode = std::variant<mode::Browsing, mode::InPane, mode::Help, mode::Confirming, mode::Picking, mode::Creating,
-                          mode::Searching, mode::Typing, mode::Answering>;
+using Mode = std::variant<mode::Browsing, mode::InPane, mode::Stranded, mode::Help, mode::Confirming, mode::Picking,
+                          mode::Creating, mode::Searching, mode::Typing, mode::Answering>;
 
 } // namespace muntin::ui

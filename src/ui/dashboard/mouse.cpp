@@ -60,6 +60,11 @@ void Mouse::turn_wheel(Point at, int lines) {
 
 void Mouse::press_at(Point at) {
     m_grip.reset();
+    // That may have been meant for the program too, so it does no more.
+    if (m_model.in<mode::Stranded>()) {
+        m_model.mode = mode::Browsing();
+        return;
+    }
     const auto& buttons = m_stage.buttons();
     const auto button =
         std::find_if(buttons.begin(), buttons.end(), [&](const Button& each) { return each.area.contains(at); });

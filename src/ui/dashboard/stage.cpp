@@ -112,12 +112,12 @@ SessionPane& Stage::open_pane(const protocol::SessionInfo& session, Size size) {
         m_model.fail(input_dropped_message);
         m_on_change();
     };
-    const auto on_end = [this, id = session.id, remote = session.remote.has_value()] {
+    const auto on_end = [this, id = session.id, name = session.name, remote = session.remote.has_value()] {
         // A remote pane is opened again, and the rest of a sentence must not be taken for the list's keys.
         auto* pane = pane_of(id);
         const bool reopens = remote && pane && pane->viewer() && !pane->viewer()->ending();
-        if (pane == m_pane_with_keys && !reopens)
-            m_model.mode = mode::Browsing();
+        if (pane == m_pane_with_keys && m_model.in<mode::InPane>() && !reopens)
+            m_model.mode = mode::Stranded{name};
         m_on_change();
     };
     const Viewer::Handlers handlers{[this] { present(); }, {}, on_notice, on_input_dropped, on_end, m_on_change};

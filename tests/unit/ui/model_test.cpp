@@ -37,9 +37,14 @@ TEST_CASE_FIXTURE(WithThree, "the selection follows its session into another gro
     CHECK(selected() == "c");
 }
 
-TEST_CASE_FIXTURE(WithThree, "the keyboard leaves a pane whose session goes") {
+TEST_CASE_FIXTURE(WithThree, "when a pane's session goes, keys do nothing until Esc") {
     model.mode = mode::InPane();
     model.set_sessions({session("b"), session("c")});
+    for (const char32_t key : std::u32string(U"so that jXyq"))
+        CHECK_FALSE(model.press({key}));
+    CHECK_FALSE(model.press({vt::key::enter}));
+    CHECK(selected() == "b");
+    model.press({vt::key::escape});
     CHECK(model.in<mode::Browsing>());
 }
 
