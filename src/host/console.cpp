@@ -74,8 +74,10 @@ Typed Console::type_guarded(std::span<const vt::InputEvent> events, const protoc
 Typed Console::write(std::span<const vt::InputEvent> events) {
     const auto modes = m_terminal.input_modes();
     std::string bytes;
-    for (const auto& event : events)
+    for (const auto& event : events) {
         vt::encode_input(event, modes, bytes);
+        m_waker.note_typed(event);
+    }
     return m_program.write(std::move(bytes)) ? Typed::written : Typed::not_reading;
 }
 

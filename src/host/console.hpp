@@ -2,6 +2,7 @@
 
 #include "host/program.hpp"
 #include "host/tidier.hpp"
+#include "host/waker.hpp"
 
 namespace muntin::host {
 
@@ -37,6 +38,7 @@ private:
     Timer m_unfinished_frame;
     std::uint64_t m_keystrokes = 0;
     Program m_program;
+    Waker m_waker{m_program};
 };
 
 // A key, paste or click, as opposed to a movement of the mouse or the focus.

@@ -1,5 +1,6 @@
 #include "host/program.hpp"
 
+#include <termios.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -35,6 +36,11 @@ Program::Program(const protocol::Prepare& plan, Pty pty, Handlers handlers)
 
 pid_t Program::foreground_group() const {
     return ::tcgetpgrp(m_terminal.descriptor());
+}
+
+bool Program::reads_lines() const {
+    termios modes{};
+    return ::tcgetattr(m_terminal.descriptor(), &modes) == 0 && (modes.c_lflag & ICANON) != 0;
 }
 
 bool Program::write(std::string bytes) {

@@ -167,3 +167,22 @@ TEST_CASE_FIXTURE(World, "state too deep for a socket's address still works, and
     start("api", "echo ready; exec cat");
     CHECK(std::filesystem::status(home / "state").permissions() == std::filesystem::perms::owner_all);
 }
+
+TEST_CASE_FIXTURE(World, "a program that suspends itself on Ctrl-Z is continued, since it has no shell to do so") {
+    scratch.write("agent", R"(#!/usr/bin/env python3
+import os, signal, termios, tty
+signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGCONT})
+cooked = termios.tcgetattr(0)
+tty.setraw(0)
+print("ready", flush=True)
+os.read(0, 1)
+termios.tcsetattr(0, termios.TCSANOW, cooked)
+os.kill(0, signal.SIGTSTP)
+signal.sigwait({signal.SIGCONT})
+print("back again", flush=True)
+signal.pause()
+)");
+    start("api", "exec ./agent");
+    run({"keys", "api", "C-z"});
+    CHECK(shows("api", "back again"));
+}
