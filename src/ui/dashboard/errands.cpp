@@ -171,8 +171,8 @@ void Errands::send(const SessionInfo& session, const std::string& text) {
                 m_context.runtime().call("send", {{"target", session.target()}, {"text", text}}, Duration::max()));
             delivery.check();
         });
-        if (failure && delivery.outcome != protocol::Delivery::Outcome::uncertain && m_model.input.text().empty())
-            m_model.input.insert(text);
+        if (failure && delivery.outcome != protocol::Delivery::Outcome::uncertain)
+            m_model.give_back(session, text);
         if (failure)
             throw Error(session.name + ": " + failure->what() + way_on(m_model, session.id));
         if (delivery.outcome == protocol::Delivery::Outcome::queued)
@@ -183,16 +183,10 @@ void Errands::send(const SessionInfo& session, const std::string& text) {
 void Errands::withdraw(const SessionInfo& session) {
     run([this, session] {
         const auto result = m_context.runtime().call("withdraw", {{"target", session.target()}});
-        const auto text = protocol::Fields(result).required_text("text");
-        const bool undisturbed =
-            m_model.in<mode::Browsing>() && m_model.selected() && m_model.selected()->id == session.id;
-        if (!undisturbed || !m_model.input.text().empty()) {
-            m_model.input.remember(text);
+        if (m_model.in<mode::Browsing>() && m_model.selected() && m_model.selected()->id == session.id)
+            m_model.mode = mode::Typing{session};
+        if (!m_model.give_back(session, protocol::Fields(result).required_text("text")))
             m_model.message = {"taken back; ↑ in the input line has it"};
-            return;
-        }
-        m_model.input.set(text);
-        m_model.mode = mode::Typing{session};
     });
 }
 

@@ -68,6 +68,13 @@ void Model::welcome(const SessionInfo& session) {
         select(session.id);
 }
 
+bool Model::give_back(const SessionInfo& session, const std::string& text) {
+    const auto* typing = std::get_if<mode::Typing>(&mode);
+    const bool fits = typing && typing->session.id == session.id && input.text().empty();
+    fits ? input.set(text) : input.remember(text);
+    return fits;
+}
+
 bool Model::would_queue() const {
     const auto holds_slot = [](const SessionInfo& session) { return session.holds_slot(); };
     return max_live && std::count_if(m_sessions.begin(), m_sessions.end(), holds_slot) >= *max_live;

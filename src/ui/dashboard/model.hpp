@@ -66,6 +66,9 @@ public:
     const protocol::SessionInfo* find(std::string_view id) const;
     // Lists one that we have just started, and selects it unless the user has gone on to something else.
     void welcome(const protocol::SessionInfo& session);
+    // Puts a prompt that was not delivered in the input line, if that is empty and still the same session's. Otherwise
+    // it is only remembered there, and this is false.
+    bool give_back(const protocol::SessionInfo& session, const std::string& text);
     // A session that was started now would have to wait.
     bool would_queue() const;
 

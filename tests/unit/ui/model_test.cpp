@@ -203,3 +203,17 @@ TEST_CASE("a grid of too many sessions shows readable ones, a page at a time") {
     }
     CHECK(first_tiles.size() <= 10);
 }
+
+TEST_CASE_FIXTURE(WithThree, "a prompt that comes back late never lands in the line of another session") {
+    const auto first = *model.selected();
+    model.mode = mode::Typing{*model.find("id-b")};
+    CHECK_FALSE(model.give_back(first, "drop the tables"));
+    model.mode = mode::Browsing();
+    CHECK_FALSE(model.give_back(first, "drop the tables"));
+    CHECK(model.input.text().empty());
+    model.mode = mode::Typing{first};
+    model.press({vt::key::up});
+    CHECK(model.input.take() == "drop the tables");
+    CHECK(model.give_back(first, "again"));
+    CHECK(model.input.text() == "again");
+}
