@@ -24,7 +24,8 @@ void Waker::look() {
     // It gives the terminal back before it waits. Any other group in the foreground is a job, and has its shell.
     if (m_program.reads_lines() && m_program.foreground_group() == m_program.pid())
         m_program.signal(SIGCONT);
-    if ((m_pause *= 2) <= last_pause)
+    m_pause *= 2;
+    if (m_pause <= last_pause)
         m_timer.set(after(m_pause));
 }
 

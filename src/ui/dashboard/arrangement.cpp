@@ -43,7 +43,7 @@ void keep_one_page(std::vector<Arrangement::Tile>& tiles, const Model& model, st
         ++page;
     const auto selected = std::ranges::find(tiles, model.selected()->id, &Arrangement::Tile::session_id);
     if (selected != tiles.end())
-        tiles.erase(tiles.begin(), selected - (selected - tiles.begin()) % std::ptrdiff_t(page));
+        tiles.erase(tiles.begin(), selected - (selected - tiles.begin()) % static_cast<std::ptrdiff_t>(page));
     tiles.resize(std::min(tiles.size(), page));
 }
 
