@@ -18,6 +18,7 @@ void Calls::call(const SessionRecord& record, const protocol::SessionInfo& sessi
     m_calls.push_back({session.id,
                        json::object{{"id", session.id},
                                     {"session", session.name},
+                                    {"event", event},
                                     {"text", protocol::to_json(text)},
                                     {"bell", notify.bell},
                                     {"terminal", notify.terminal}},

@@ -61,8 +61,8 @@ std::string attach(client::Context& context, Terminal terminal,
             if (borrowed)
                 attempt([&] { client::locate(context, protocol::to_json(session.name), context.here()); });
         });
-        const CallListener calls(context, display, session.id, [&](const auto&, const std::string& line) {
-            view->show_hint(line);
+        const CallListener calls(context, display, session.id, [&](const auto& call) {
+            view->show_hint(call.line);
             return true;
         });
         run_loop_until([&] { return done; });

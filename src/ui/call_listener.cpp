@@ -21,8 +21,9 @@ CallListener::CallListener(client::Context& context, Display& display, std::stri
               const auto failure = attempt([&] {
                   const auto reply = runtime.call("next-call", {{"except", except}}, Duration::max());
                   const protocol::Fields call(reply);
-                  if (on_call(call.required_text("id"),
-                              call.required_text("session") + ": " + call.required_text("text")))
+                  if (on_call({call.required_text("id"),
+                               call.required_text("session") + ": " + call.required_text("text"),
+                               call.required_text("event").starts_with("prompt_")}))
                       ring(display, call);
               });
               // The next attempt starts a new runtime, so that held prompts and rules go on.

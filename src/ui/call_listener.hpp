@@ -8,9 +8,15 @@ namespace muntin::ui {
 // Rings the user's terminal when a session needs them. The runtime gives each call to one listener only.
 class CallListener {
 public:
-    // `on_call` gets the session's id and a line to show, and says whether the terminal should ring: it need not for
-    // a session that the user is typing in. Calls about the session with the id `except` are left to other listeners.
-    using Handler = std::function<bool(const std::string& session_id, const std::string& line)>;
+    struct Call {
+        std::string session_id;
+        std::string line;
+        // It is stuck or has failed, which no mark in a list explains.
+        bool about_prompt = false;
+    };
+    // `on_call` says whether the terminal should ring: it need not for a session that the user is typing in. Calls
+    // about the session with the id `except` are left to other listeners.
+    using Handler = std::function<bool(const Call&)>;
 
     CallListener(client::Context& context, Display& display, std::string except, Handler on_call);
 

@@ -302,3 +302,14 @@ TEST_CASE_FIXTURE(Fleet, "c asks before it drops a held prompt, which the record
     CHECK(eventually([&] { return list().size() == 1; }));
     CHECK(contains(run({"audit"}), "Review it"));
 }
+
+TEST_CASE_FIXTURE(Fleet, "the dashboard says when a held prompt is not delivered") {
+    start_agent("api");
+    run({"send", "api", "--text", "hang"});
+    run({"send", "api", "--text", "Review it"});
+    const UserTerminal terminal(*this, test::muntin({}));
+    REQUIRE(terminal.shows("[u] take back"));
+    run({"stop", "api"});
+    CHECK(terminal.shows("api: a prompt was not delivered"));
+    CHECK(contains(run({"audit"}), "Review it"));
+}

@@ -258,7 +258,8 @@ void Prompts::report_failure(Session& session, const Prompt& prompt) {
     save(session, prompt);
     if (!m_awaited.contains({&session, prompt.id}))
         m_services.supervisor.call_user(session, "prompt_failed",
-                                        "a prompt was not delivered: " + prompt.delivery.reason);
+                                        "a prompt was not delivered, but `muntin audit` has it: " +
+                                            prompt.delivery.reason);
 }
 
 void Prompts::type(Gate& gate, Prompt& prompt, std::uint64_t& turn) {

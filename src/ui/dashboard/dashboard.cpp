@@ -48,8 +48,7 @@ public:
                                               .on_palette = [this] { share_palette(); },
                                               .on_theme_change = [this] { ask_for_palette(); },
                                               .on_hang_up = [this] { m_then = Then::quit; }});
-        const CallListener calls(m_context, m_display, "",
-                                 [this](const auto& id, const auto& line) { return take_call(id, line); });
+        const CallListener calls(m_context, m_display, "", [this](const auto& call) { return take_call(call); });
         ask_for_palette();
         run_loop_until([this] { return leaving(); });
         m_keyboard->wait_for_answers();
@@ -89,11 +88,15 @@ private:
     bool leaving() const { return m_then == Then::quit || m_then == Then::close_all; }
     bool program_has_keys() { return m_handoff.view() || m_model.in<mode::InPane>(); }
 
-    bool take_call(const std::string& id, const std::string& line) {
-        if (program_has_keys() && m_terminal_focused && m_model.selected() && m_model.selected()->id == id)
+    bool take_call(const CallListener::Call& call) {
+        if (program_has_keys() && m_terminal_focused && m_model.selected() && m_model.selected()->id == call.session_id)
             return false;
-        if (auto* view = m_handoff.view())
-            view->show_hint(line);
+        if (auto* view = m_handoff.view()) {
+            view->show_hint(call.line);
+        } else if (call.about_prompt) {
+            m_model.fail(call.line);
+            m_draw_soon();
+        }
         return true;
     }
 
