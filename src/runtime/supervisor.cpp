@@ -182,6 +182,9 @@ void Supervisor::learn(Session& session, const agents::Conversation& conversatio
 }
 
 agents::Conversation Supervisor::conversation_of(Session& session, bool turn_just_ended) {
+    // Any that its folder has are other sessions'.
+    if (session.record.ticket && session.record.conversation.id.empty())
+        throw Error(quoted_text(session.record.name) + " has not started, so it has no conversation");
     agents::Clues clues{.reported = session.record.conversation,
                         .folder = session.record.cwd,
                         .turn_just_ended = turn_just_ended,

@@ -174,3 +174,11 @@ TEST_CASE_FIXTURE(Capped, "c in the dashboard keeps a session that was queued by
     CHECK(terminal.shows("PERSISTED"));
     CHECK(status("old").stopped);
 }
+
+TEST_CASE_FIXTURE(MockAgents, "a queued agent takes no other session's conversation for its own") {
+    configure(R"({"max_live": 1})");
+    start_agent("api");
+    run({"new", "web", "--", "hooked"});
+    expect_error({"transcript", "web"}, ExitCode::failed, "has not started");
+    expect_error({"last-message", "web", "--out", "-"}, ExitCode::failed, "has not started");
+}
