@@ -1,6 +1,7 @@
 #include "base/stream.hpp"
 
 #include <poll.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <array>
@@ -15,6 +16,17 @@ constexpr int reads_per_turn = 16;
 constexpr int reads_to_catch_up = 256;
 // After a read this small, another would almost surely find nothing.
 constexpr long small_read = 512;
+// All that Linux hands over from a terminal at once.
+constexpr long full_terminal_read = 4095;
+
+// A kernel thread then brings the next piece, and a read that comes before it has done so goes to sleep. Being woken
+// takes longer than the refill, so watching for that doubles the rate of a flood, and takes less of the processor.
+void await_refill(int terminal) {
+    const auto give_up = after(std::chrono::microseconds(25));
+    int pending = 0;
+    while (::ioctl(terminal, FIONREAD, &pending) == 0 && pending == 0 && Clock::now() < give_up) {
+    }
+}
 
 } // namespace
 
@@ -77,6 +89,8 @@ Stream::Read Stream::read_once() {
         shared->handlers.on_data({buffer.data(), static_cast<std::size_t>(count)});
         if (shared->finished)
             return Read::finished;
+        if (count == full_terminal_read)
+            await_refill(descriptor());
         return count < small_read ? Read::caught_up : Read::more;
     }
     if (count < 0 && (errno == EAGAIN || errno == EINTR))
