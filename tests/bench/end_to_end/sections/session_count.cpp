@@ -15,6 +15,8 @@ using namespace std::chrono_literals;
 constexpr auto session_counts = std::to_array({1, many_sessions, 10 * many_sessions});
 // A dialog that has only just appeared is not answered.
 constexpr Duration reading_time = 350ms;
+// After one change to a long list, a dashboard hears late of the next.
+constexpr Duration list_rest = 150ms;
 
 void time_looking(ScalingStep& step) {
     Stage& stage = step.stage();
@@ -74,8 +76,7 @@ void time_driving(ScalingStep& step) {
     step.time("`withdraw`; `u`", {"withdraw", {{"target", "api"}}, later, hold});
     step.time_in_dashboard("`withdraw`; `u`", [&] {
         hold();
-        // The list may be resting.
-        pause_for(100ms);
+        pause_for(list_rest);
         const auto elapsed = step.time_keys("u", later);
         step.time_keys("\x1b", "\x1b");
         return elapsed;
@@ -215,6 +216,7 @@ void time_lifecycle(ScalingStep& step) {
     step.open_dashboard("extra", "extra");
     step.time_in_dashboard(label, [&] {
         stop();
+        pause_for(list_rest);
         return time_start(step, "r");
     });
     remove();
