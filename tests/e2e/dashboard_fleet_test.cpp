@@ -313,3 +313,16 @@ TEST_CASE_FIXTURE(Fleet, "the dashboard says when a held prompt is not delivered
     CHECK(terminal.shows("api: a prompt was not delivered"));
     CHECK(contains(run({"audit"}), "Review it"));
 }
+
+TEST_CASE_FIXTURE(Fleet, "sessions out of sight follow the dashboard that was last used") {
+    start("api", "echo ready; exec cat");
+    start("web", "echo ready; exec cat");
+    UserTerminal first(*this, test::muntin({}));
+    REQUIRE(first.shows("ready"));
+    {
+        const UserTerminal smaller(*this, test::muntin({}), {100, 30});
+        REQUIRE(eventually([&] { return status("web").size == Size{80, 26}; }));
+    }
+    first.press("?");
+    CHECK(eventually([&] { return status("web").size == Size{120, 40}; }));
+}

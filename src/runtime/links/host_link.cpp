@@ -53,7 +53,7 @@ void HostLink::wait_until_started() {
 }
 
 void HostLink::rest_at(Size size) {
-    if (m_connection)
+    if (m_connection && std::exchange(m_resting, size) != size)
         m_connection->send(RestAt{size});
 }
 

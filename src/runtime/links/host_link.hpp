@@ -59,6 +59,7 @@ private:
     Path m_saved_screen;
     Handlers m_handlers;
     std::optional<protocol::HostConnection> m_connection;
+    Size m_resting;
     protocol::Status m_status;
     std::optional<Observer> m_observer;
     vt::ScreenImage m_screen;

@@ -215,6 +215,7 @@ private:
 
     void press(vt::KeyEvent key) {
         m_wanted_id.reset();
+        m_feed->reassert_pane_size();
         const auto order = m_model.press(key);
         m_then = order ? m_orders.carry_out(*order) : Then::go_on;
         // A session takes a few milliseconds to start. After a second the user needs their keys back.

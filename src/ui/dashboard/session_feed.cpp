@@ -15,6 +15,11 @@ void SessionFeed::set_pane_size(Size size) {
         m_size_changed.notify();
 }
 
+void SessionFeed::reassert_pane_size() {
+    m_reported_size = {};
+    m_size_changed.notify();
+}
+
 void SessionFeed::find_servers() {
     for (bool first = true;; first = false) {
         const auto failure = attempt([this] {

@@ -28,6 +28,8 @@ public:
 
     // The size for sessions that are out of sight.
     void set_pane_size(Size size);
+    // Another dashboard may have set its own since.
+    void reassert_pane_size();
 
 private:
     void find_servers();
