@@ -38,8 +38,14 @@ public:
         for (const auto way : all_ways) {
             CAPTURE(way);
             m_world.print_in(std::to_string(static_cast<int>(way)), output);
-            eventually([&] { return viewing->text() == expected; });
-            REQUIRE(viewing++->text() == expected);
+            // Not read again, since a spinner can look as it will end up and then go on turning.
+            std::string shown;
+            eventually([&] {
+                shown = viewing->text();
+                return shown == expected;
+            });
+            REQUIRE(shown == expected);
+            ++viewing;
         }
     }
 
