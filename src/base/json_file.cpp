@@ -125,7 +125,8 @@ JsonNode JsonNode::parse(std::string text, std::string name) {
     options.allow_trailing_commas = true;
     json::stream_parser parser({}, options);
     boost::system::error_code error;
-    const std::size_t taken = parser.write(file->text, error);
+    // After a comment that ends the file, the parser's count is past the end.
+    const auto taken = std::min(parser.write(file->text, error), file->text.size());
     if (!error)
         parser.finish(error);
     if (error) {

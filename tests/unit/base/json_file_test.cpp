@@ -15,6 +15,7 @@ TEST_CASE("bad JSON is reported with its line and column") {
     CHECK_THROWS_WITH(JsonNode::parse("{\n  \"é\": tru }", "f"), doctest::Contains("f:2:8: not valid JSON"));
     CHECK_THROWS_WITH(JsonNode::parse("", "f"), doctest::Contains("f:1:1: not valid JSON"));
     CHECK_THROWS_WITH(JsonNode::parse(R"({"match": ".*\.py"})", "f"), doctest::Contains("write a backslash as"));
+    CHECK_THROWS_WITH(JsonNode::parse("//", "f"), doctest::Contains("f:1:3: not valid JSON"));
     CHECK_THROWS_WITH(JsonNode::parse("{} x", "f"), doctest::Contains("f:1:4: not valid JSON"));
 }
 
