@@ -149,8 +149,7 @@ ExitCode classify(const Call& call) {
 }
 
 ExitCode audit(const Call& call) {
-    const auto result = call.pass_on(protocol::operation_named("audit"));
-    call.print(result, call.arguments().flag(json_parameter.name) ? "" : audit_text(result));
+    passed_on("audit", audit_text).run(call);
     // Not by asking the runtime, which would log in to each. A mistake in the config must not hide the record.
     bool omits_remotes = false;
     attempt([&] { omits_remotes = !call.arguments().find("session") && !call.context.config().remotes.empty(); });

@@ -94,11 +94,11 @@ void Host::handle(ClientRef client, const View& view) {
     if (!client->view || (view.seated && !client->seated))
         m_clients.splice(m_clients.begin(), m_clients, client);
     client->view = view;
-    if (view.seated)
-        ask_for_prompt_wakeups();
     client->seated = view.seated;
-    if (view.seated)
+    if (view.seated) {
         m_seat.pinned.reset();
+        ask_for_prompt_wakeups();
+    }
     arrange();
     if (!client->feed)
         start_feed(*client);

@@ -1,5 +1,6 @@
 #include "ui/dashboard/dashboard.hpp"
 
+#include "base/wall_time.hpp"
 #include "client/new_session.hpp"
 #include "client/show.hpp"
 #include "ui/call_listener.hpp"
@@ -120,7 +121,7 @@ private:
             return;
         if (auto name = m_handoff.settle())
             m_model.mode = mode::Stranded{*std::move(name)};
-        const auto now = std::chrono::system_clock::now().time_since_epoch();
+        const std::chrono::milliseconds now(wall_time());
         m_model.wall_time = std::chrono::duration_cast<std::chrono::seconds>(now).count();
         auto* view = m_handoff.view();
         view ? view->redraw() : m_stage.draw();
