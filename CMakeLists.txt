@@ -11,6 +11,7 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
 
 option(MUNTIN_TESTS "Build the tests and benchmarks" ON)
+option(MUNTIN_BATCH "Compile several sources at a time" ON)
 option(MUNTIN_WERROR "Treat warnings as errors" OFF)
 
 # Designated initializers leave fields at their defaults on purpose.

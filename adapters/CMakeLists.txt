@@ -1,4 +1,5 @@
 muntin_layer(adapters PUBLIC muntin_base)
+muntin_batch(muntin_adapters)
 
 file(GLOB iterm2_scripts CONFIGURE_DEPENDS iterm2/scripts/*.applescript)
 muntin_embed(muntin_adapters iterm2_scripts ${iterm2_scripts})

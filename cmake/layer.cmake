@@ -1,3 +1,26 @@
+# muntin_batch(TARGET [ALONE files...])
+# Compiles the sources of each folder several at a time, since most of a small file's cost is its headers. So a name that is
+# local to a file must not be used again in its folder. The sources after ALONE are left out.
+function(muntin_batch target)
+  cmake_parse_arguments(PARSE_ARGV 1 given "" "" ALONE)
+  set(batch_size 8)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${MUNTIN_BATCH} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  list(TRANSFORM given_ALONE PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+  list(REMOVE_ITEM sources ${given_ALONE})
+  set(seen "")
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME name)
+    set(earlier ${seen})
+    list(FILTER earlier INCLUDE REGEX "^${name}$")
+    list(LENGTH earlier count)
+    math(EXPR batch "${count} / ${batch_size}")
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${name}_${batch})
+    list(APPEND seen ${name})
+  endforeach()
+endfunction()
+
 # muntin_layer(NAME [PUBLIC libraries...] [PRIVATE libraries...])
 # Makes the library muntin_NAME from every source under the calling folder.
 function(muntin_layer name)

@@ -2,6 +2,7 @@ find_package(doctest CONFIG REQUIRED)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
+muntin_batch(test_support ALONE support/main.cpp)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC muntin_vt doctest::doctest)
 target_compile_definitions(test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
@@ -12,6 +13,7 @@ set_source_files_properties(support/locations.cpp PROPERTIES COMPILE_DEFINITIONS
 function(muntin_tests name folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(${name}_tests ${sources})
+  muntin_batch(${name}_tests)
   # The code under test stays optimised; optimising the assertions too would only slow the build.
   target_compile_options(${name}_tests PRIVATE -O0)
   target_link_libraries(${name}_tests PRIVATE test_support ${ARGN})

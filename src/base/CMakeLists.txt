@@ -3,3 +3,5 @@ muntin_layer(base
   PRIVATE Boost::context Boost::filesystem $<TARGET_NAME_IF_EXISTS:Boost::process> PkgConfig::sqlite
           PkgConfig::utf8proc Threads::Threads)
 target_compile_definitions(muntin_base PRIVATE BOOST_PROCESS_V2_SEPARATE_COMPILATION)
+# The fuzzers replace command.cpp. The other two include what clashes with the usual headers.
+muntin_batch(muntin_base ALONE command.cpp boost_process.cpp scheduling.cpp)

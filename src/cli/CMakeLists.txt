@@ -5,3 +5,4 @@ muntin_embed(muntin_cli completions ${completion_scripts})
 
 configure_file(${PROJECT_SOURCE_DIR}/packaging/manual/head.roff head.roff @ONLY)
 muntin_embed(muntin_cli manual ${CMAKE_CURRENT_BINARY_DIR}/head.roff ${PROJECT_SOURCE_DIR}/packaging/manual/tail.roff)
+muntin_batch(muntin_cli)

@@ -1,1 +1,2 @@
 muntin_layer(runtime PUBLIC muntin_protocol muntin_config muntin_git)
+muntin_batch(muntin_runtime)

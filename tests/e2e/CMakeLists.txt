@@ -1,5 +1,6 @@
 file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.cpp)
 add_library(e2e_harness STATIC ${harness_sources})
+muntin_batch(e2e_harness)
 target_compile_options(e2e_harness PUBLIC -O0)
 target_link_libraries(e2e_harness PUBLIC test_support muntin_protocol)
 add_dependencies(e2e_harness muntin)
@@ -11,6 +12,7 @@ add_dependencies(e2e_harness newer_muntin)
 
 file(GLOB test_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(e2e_tests ${test_sources})
+muntin_batch(e2e_tests)
 target_link_libraries(e2e_tests PRIVATE e2e_harness)
 
 # They mostly wait for other processes, so each file is a test of its own, to run beside the others.

@@ -6,8 +6,6 @@
 namespace muntin::runtime {
 namespace {
 
-using approval::Action;
-
 // One run of one agent in one folder: a shell or a pane may see several.
 std::string run_of(const Session& session) {
     const auto process = session.watch->process().value_or(ProcessInfo());
@@ -33,35 +31,35 @@ Approvals::Approvals(const Gate::Services& services, sql::Database& database, Se
 
 Approvals::Ruling Approvals::decide(const Session& session) {
     if (!session.proposal || !session.proposal->tool)
-        return {{Action::ask, "only permissions are answered by rule"}};
+        return {{approval::Action::ask, "only permissions are answered by rule"}};
     const auto& dialog = session.watch->reading().dialog.value();
     const auto folder = session.folder();
     const approval::Request request{*session.proposal->tool,  dialog.subject.unescaped(),       !dialog.exact(), folder,
                                     git::checkout_of(folder), m_settings.guarded_files(session)};
     const auto& rules = m_settings.of(session.record).rules;
     Ruling ruling{rules.decide(request, false)};
-    if (ruling.action == Action::deny)
+    if (ruling.action == approval::Action::deny)
         return ruling;
     if (session.withholds_approval())
-        return {{Action::ask, "nothing is approved under --no-yolo"}};
-    if (ruling.action == Action::allow)
+        return {{approval::Action::ask, "nothing is approved under --no-yolo"}};
+    if (ruling.action == approval::Action::allow)
         return ruling;
     if (dialog.exact() && m_database
                               .query("SELECT 1 FROM allowances WHERE run = ? AND tool = ? AND subject = ?",
                                      {run_of(session), request.tool, request.subject})
                               .next())
-        return {{Action::allow, "it was allowed for this session"}};
+        return {{approval::Action::allow, "it was allowed for this session"}};
     if (!m_yolo.covers(session))
         return ruling;
     // Yolo allows whatever the user's rules do not stop, so it must know them.
     if (const auto problem = m_settings.problem_of(session.record))
-        return {{Action::ask, "yolo is held while the config is wrong: " + *problem}};
+        return {{approval::Action::ask, "yolo is held while the config is wrong: " + *problem}};
     return {rules.decide(request, true), "yolo"};
 }
 
 protocol::Delivery Approvals::carry_out(const SessionRef& session, const approval::Decision& decision,
                                         const std::string& actor) {
-    const bool allows = decision.action == Action::allow;
+    const bool allows = decision.action == approval::Action::allow;
     const auto proposal = session->proposal.value();
     // More may be known of the request by the time that the answer can be sent.
     const auto why_not = [&]() -> std::optional<std::string> {
@@ -102,7 +100,7 @@ bool Approvals::take_in_hand(Session& session) {
     const bool in_the_way =
         attendant && (proposal.kind == "survey" || (attendant->trusts_folder && asks_first_trust(session)));
     Ruling ruling;
-    if (!in_the_way && (attempt([&] { ruling = decide(session); }) || ruling.action == Action::ask))
+    if (!in_the_way && (attempt([&] { ruling = decide(session); }) || ruling.action == approval::Action::ask))
         return false;
 
     session.left_to_rule = proposal.id;

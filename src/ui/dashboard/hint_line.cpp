@@ -69,12 +69,16 @@ Hints hints_for(const Model& model) {
                 {"Alt-Enter", "new line"},
                 hint_for(enter, "send"),
                 hint_for(escape, model.input.text().empty() ? "leave" : "clear")};
-    if (const auto* answering = std::get_if<mode::Answering>(&model.mode))
-        return answering->words ? Hints{hint_for(enter, "done"), hint_for(escape, "cancel")}
-                                : Hints{{"↑↓", "scroll"}, hint_for(escape, "leave")};
-    if (const auto* help = std::get_if<mode::Help>(&model.mode))
-        return help->scroll ? Hints{{"↑↓", "scroll"}, hint_for(escape, "close")}
-                            : Hints{{"any key", "closes this help"}};
+    if (const auto* answering = std::get_if<mode::Answering>(&model.mode)) {
+        if (answering->words)
+            return {hint_for(enter, "done"), hint_for(escape, "cancel")};
+        return {{"↑↓", "scroll"}, hint_for(escape, "leave")};
+    }
+    if (const auto* help = std::get_if<mode::Help>(&model.mode)) {
+        if (help->scroll)
+            return {{"↑↓", "scroll"}, hint_for(escape, "close")};
+        return {{"any key", "closes this help"}};
+    }
     if (model.sought())
         return {action(Action::previous_match, "previous"), action(Action::next_match, "next"),
                 hint_for(escape, "clear")};

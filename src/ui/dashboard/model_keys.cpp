@@ -12,7 +12,7 @@ namespace {
 using protocol::Origin;
 using protocol::SessionInfo;
 
-constexpr vt::KeyEvent enter{vt::key::enter};
+constexpr vt::KeyEvent enter_key{vt::key::enter};
 
 bool is_among(Action action, std::initializer_list<Action> actions) {
     return std::count(actions.begin(), actions.end(), action) > 0;
@@ -212,8 +212,8 @@ std::optional<Order> Model::press_in(mode::Creating& creating, vt::KeyEvent key)
 }
 
 std::optional<Order> Model::press_in(mode::Searching& searching, vt::KeyEvent key) {
-    if (key == enter || cancels(key)) {
-        m_sought = key == enter ? searching.text.text() : "";
+    if (key == enter_key || cancels(key)) {
+        m_sought = key == enter_key ? searching.text.text() : "";
         mode = mode::Browsing();
     } else {
         searching.text.press(key);
@@ -233,7 +233,7 @@ std::optional<Order> Model::press_in(mode::Typing& typing, vt::KeyEvent key) {
             move_selection(key.modifiers == vt::modifier::shift ? -1 : 1);
         while (!takes_prompts(*selected()));
         typing.session = *selected();
-    } else if (key == enter) {
+    } else if (key == enter_key) {
         if (!trimmed(input.text()).empty())
             return Order{.action = Action::input, .session = typing.session, .choice = input.take()};
     } else if (!input.press(key) && keys.action_for(key) == Action::compose) {

@@ -12,7 +12,7 @@ using doctest::Contains;
 
 namespace {
 
-const Rig::Target stand_in{.kind = "wezterm"};
+const Rig::Target wezterm_stand_in{.kind = "wezterm"};
 
 // The stand-in keeps these in hex.
 std::string property(const Rig& rig, const PaneId& pane, const std::string& name) {
@@ -22,7 +22,7 @@ std::string property(const Rig& rig, const PaneId& pane, const std::string& name
 } // namespace
 
 TEST_CASE("wezterm: a new pane does not inherit another multiplexer's variables") {
-    const Rig rig(stand_in);
+    const Rig rig(wezterm_stand_in);
     auto environment = rig.environment();
     environment.insert({{"TMUX", "/stale,1,0"}, {"ITERM_SESSION_ID", "stale"}, {"KEPT", "kept"}});
     connect(rig->server(), {environment})
@@ -32,7 +32,7 @@ TEST_CASE("wezterm: a new pane does not inherit another multiplexer's variables"
 }
 
 TEST_CASE("wezterm: a zoomed tab is unzoomed before a split or a change of focus") {
-    const Rig rig(stand_in);
+    const Rig rig(wezterm_stand_in);
     const auto narrow = rig.open({.percent = 10});
     const std::vector<std::string> zoom{"resize-pane", "-Z", "-t", StandIn::terminal_of(narrow.text)};
     rig.tmux().run(zoom);
@@ -43,7 +43,7 @@ TEST_CASE("wezterm: a zoomed tab is unzoomed before a split or a change of focus
 }
 
 TEST_CASE("wezterm: a layout can have a workspace, which later windows share and focus cannot enter") {
-    const Rig rig(stand_in);
+    const Rig rig(wezterm_stand_in);
     const auto pane =
         build_layout(*rig, rig.first(), {.leaves = {{{"cat"}}}, .name = hostile_text, .own_workspace = true}).front();
     CHECK(property(rig, pane, "tab_title") == printable(hostile_text));
@@ -53,7 +53,7 @@ TEST_CASE("wezterm: a layout can have a workspace, which later windows share and
 }
 
 TEST_CASE("wezterm: what it cannot take is refused here") {
-    const Rig rig(stand_in);
+    const Rig rig(wezterm_stand_in);
     CHECK_THROWS_WITH(rig->type(rig.first(), "\xff"), "WezTerm can type only UTF-8");
     CHECK_NOTHROW(rig->paste(rig.first(), "\xff"));
     rig.stand_in().set_fault("remote");
@@ -62,7 +62,7 @@ TEST_CASE("wezterm: what it cannot take is refused here") {
 }
 
 TEST_CASE("wezterm: with no variable, the server is the one running GUI") {
-    const Rig rig(stand_in);
+    const Rig rig(wezterm_stand_in);
     rig.scratch().write(".local/share/wezterm/gui-sock-2147483647", "");
     CHECK(resolve_pane_target("wezterm:0", rig.environment()).server == rig->server());
     rig.scratch().write(".local/share/wezterm/gui-sock-1", "");
@@ -70,7 +70,7 @@ TEST_CASE("wezterm: with no variable, the server is the one running GUI") {
 }
 
 TEST_CASE("wezterm: a list that is not as documented is one error") {
-    const Rig rig(stand_in);
+    const Rig rig(wezterm_stand_in);
     for (const std::string output : {"", "{}", "[1]", "[{\"pane_id\": -1}]"}) {
         auto server = rig->server();
         server.program = rig.scratch().write("odd", "#!/bin/sh\necho '" + output + "'");

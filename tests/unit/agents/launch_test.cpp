@@ -12,7 +12,7 @@ namespace {
 
 using Arguments = std::vector<std::string>;
 
-struct Home {
+struct LaunchHome {
     Launch launch(const std::string& agent, Arguments arguments) const {
         return with_reporting(fixtures::agent(agent), {std::move(arguments), environment, scratch.path()},
                               {scratch.path() / "private", {hook, "$(two) 'words'"}});
@@ -34,7 +34,7 @@ JsonView settings_of(const Launch& launch) {
 }
 
 TEST_CASE("Claude's hooks join the user's own settings, and cannot fail") {
-    const Home home;
+    const LaunchHome home;
     home.scratch.write("mine.json", R"({"model": "opus", "hooks": {"Stop": [{"hooks": [{"command": "mine"}]}]}})");
     const auto launch =
         home.launch("claude", {"claude", "--settings", "{}", "--settings=mine.json", "--", "--settings"});
@@ -51,7 +51,7 @@ TEST_CASE("Claude's hooks join the user's own settings, and cannot fail") {
 }
 
 TEST_CASE("the user's status line still shows, and gets its input") {
-    const Home home;
+    const LaunchHome home;
     CHECK(home.run(settings_of(home.launch("claude", {"claude"}))["statusLine"]["command"]).output.empty());
 
     home.scratch.write(".claude/settings.json", R"({"statusLine": {"command": "echo user"}})");
@@ -67,7 +67,7 @@ TEST_CASE("the user's status line still shows, and gets its input") {
 }
 
 TEST_CASE("a launch with no interface, a wrapper or broken settings is left alone") {
-    const Home home;
+    const LaunchHome home;
     for (const Arguments& arguments :
          {Arguments{"claude", "mcp", "list"}, Arguments{"claude", "--version"}, Arguments{"claude", "-p", "hi"},
           Arguments{"docker", "exec", "box", "claude"}, Arguments{"claude", "--settings", "missing.json"},
@@ -78,7 +78,7 @@ TEST_CASE("a launch with no interface, a wrapper or broken settings is left alon
 }
 
 TEST_CASE("an option's value is not taken for a subcommand that has no interface") {
-    const Home home;
+    const LaunchHome home;
     CHECK(home.launch("claude", {"claude", "--add-dir", "src", "logs"}).arguments.at(1) == "--settings");
     CHECK(home.launch("codex", {"codex", "--profile", "review"}).arguments.at(1) == "--no-daemon");
     CHECK(home.launch("opencode", {"opencode", "--agent", "debug"}).environment.contains("OPENCODE_CONFIG_CONTENT"));
@@ -89,7 +89,7 @@ TEST_CASE("an option's value is not taken for a subcommand that has no interface
 }
 
 TEST_CASE("Codex runs without its daemon, and Gemini with a known conversation") {
-    const Home home;
+    const LaunchHome home;
     CHECK(home.launch("codex", {"node", "/bin/codex", "hi"}).arguments ==
           Arguments{"node", "/bin/codex", "--no-daemon", "hi"});
     CHECK(home.launch("codex", {"codex", "--no-daemon"}).arguments.size() == 2);
@@ -100,7 +100,7 @@ TEST_CASE("Codex runs without its daemon, and Gemini with a known conversation")
 }
 
 TEST_CASE("OpenCode's plugin joins the user's, in the place of an outer session's") {
-    Home home;
+    LaunchHome home;
     home.environment["OPENCODE_CONFIG_CONTENT"] = R"({"theme": "x", "plugin": ["mine", "/outer/muntin-plugin.js"]})";
     const auto config =
         JsonView::parse(home.launch("opencode", {"opencode"}).environment.at("OPENCODE_CONFIG_CONTENT"));
@@ -111,7 +111,7 @@ TEST_CASE("OpenCode's plugin joins the user's, in the place of an outer session'
 }
 
 TEST_CASE("Pi gets its extension as an argument") {
-    const auto home = Home();
+    const auto home = LaunchHome();
     const auto arguments = home.launch("pi", {"pi"}).arguments;
     CHECK(arguments.at(1) == "--extension");
     CHECK(contains(read_file(arguments.at(2)), "export default"));

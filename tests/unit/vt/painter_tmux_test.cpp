@@ -48,7 +48,7 @@ private:
     int m_frames = 0;
 };
 
-Line line_of(std::string_view text, bool wraps = false) {
+Line plain_line(std::string_view text, bool wraps = false) {
     Line line{.wraps = wraps};
     append_text(line, text);
     return line;
@@ -71,7 +71,7 @@ TEST_CASE("in tmux, disputed characters leave the border in its column and nothi
     TmuxEasel easel(size);
     const auto fill = [&](const std::function<std::string(const std::string&)>& text_for) {
         for (int row = 0; row < size.rows; ++row)
-            easel.canvas.draw({0, row}, size.columns, line_of(text_for(characters[row])));
+            easel.canvas.draw({0, row}, size.columns, plain_line(text_for(characters[row])));
         easel.paint();
     };
     fill([](const std::string&) { return "xxxx|xxxxxxx"; });
@@ -82,7 +82,7 @@ TEST_CASE("in tmux, disputed characters leave the border in its column and nothi
     });
     // A capture does not show columns, so the border is found by writing over the one that it should be in.
     for (int row = 0; row < size.rows; ++row)
-        easel.canvas.draw({4, row}, 1, line_of("#"));
+        easel.canvas.draw({4, row}, 1, plain_line("#"));
     easel.paint();
     const auto lines = easel.lines();
     REQUIRE(lines.size() == characters.size());
@@ -96,14 +96,14 @@ TEST_CASE("in tmux, disputed characters leave the border in its column and nothi
 
 TEST_CASE("in tmux, departed lines reach the history once, in order, and rejoin when copied") {
     TmuxEasel easel({6, 3});
-    const std::vector<Line> departed{line_of("first"),       line_of("abc   ", true), line_of("defghi", true),
-                                     line_of("jklmn", true), line_of("漢字"),         line_of(""),
-                                     line_of("1234👍", true), line_of("end   ", true)};
+    const std::vector<Line> departed{plain_line("first"),       plain_line("abc   ", true), plain_line("defghi", true),
+                                     plain_line("jklmn", true), plain_line("漢字"),         plain_line(""),
+                                     plain_line("1234👍", true), plain_line("end   ", true)};
     easel.canvas.draw({0, 0}, 6, departed[0]);
     easel.paint();
     easel.canvas.draw({0, 0}, 6, {});
     easel.paint(departed);
-    easel.canvas.draw({0, 0}, 6, line_of("top"));
+    easel.canvas.draw({0, 0}, 6, plain_line("top"));
     easel.paint();
     CHECK(easel.lines() == std::vector<std::string>{"first", "abc   defghijklmn漢字", "", "1234👍end   top", "", ""});
 }
