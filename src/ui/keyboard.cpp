@@ -4,6 +4,7 @@
 #include "base/overloaded.hpp"
 #include "base/scheduling.hpp"
 
+#include <poll.h>
 #include <unistd.h>
 
 namespace muntin::ui {
@@ -43,6 +44,11 @@ void Keyboard::ask_for_palette(std::string& bytes) {
 
 void Keyboard::wait_for_answers() {
     m_answered.wait_until([this] { return m_unanswered == 0; }, m_answers_due);
+}
+
+bool Keyboard::has_unread_input() const {
+    pollfd input{STDIN_FILENO, POLLIN};
+    return m_decoder.ambiguous() || ::poll(&input, 1, 0) != 0;
 }
 
 void Keyboard::dispatch() {

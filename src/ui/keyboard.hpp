@@ -28,6 +28,8 @@ public:
     void ask_for_palette(std::string& bytes);
     const std::vector<vt::PaletteEntry>& palette() const { return m_palette; }
 
+    bool has_unread_input() const;
+
     // Answers that come after we have gone would be typed at the user's shell.
     void wait_for_answers();
 

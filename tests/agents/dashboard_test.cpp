@@ -14,13 +14,15 @@ struct ClaudeInDashboard : RealAgent {
     // Types the prompt in the input line, and waits for the strip to show this.
     void prompt(const std::string& text, std::string_view shown) {
         REQUIRE(terminal.shows("· ready"));
-        terminal.press("e" + text + "\r\x03");
+        terminal.press_apart({"e", text + "\r\x03"});
         REQUIRE(terminal.shows(shown));
     }
 
     // The key is pressed again only after it has been turned away for coming too soon.
     void answer(std::string_view key, std::string_view leaves_the_screen) {
-        REQUIRE(terminal.answer_until(key, [&] { return !contains(terminal.text(), leaves_the_screen); }));
+        REQUIRE(terminal.answer_until(key, [&] {
+            return !contains(terminal.text(), leaves_the_screen) && !contains(terminal.text(), "] taken;");
+        }));
     }
 
     bool last_turn_has(std::string_view text) const {
@@ -44,9 +46,9 @@ TEST_CASE_FIXTURE(ClaudeInDashboard, "claude's trust, command, edit and long com
     prompt("mock:bash", "[a] allow");
     answer("a", "[a] allow");
     prompt("mock:edit", "[a] allow");
-    terminal.press(" ");
+    terminal.press_apart({" "});
     CHECK(terminal.shows("│ +hello, world"));
-    terminal.press("eleave it alone");
+    terminal.press_apart({"eleave it alone"});
     REQUIRE(terminal.shows("your words ❯ leave it alone"));
     answer("\r", "your words");
     CHECK(last_turn_has("leave it alone"));
@@ -63,21 +65,21 @@ TEST_CASE_FIXTURE(ClaudeInDashboard, "claude's trust, command, edit and long com
 TEST_CASE_FIXTURE(ClaudeInDashboard, "claude's questions and plan are answered in the dashboard, and f forks it") {
     start_agent();
     prompt("mock:ask", "[Space] answer");
-    terminal.press(" ");
+    terminal.press_apart({" "});
     REQUIRE(terminal.shows("[1-9] choose"));
     answer("2", "[1-9] choose");
     CHECK(last_turn_has("\"SQLite\""));
 
     prompt("mock:multi", "[Space] answer");
-    terminal.press(" ");
+    terminal.press_apart({" "});
     REQUIRE(terminal.answer_until("1", [&] { return contains(terminal.text(), "1 [x]"); }));
-    terminal.press("3\r");
+    terminal.press_apart({"3\r"});
     REQUIRE(terminal.stops_showing("[1-9] tick"));
     CHECK(last_turn_has("\"Lint, Fuzzing\""));
 
     prompt("mock:several", "[q 1/3]");
     answer("a", "[q 1/3]");
-    terminal.press("\x1b[Z22\reon the moon\r");
+    terminal.press_apart({"\x1b[Z22\r", "eon the moon", "\r"});
     REQUIRE(terminal.stops_showing("[q "));
     CHECK(last_turn_has("\"SQLite\""));
     CHECK(last_turn_has("\"on the moon\""));

@@ -51,7 +51,7 @@ TEST_CASE_FIXTURE(WithOwnAgent, "A in the dashboard adopts the selected pane, an
     CHECK(status("codex").origin == Origin::adopted);
     terminal.press("A");
     CHECK(terminal.shows("codex is muntin's already"));
-    terminal.press("xy");
+    terminal.press_apart({"x", "y"});
     CHECK(eventually([&] { return list().empty(); }));
 }
 

@@ -31,12 +31,12 @@ TEST_CASE_FIXTURE(Fleet,
     REQUIRE(terminal.shows("cap 1/1 live"));
     CHECK(status("api").cwd == path("work"));
 
-    terminal.press("n");
+    terminal.press_apart({"n"});
     CHECK(terminal.shows("It will queue"));
     terminal.press("shell\r\x03nshell\r\r");
     REQUIRE(terminal.shows("QUEUED"));
     CHECK(terminal.shows("⏳ shell"));
-    terminal.press("c");
+    terminal.press_apart({"c"});
     CHECK(terminal.stops_showing("QUEUED"));
     CHECK(list({"--all"}).size() == 1);
 }
@@ -50,7 +50,7 @@ TEST_CASE_FIXTURE(Fleet, "a key or a click answers a proposal, and the input lin
     CHECK(terminal.answer_until("a", [&] { return !status("api").dialog; }));
     REQUIRE(terminal.stops_showing("[a] allow"));
     ask("api", {"make clean"});
-    terminal.press("eafter that\r");
+    terminal.press_apart({"e", "after that\r"});
     CHECK(terminal.shows("a dialog is open; answer it first (Esc leaves this line; e and ↑ bring its text back)"));
     terminal.press("\x03");
     REQUIRE(terminal.shows("[d] deny"));
@@ -61,7 +61,7 @@ TEST_CASE_FIXTURE(Fleet, "a key or a click answers a proposal, and the input lin
 
     terminal.press("\x11");
     REQUIRE(terminal.shows("[e] prompt"));
-    terminal.press("esad quux\x07");
+    terminal.press_apart({"e", "sad quux\x07"});
     REQUIRE(terminal.shows("sad quux and more"));
     terminal.press("\r");
     CHECK(eventually([&] { return logged("api", "prompt") == Words{"sad quux and more"}; }));
@@ -152,12 +152,12 @@ TEST_CASE_FIXTURE(Fleet, "p edits the config and reloads it, and R keeps the las
     terminal.press("p");
     REQUIRE(terminal.shows("reloaded"));
     configure(R"({"keys": {"quit": "n"}, "profiles": {"extra": {"command": "cat"}}})");
-    terminal.press("R");
+    terminal.press_apart({"R"});
     CHECK(terminal.shows("'n' is already the key for 'new'"));
-    terminal.press("n");
+    terminal.press_apart({"n"});
     REQUIRE(terminal.shows("New session"));
     CHECK_FALSE(contains(terminal.text(), "extra"));
-    terminal.press("\x03z");
+    terminal.press_apart({"\x03z"});
     CHECK(terminal.exit_code() == 0);
 }
 
@@ -173,7 +173,9 @@ TEST_CASE_FIXTURE(Fleet, "the tabs show the diff and the agent files, which p ed
     CHECK(terminal.shows("+Be brief."));
     terminal.press(terminal.click_on("agent files"));
     CHECK(terminal.shows("── ~/.claude/agents/critic.md ──"));
-    terminal.press("p~/w\r");
+    terminal.press_apart({"p"});
+    REQUIRE(terminal.shows(" Edit "));
+    terminal.press("~/w\r");
     CHECK(terminal.shows("Be kind."));
     CHECK(status("api").size == Size{120, 40});
     terminal.press("t");
@@ -206,7 +208,7 @@ TEST_CASE_FIXTURE(Fleet, "Q asks, restores the terminal and closes every session
     UserTerminal terminal(*this, test::muntin({"dashboard", "--graceful"}));
     terminal.press("Q");
     REQUIRE(terminal.shows("Close every session and quit?"));
-    terminal.press("y");
+    terminal.press_apart({"y"});
     CHECK(terminal.exit_code() == 0);
     CHECK(terminal.restored());
     CHECK_FALSE(status("api").live());
@@ -257,11 +259,11 @@ TEST_CASE_FIXTURE(
     CHECK(status("api").cwd == path("app.worktrees/fix"));
 
     scratch.write("app.worktrees/fix/work.txt", "");
-    terminal.press("xy");
+    terminal.press_apart({"x", "y"});
     CHECK(terminal.shows("`muntin resume api` brings it back"));
     run({"resume", "api"});
     REQUIRE(terminal.shows("cap 1/7"));
-    terminal.press("Xy");
+    terminal.press_apart({"X", "y"});
     CHECK(terminal.shows("kept the worktree"));
 }
 
@@ -275,18 +277,19 @@ TEST_CASE_FIXTURE(Fleet, "y asks before it turns yolo on or off, and the row sho
     REQUIRE(terminal.stops_showing("Yolo for api"));
     CHECK(!status("api").yolo);
 
-    terminal.press("yyy");
+    terminal.press_apart({"yyy"});
+    REQUIRE(terminal.shows("keys do nothing until Esc"));
+    terminal.press_apart({"\x1b", "y"});
     REQUIRE(terminal.shows("Yolo for api"));
     CHECK(!status("api").yolo);
-    Condition().wait(after(std::chrono::milliseconds(400)));
-    terminal.press("y");
+    terminal.press_apart({"y"});
     REQUIRE(terminal.shows(" yolo"));
     run({"send", "api", "--text", "ask make", "--wait", "--timeout", "30"});
-    terminal.press("y");
+    terminal.press_apart({"y"});
     REQUIRE(terminal.shows("Turn yolo off for api?"));
-    terminal.press("y");
+    terminal.press_apart({"y"});
+    CHECK(eventually([&] { return run({"yolo", "status"}) == "off\n"; }));
     CHECK(terminal.stops_showing("yolo"));
-    CHECK(run({"yolo", "status"}) == "off\n");
 }
 
 TEST_CASE_FIXTURE(Fleet, "c asks before it drops a held prompt, which the record keeps") {
@@ -298,7 +301,7 @@ TEST_CASE_FIXTURE(Fleet, "c asks before it drops a held prompt, which the record
     REQUIRE(terminal.shows("QUEUED"));
     terminal.press("jc");
     REQUIRE(terminal.shows("drop what is held"));
-    terminal.press("y");
+    terminal.press_apart({"y"});
     CHECK(eventually([&] { return list().size() == 1; }));
     CHECK(contains(run({"audit"}), "Review it"));
 }

@@ -30,13 +30,15 @@ TEST_CASE_FIXTURE(World, "a newcomer is told what to press, starts a shell, and 
         CHECK(terminal.shows("Agents found: codex"));
         terminal.press("n");
         CHECK(terminal.shows("1 codex"));
+        terminal.press("shell\r\r");
+        REQUIRE(terminal.shows("LIVE"));
+        terminal.press_apart({"v"});
+        REQUIRE(terminal.shows("[Ctrl-Q] back"));
         // Typed ahead, the line may be echoed before the prompt, so the output starts a row of its own.
-        terminal.press("shell\r\rvecho; stty size; echo $((6 * 7))\r");
+        terminal.press("echo; stty size; echo $((6 * 7))\r");
         CHECK(terminal.shows("┃40 120"));
         CHECK(terminal.shows("┃42"));
-        CHECK(terminal.shows("LIVE"));
-        CHECK(terminal.shows("[Ctrl-Q] back"));
-        terminal.press(std::string(ctrl_q) + "q");
+        terminal.press_apart({std::string(ctrl_q) + "q"});
         CHECK(terminal.exit_code() == 0);
         CHECK(terminal.restored());
     }
@@ -56,9 +58,9 @@ TEST_CASE_FIXTURE(World, "Enter hands over the whole terminal until Ctrl-Q or th
     CHECK(terminal.shows("LIVE"));
     CHECK(eventually([&] { return status("api").size == Size{120, 40}; }));
 
-    terminal.press("\r\x04");
+    terminal.press_apart({"\r\x04"});
     CHECK(terminal.shows("completed"));
-    terminal.press("\x11q");
+    terminal.press_apart({"\x11q"});
     CHECK(terminal.restored());
     CHECK(trimmed(terminal.scrollback() + terminal.text()).empty());
 }
@@ -113,10 +115,10 @@ TEST_CASE_FIXTURE(World, "x and X ask first, and then archive and remove") {
     terminal.press("\r");
     CHECK(terminal.stops_showing("Stop and archive"));
     CHECK(status("first").live());
-    terminal.press("xy");
+    terminal.press_apart({"x", "y"});
     CHECK(terminal.shows("archived; `muntin resume first`"));
     CHECK(terminal.stops_showing(" first "));
-    terminal.press("Xy");
+    terminal.press_apart({"X", "y"});
     CHECK(terminal.shows("Press n to start"));
     REQUIRE(list({"--all"}).size() == 1);
     CHECK(status("first").archived);
@@ -138,10 +140,13 @@ TEST_CASE_FIXTURE(World, "a resize reaches hidden sessions, but not a pinned one
 TEST_CASE_FIXTURE(World, "every screen of the dashboard survives any size") {
     start("日本語のとても長い名前のセッション", "echo ready 👩‍💻; exec cat");
     start("second", "echo ready; exec cat");
+    configure(R"({"keys": {"handoff": "F2"}})");
     UserTerminal terminal(*this, test::muntin({}));
     REQUIRE(terminal.shows("ready"));
     for (const Size size : {Size{40, 24}, {80, 10}, {40, 8}, {1, 1}, {2, 2}, {45, 3}, {200, 1}, {1, 50}}) {
-        for (const auto* keys : {"?", "qn", "\r", "\x03/r\rt", "tttg", "g\x1b[C", "\x11\r", "\x11x", "n"}) {
+        // Ctrl-Q ends a run of typing, so that the next key may open something. F2 needs no pause, as Enter would.
+        for (const auto* keys :
+             {"?", "q\x11n", "\r", "\x03/r\rt", "tttg", "g\x1b[C", "\x11\x1bOQ", "\x11x", "nzz", "\x11"}) {
             terminal.resize(size);
             terminal.press(keys);
             status("second");
@@ -180,7 +185,7 @@ TEST_CASE_FIXTURE(World, "Ctrl-Z gives the shell its terminal back, and fg redra
     terminal.resize({140, 40});
     terminal.press("fg\r");
     REQUIRE(terminal.shows("LIVE"));
-    terminal.press("vstill here");
+    terminal.press(std::string(right_arrow) + "still here");
     CHECK(terminal.shows("┃still here"));
     CHECK(status("api").size == Size{108, 36});
 }

@@ -10,8 +10,8 @@ using protocol::State;
 
 namespace {
 
-struct Capped : MockAgents {
-    Capped() { configure(R"({"max_live": 1})"); }
+struct OneSlot : MockAgents {
+    OneSlot() { configure(R"({"max_live": 1})"); }
 
     void enqueue(const std::string& name, const std::string& script = "exec cat") const {
         run({"new", name, "--", "sh", "-c", "echo $MUNTIN_SESSION >>started; echo ready; " + script});
@@ -23,7 +23,7 @@ struct Capped : MockAgents {
 
 } // namespace
 
-TEST_CASE_FIXTURE(Capped,
+TEST_CASE_FIXTURE(OneSlot,
                   "sessions beyond the cap start in order, with their own environment, after a runtime is killed") {
     enqueue("first");
     environment["SECRET"] = "swordfish";
@@ -46,7 +46,7 @@ TEST_CASE_FIXTURE(Capped,
     CHECK(file("started") == "first\nsecond\nthird\n");
 }
 
-TEST_CASE_FIXTURE(Capped, "raising the cap lets the queue move") {
+TEST_CASE_FIXTURE(OneSlot, "raising the cap lets the queue move") {
     enqueue("first");
     enqueue("second");
     scratch.write("bin/editor", "#!/bin/sh\necho '{\"max_live\": 2}' >\"$1\"\n");
@@ -55,7 +55,7 @@ TEST_CASE_FIXTURE(Capped, "raising the cap lets the queue move") {
     CHECK(shows("second", "ready"));
 }
 
-TEST_CASE_FIXTURE(Capped, "a queued session that cannot start says why, and the next one gets its slot") {
+TEST_CASE_FIXTURE(OneSlot, "a queued session that cannot start says why, and the next one gets its slot") {
     enqueue("first");
     run({"new", "doomed", "--", scratch.write("bin/fleeting", "#!/bin/sh\n")});
     enqueue("next");
@@ -66,7 +66,7 @@ TEST_CASE_FIXTURE(Capped, "a queued session that cannot start says why, and the 
     CHECK(contains(status("doomed").condition(), "fleeting"));
 }
 
-TEST_CASE_FIXTURE(Capped, "jobs hold their prompts through the queue and a dialog, and close one after another") {
+TEST_CASE_FIXTURE(OneSlot, "jobs hold their prompts through the queue and a dialog, and close one after another") {
     job("one", "hello", R"({"dialogs": ["trust this folder"]})");
     job("two", "fail");
     job("three", "first");
@@ -85,14 +85,14 @@ TEST_CASE_FIXTURE(Capped, "jobs hold their prompts through the queue and a dialo
     CHECK(status("two").condition() == "failed (its turn failed)");
 }
 
-TEST_CASE_FIXTURE(Capped, "a prompt that cannot be given leaves no session") {
+TEST_CASE_FIXTURE(OneSlot, "a prompt that cannot be given leaves no session") {
     expect_error({"new", "a", "--text", "hi", "--", "cat"}, ExitCode::bad_usage, "only an agent");
     expect_error({"new", "a", "--text", "/quit", "--", "mock"}, ExitCode::refused, "run it as a command");
     expect_error({"new", "a", "--stop-when-done", "--", "mock"}, ExitCode::bad_usage, "needs a prompt");
     CHECK(list().empty());
 }
 
-TEST_CASE_FIXTURE(Capped,
+TEST_CASE_FIXTURE(OneSlot,
                   "after a reboot, what was running or waiting comes back in order, and what had ended does not") {
     enqueue("stopped");
     run({"stop", "stopped"});
@@ -140,7 +140,7 @@ TEST_CASE_FIXTURE(MockAgents, "close-all denies dialogs, drops the queue and use
         CHECK(session.condition() == "stopped");
 }
 
-TEST_CASE_FIXTURE(Capped, "a runtime that starts on a broken config lets nothing out of the queue") {
+TEST_CASE_FIXTURE(OneSlot, "a runtime that starts on a broken config lets nothing out of the queue") {
     enqueue("first");
     enqueue("second");
     configure(R"({"max_live": 1, "mistake": true})");
@@ -151,7 +151,7 @@ TEST_CASE_FIXTURE(Capped, "a runtime that starts on a broken config lets nothing
     CHECK(shows("second", "ready"));
 }
 
-TEST_CASE_FIXTURE(Capped, "a job that ends before its prompt was typed gets it when it is resumed") {
+TEST_CASE_FIXTURE(OneSlot, "a job that ends before its prompt was typed gets it when it is resumed") {
     job("job", "hello", R"({"state": "starting"})");
     REQUIRE(shows("job", "Starting"));
     ::kill(status("job").pid.value(), SIGKILL);
@@ -163,7 +163,7 @@ TEST_CASE_FIXTURE(Capped, "a job that ends before its prompt was typed gets it w
     CHECK(logged("job", "prompt") == Words{"hello"});
 }
 
-TEST_CASE_FIXTURE(Capped, "c in the dashboard keeps a session that was queued by a resume") {
+TEST_CASE_FIXTURE(OneSlot, "c in the dashboard keeps a session that was queued by a resume") {
     enqueue("old");
     run({"stop", "old"});
     enqueue("running");

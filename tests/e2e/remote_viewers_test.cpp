@@ -19,7 +19,7 @@ TEST_CASE_FIXTURE(TwoMachines, "the dashboard shows, answers and prompts a remot
     REQUIRE(terminal.shows("PROPOSALS"));
     CHECK(eventually([&] { return contains(terminal.output(), "\x1b]9;box/api: permission"); }));
     CHECK(terminal.answer_until("a", [&] { return box.logged("api", "answer") == Words{"yes make all"}; }));
-    terminal.press("ehang\r\x03");
+    terminal.press_apart({"e", "hang\r\x03"});
     CHECK(eventually([&] { return box.logged("api", "prompt") == Words{"hang"}; }));
     CHECK(contains(box.run({"audit"}), "dashboard on "));
 

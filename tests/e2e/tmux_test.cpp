@@ -39,7 +39,7 @@ TEST_CASE_FIXTURE(InTmux, "v opens the same process in a pane, v again goes ther
     const auto pid = formatted("pid {}", status("shell").pid.value());
     REQUIRE(person.shows(pid));
 
-    person.press("v");
+    person.press_apart({"v"});
     REQUIRE(eventually([&] { return tmux.panes().size() == 2; }));
     CHECK(pane_shows("%1", pid));
     CHECK(pane_shows("%0", "%1 │"));
@@ -109,7 +109,9 @@ TEST_CASE_FIXTURE(InTmux, "opening a session and coming back leaves tmux attache
     open_dashboard();
     person.press("\r");
     REQUIRE(person.shows("goes back"));
-    person.press(std::string(ctrl_q) + "vv");
+    person.press_apart({std::string(ctrl_q) + "v"});
+    REQUIRE(person.shows("again goes there"));
+    person.press("v");
     REQUIRE(eventually([&] { return active_pane() == "%1"; }));
     person.press(ctrl_q);
     REQUIRE(eventually([&] { return tmux.panes().size() == 1; }));
@@ -190,10 +192,12 @@ TEST_CASE_FIXTURE(InTmux, "a pane that is killed behind our back, and a server t
 TEST_CASE_FIXTURE(InTmux, "a stopped or dead server gives one error, and the dashboard goes on taking keys") {
     start("first", "echo ready; exec cat");
     start("second", "echo ready; exec cat");
+    // Unlike v, F2 acts at once, so the next key comes long before the server's time is up.
+    configure(R"({"keys": {"split": "F2"}})");
     UserTerminal terminal(*this, test::muntin({"--from", "%0"}));
     REQUIRE(terminal.shows("muntin · tmux"));
     ::kill(tmux.pid(), SIGSTOP);
-    terminal.press("vj");
+    terminal.press("\x1bOQj");
     CHECK(terminal.shows("┌ second"));
     CHECK_FALSE(contains(terminal.text(), "answer"));
     CHECK(terminal.shows("answer"));

@@ -5,6 +5,7 @@
 namespace muntin::ui {
 
 bool CreateForm::press(vt::KeyEvent key) {
+    typed_ahead = starting;
     if (starting)
         return false;
     if (key.code == vt::key::enter) {

@@ -23,6 +23,8 @@ struct CreateForm {
     std::string error;
     // It has been sent, and can no longer be changed.
     bool starting = false;
+    // The user has gone on typing since.
+    bool typed_ahead = false;
 
     // Nothing for a field that is empty.
     std::optional<std::string> name() const { return text_of(0); }

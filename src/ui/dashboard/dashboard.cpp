@@ -120,7 +120,7 @@ private:
         if (!m_feed)
             return;
         if (auto name = m_handoff.settle())
-            m_model.mode = mode::Stranded{*std::move(name)};
+            m_model.lock(*name + " has gone");
         const std::chrono::milliseconds now(wall_time());
         m_model.wall_time = std::chrono::duration_cast<std::chrono::seconds>(now).count();
         auto* view = m_handoff.view();
@@ -157,23 +157,27 @@ private:
             m_terminal_focused = !focus || focus->gained;
         }
         while (!events.empty() && !leaving()) {
-            if (m_release.pending()) {
-                m_held.insert(m_held.end(), events.begin(), events.end());
-                break;
-            }
             if (m_redraw.pending())
                 draw();
-            if (auto* view = m_handoff.view())
-                events = view->handle(events);
+            if (m_handoff.view())
+                events = type_in_handoff(events);
             else
                 events = m_model.in<mode::InPane>() ? type_in_pane(events) : browse(events);
         }
+        m_pause.set(m_model.pause_at());
         mark_selected_seen();
         if (m_redraw.pending())
             draw();
     }
 
     // Each of these returns the events that it left.
+    Events type_in_handoff(Events events) {
+        const auto left = m_handoff.view()->handle(events);
+        for (const auto& event : events.first(events.size() - left.size()))
+            m_model.note_program_input(event);
+        return left;
+    }
+
     Events type_in_pane(Events events) {
         auto& pane = *m_stage.selected_pane();
         // A click may give the keyboard to another session.
@@ -181,6 +185,7 @@ private:
         for (; !events.empty() && m_model.in<mode::InPane>() && m_model.selected()->id == id;
              events = events.subspan(1)) {
             auto& event = events.front();
+            m_model.note_program_input(event);
             if (const auto* mouse = std::get_if<vt::MouseEvent>(&event)) {
                 m_mouse.handle(*mouse);
             } else if (event == vt::InputEvent(way_back)) {
@@ -201,7 +206,7 @@ private:
 
     Events browse(Events events) {
         if (const auto* key = std::get_if<vt::KeyEvent>(&events.front())) {
-            press(*key);
+            carry_out(m_model.press(*key));
         } else if (const auto* paste = std::get_if<vt::PasteEvent>(&events.front())) {
             m_model.paste(paste->text);
             m_draw_soon();
@@ -214,15 +219,25 @@ private:
         return {};
     }
 
-    void press(vt::KeyEvent key) {
+    void carry_out(const std::optional<Order>& order) {
         m_wanted_id.reset();
         m_feed->reassert_pane_size();
-        const auto order = m_model.press(key);
         m_then = order ? m_orders.carry_out(*order) : Then::go_on;
-        // A session takes a few milliseconds to start. After a second the user needs their keys back.
-        if (m_then == Then::hold)
-            m_release.set(after(1s));
         m_draw_soon();
+    }
+
+    void note_pause() {
+        // If we were stalled, the keys that are still unread may have followed the last one at once.
+        if (m_keyboard->has_unread_input())
+            return m_pause.set(after(20ms));
+        const bool waited = m_model.waiting_key().has_value();
+        if (m_redraw.pending())
+            draw();
+        const auto order = m_model.note_pause();
+        if (waited)
+            carry_out(order);
+        if (m_then == Then::drop)
+            m_then = Then::go_on;
     }
 
     client::Context& m_context;
@@ -232,11 +247,7 @@ private:
     // As far as we know: not every terminal tells.
     bool m_terminal_focused = true;
     Then m_then = Then::go_on;
-    std::vector<vt::InputEvent> m_held;
-    Timer m_release{[this] {
-        auto held = std::exchange(m_held, {});
-        handle(held);
-    }};
+    Timer m_pause{[this] { note_pause(); }};
     Timer m_redraw{[this] { draw(); }};
     Timer m_ageing{[this] { draw(); }};
     Callback m_draw_soon = [this] { m_redraw.set_no_later_than(Clock::now()); };
@@ -244,10 +255,10 @@ private:
     Stage m_stage{m_context, m_display, m_model, m_draw_soon};
     Handoff m_handoff{m_display, m_context.home(), m_draw_soon};
     Editing m_editing{m_context, m_model, m_stage, m_display};
-    Mouse m_mouse{m_model, m_stage, m_display, [this](vt::KeyEvent key) { press(key); }, m_draw_soon};
+    Mouse m_mouse{m_model, m_stage, m_display, [this](vt::KeyEvent key) { carry_out(m_model.click(key)); },
+                  m_draw_soon};
     Errands m_errands;
-    Orders m_orders{{m_model, m_display, m_stage, m_handoff, m_errands, m_editing},
-                    [this] { m_release.set(Clock::now()); }};
+    Orders m_orders{{m_model, m_display, m_stage, m_handoff, m_errands, m_editing}};
     std::optional<SessionFeed> m_feed;
     std::optional<Keyboard> m_keyboard;
 };

@@ -55,32 +55,43 @@ void Errands::offer_form(const std::string& profile) {
     m_model.start_creating(profile, short_path(std::filesystem::weakly_canonical(std::filesystem::absolute(folder))));
 }
 
-void Errands::create(const CreateForm& form, Size size, const std::vector<vt::PaletteEntry>& palette, Callback then) {
+void Errands::create(const CreateForm& form, Size size, const std::vector<vt::PaletteEntry>& palette) {
     client::SessionWish wish{.name = form.name(),
                              .profile = form.profile,
                              .default_folder = m_folder,
                              .first_size = size,
                              .palette = palette,
                              .worktree = form.worktree()};
+    const bool remote = client::names_a_remote(m_context, wish.name.value_or(""));
     if (const auto folder = form.folder())
-        wish.folder = client::names_a_remote(m_context, wish.name.value_or("")) ? Path(*folder)
-                                                                                : m_folder / expanded_path(*folder);
-    const auto errand = [this, wish] {
+        wish.folder = remote ? Path(*folder) : m_folder / expanded_path(*folder);
+    const auto start = [this, wish, number = ++m_starts] {
         SessionInfo session;
         const auto failure = attempt([&] { session = client::new_session(m_context, wish); });
         auto* creating = std::get_if<mode::Creating>(&m_model.mode);
-        const bool awaited = creating && std::exchange(creating->form.starting, false);
-        if (failure && awaited) {
-            creating->form.error = failure->what();
+        if (number != m_starts || !creating) {
+            if (!failure)
+                end(Action::remove, session);
         } else if (failure) {
-            throw Error(*failure);
+            creating->form.starting = false;
+            creating->form.error = failure->what();
         } else {
-            if (awaited)
-                m_model.mode = mode::Browsing();
+            m_model.finish_creating();
             m_model.welcome(session);
         }
+        m_on_done();
     };
-    run(errand, std::move(then));
+    // Another machine goes on whatever becomes of our task, so there the session is awaited and then removed.
+    if (remote)
+        m_tasks.start(start);
+    else
+        m_start = Task(start);
+}
+
+void Errands::cancel_start() {
+    ++m_starts;
+    m_start = {};
+    m_model.message = {"the start was cancelled"};
 }
 
 void Errands::lay_out(const std::string& name) {
@@ -129,7 +140,7 @@ void Errands::end(Action action, const SessionInfo& session) {
     if (session.live() && !session.queued())
         m_model.message = progress;
     run([this, operation, progress, name = session.name] {
-        const auto result = m_context.runtime().call(operation, {{"target", name}});
+        const auto result = m_context.runtime().call(operation, {{"target", name}}, Duration::max());
         auto remark = operation == "release" ? client::unsent_prompts(result) : client::kept_worktree(result);
         if (operation == "archive")
             remark = formatted("archived; `muntin resume {}` brings it back", name);

@@ -21,8 +21,9 @@ public:
     void offer_layouts();
     void offer_form(const std::string& profile);
 
-    // `then` runs whether or not it worked.
-    void create(const CreateForm& form, Size size, const std::vector<vt::PaletteEntry>& palette, Callback then);
+    void create(const CreateForm& form, Size size, const std::vector<vt::PaletteEntry>& palette);
+    // Ends what `create` has begun, with its set-up.
+    void cancel_start();
     void lay_out(const std::string& name);
     void show_in_pane(const protocol::SessionInfo& session, Size terminal);
     void end(Action action, const protocol::SessionInfo& session);
@@ -51,6 +52,9 @@ private:
     bool m_marking_seen = false;
     bool m_opening = false;
     Condition m_opened;
+    // Counts starts and cancellations, so that a start knows whether it is still wanted.
+    int m_starts = 0;
+    Task m_start;
     TaskGroup m_tasks;
 };
 

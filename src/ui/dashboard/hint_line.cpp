@@ -55,8 +55,6 @@ Hints hints_for(const Model& model) {
     };
     if (model.in<mode::InPane>())
         return {{"Ctrl-Q", "back to the list"}};
-    if (model.in<mode::Stranded>())
-        return {hint_for(escape, "back to the list")};
     if (model.in<mode::Picking>())
         return {{"↑↓", "move"}, hint_for(enter, "choose"), hint_for(escape, "cancel")};
     if (model.in<mode::Creating>())
@@ -110,7 +108,7 @@ void draw_message(Chrome& chrome, const Message& message, Rect area) {
 
 Rect hint_area(const Model& model, const Arrangement& arrangement) {
     auto area = arrangement.hints;
-    const bool shown = model.message && !model.in<mode::Confirming>();
+    const bool shown = model.message && !model.in<mode::Confirming>() && !model.lock_reason();
     if (shown && Chrome::width(model.message->text) >= area.size.columns && !arrangement.header.empty()) {
         --area.origin.row;
         ++area.size.rows;
@@ -121,6 +119,15 @@ Rect hint_area(const Model& model, const Arrangement& arrangement) {
 void draw_hint_line(Chrome& chrome, const Model& model, Rect area) {
     Point at{1, area.origin.row};
     const auto room = [&] { return area.right() - at.column; };
+    if (const auto& reason = model.lock_reason()) {
+        constexpr std::string_view way_out = "; keys do nothing until Esc";
+        const Look look{.role = Role::waiting, .bold = true};
+        at.column += chrome.write(at, room() - static_cast<int>(way_out.size()),
+                                  model.message && model.message->error ? model.message->text : *reason, look);
+        return void(chrome.write(at, room(), at.column > 1 ? way_out : way_out.substr(2), look));
+    }
+    if (const auto key = model.waiting_key())
+        return draw_keys(chrome, {at, {room(), 1}}, {{key_label(*key), "taken; any other key takes it back"}});
     if (const auto* confirming = std::get_if<mode::Confirming>(&model.mode)) {
         constexpr std::string_view answers = " [y/N]";
         at.column += chrome.write(at, room() - static_cast<int>(answers.size()), question_for(*confirming),
@@ -129,9 +136,6 @@ void draw_hint_line(Chrome& chrome, const Model& model, Rect area) {
     }
     if (model.message)
         return draw_message(chrome, *model.message, area);
-    if (const auto* stranded = std::get_if<mode::Stranded>(&model.mode))
-        at.column +=
-            chrome.write(at, room() / 2, stranded->name + " has gone", {.role = Role::waiting, .bold = true}) + 2;
     if (const auto count = match_count(model); !count.empty()) {
         if (!model.in<mode::Searching>())
             at.column += chrome.write(at, room() / 3, formatted("/{}", *model.sought())) + 1;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vt/events.hpp"
+#include "ui/dashboard/typing_guard.hpp"
 
 #include <optional>
 #include <vector>
@@ -54,6 +54,7 @@ enum class Scope { list, search };
 
 struct KeyBinding {
     Action action;
+    KeyEffect effect;
     // In the config.
     std::string_view name;
     std::vector<vt::KeyEvent> keys;

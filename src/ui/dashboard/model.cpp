@@ -30,7 +30,7 @@ void Model::set_sessions(std::vector<SessionInfo> sessions) {
     std::erase_if(m_tabs, [this](const auto& entry) { return !find(entry.first); });
     // Keys that were meant for one program must never reach another.
     if (in<mode::InPane>() && (!selected() || !selected()->live()))
-        mode = mode::Stranded{name};
+        lock(name + " has gone");
     follow_proposal();
     if (selected() || m_sessions.empty())
         return;
@@ -53,7 +53,7 @@ void Model::select(const std::string& id) {
     m_selected = id;
     m_sought.clear();
     if (in<mode::InPane>())
-        mode = mode::Browsing();
+        lock("another session was selected");
     follow_proposal();
 }
 
@@ -123,7 +123,14 @@ void Model::start_creating(const std::string& profile, std::string folder) {
     mode = mode::Creating{std::move(form)};
 }
 
+void Model::finish_creating() {
+    if (std::get<mode::Creating>(mode).form.typed_ahead)
+        lock("the form has closed");
+    mode = mode::Browsing();
+}
+
 void Model::move_selection(int step) {
+    m_moved = true;
     if (const auto* session = selected()) {
         const auto count = std::ssize(m_sessions);
         select(m_sessions[(session - m_sessions.data() + step + count) % count].id);

@@ -28,6 +28,20 @@ struct Order {
     json::object arguments;
 };
 
+// What a key would do in the present mode. There is no way to give a key a meaning without its effect.
+struct KeyMeaning {
+    template <typename Run>
+    KeyMeaning(KeyEffect its_effect, Run body) : effect(its_effect) {
+        if constexpr (std::is_void_v<std::invoke_result_t<Run>>)
+            run = [body = std::move(body)] { return body(), std::optional<Order>(); };
+        else
+            run = std::move(body);
+    }
+
+    KeyEffect effect;
+    std::function<std::optional<Order>()> run;
+};
+
 // Shown in place of the hints until the next key.
 struct Message {
     std::string text;
@@ -89,10 +103,27 @@ public:
     // Shows the layout, and selects one of its sessions.
     void tile(config::SavedLayout layout);
     void start_creating(const std::string& profile, std::string folder);
+    // Closes the form, whose session has started.
+    void finish_creating();
 
     // Not for InPane, whose keys are the program's.
     std::optional<Order> press(vt::KeyEvent key, Deadline now = Clock::now());
-    void paste(std::string_view text);
+    void paste(std::string_view text, Deadline now = Clock::now());
+    // A sentence that began in a program may go on at the list.
+    void note_program_input(const vt::InputEvent& event, Deadline now = Clock::now());
+    // False if the click has unlocked the keys, and must do no more.
+    bool note_click();
+    // Does at once what the key means, since no sentence holds a click.
+    std::optional<Order> click(vt::KeyEvent key, Deadline now = Clock::now());
+    // When to call `note_pause`, if no input has come by then and none is unread.
+    Deadline pause_at() const { return m_pause_at; }
+    std::optional<Order> note_pause();
+    // The key that will act at the pause.
+    std::optional<vt::KeyEvent> waiting_key() const;
+    // Leaves the mode, and ignores keys until Esc. Whatever closes a mode without being asked to must call this.
+    void lock(std::string reason);
+    const std::optional<std::string>& lock_reason() const { return m_lock; }
+
     // The line that typing goes to; null if keys are commands.
     LineEditor* editor();
     // What the arrows scroll now, in help or in answer mode; null elsewhere.
@@ -107,32 +138,49 @@ private:
         AgentText subject;
         Deadline since;
         bool whole = false;
+
+        bool operator==(const Shown&) const = default;
+    };
+
+    struct WaitingKey {
+        vt::KeyEvent key;
+        // The index of the mode in which it was pressed.
+        std::size_t mode;
+        std::function<std::optional<Order>()> run;
     };
 
     void move_selection(int step);
 
+    // In model_input.cpp.
+    bool take_back();
+    bool is_escape_and_key(vt::KeyEvent key);
+    KeyMeaning refusal(std::string reason);
+
     // In model_keys.cpp.
-    std::optional<Order> browse(vt::KeyEvent key, Deadline now);
-    std::optional<Order> act_on_selected(Action action, Deadline now);
-    std::optional<Order> press_in(mode::Stranded&, vt::KeyEvent key);
-    std::optional<Order> press_in(mode::Help& help, vt::KeyEvent key);
-    std::optional<Order> press_in(mode::Confirming& question, vt::KeyEvent key, Deadline now);
-    std::optional<Order> press_in(mode::Picking& picking, vt::KeyEvent key);
-    std::optional<Order> press_in(mode::Creating& creating, vt::KeyEvent key);
-    std::optional<Order> press_in(mode::Searching& searching, vt::KeyEvent key);
-    std::optional<Order> press_in(mode::Typing& typing, vt::KeyEvent key);
+    KeyMeaning meaning_of(vt::KeyEvent key, Deadline now);
+    KeyMeaning meaning_in(mode::Browsing&, vt::KeyEvent key, Deadline now);
+    static KeyMeaning meaning_in(mode::InPane&, vt::KeyEvent key, Deadline now);
+    KeyMeaning meaning_in(mode::Help& help, vt::KeyEvent key, Deadline now);
+    KeyMeaning meaning_in(mode::Confirming& question, vt::KeyEvent key, Deadline now);
+    KeyMeaning meaning_in(mode::Picking& picking, vt::KeyEvent key, Deadline now);
+    KeyMeaning meaning_in(mode::Creating& creating, vt::KeyEvent key, Deadline now);
+    KeyMeaning meaning_in(mode::Searching& searching, vt::KeyEvent key, Deadline now);
+    KeyMeaning meaning_in(mode::Typing& typing, vt::KeyEvent key, Deadline now);
+    KeyMeaning leaving(KeyEffect effect);
+    std::optional<Order> act_on(Action action, const protocol::SessionInfo& session);
 
     // In model_answering.cpp.
+    KeyMeaning meaning_in(mode::Answering& current, vt::KeyEvent key, Deadline now);
+    KeyMeaning meaning_in_words(mode::Answering& current, vt::KeyEvent key, Deadline now);
     void follow_proposal();
     void start_answering(const protocol::SessionInfo& session);
-    bool may_answer(Deadline now);
-    std::optional<Order> enter_answer_mode();
-    std::optional<Order> answer(Action action, Deadline now);
-    std::optional<Order> allow(Action action);
-    std::optional<Order> send_answer(std::string operation, json::object arguments = {});
-    std::optional<Order> finish_if(bool complete);
-    std::optional<Order> press_in_answer_mode(vt::KeyEvent key, Deadline now);
-    std::optional<Order> press_in_words(vt::KeyEvent key, Deadline now);
+    std::optional<std::string> why_not_answer(Deadline now) const;
+    KeyMeaning for_shown_proposal(KeyMeaning meaning, Deadline now);
+    KeyMeaning enter_answer_mode();
+    KeyMeaning answer(Action action, Deadline now);
+    KeyMeaning allow(Action action);
+    Order send_answer(std::string operation, json::object arguments = {});
+    std::optional<Order> fill_in(const std::function<bool(AnswerSheet&)>& change);
 
     std::vector<protocol::SessionInfo> m_sessions;
     std::string m_selected;
@@ -141,6 +189,14 @@ private:
     // Once Enter has committed it.
     std::string m_sought;
     Shown m_shown;
+    // When each proposal was first listed, by its id.
+    std::map<std::string, Deadline> m_listed;
+    // The user has moved the selection since the last drawing.
+    bool m_moved = false;
+    TypingGuard m_guard;
+    Deadline m_pause_at = never;
+    std::optional<WaitingKey> m_waiting;
+    std::optional<std::string> m_lock;
 };
 
 } // namespace muntin::ui

@@ -1,7 +1,5 @@
 #include "base/format.hpp"
-#include "base/overloaded.hpp"
 #include "ui/dashboard/model.hpp"
-#include "ui/full_view.hpp"
 
 #include <algorithm>
 
@@ -34,27 +32,18 @@ bool Scroll::follow(std::optional<Action> action) {
     return true;
 }
 
-std::optional<Order> Model::press(vt::KeyEvent key, Deadline now) {
-    message.reset();
-    const Overloaded press_in_mode{[&](mode::Browsing&) { return browse(key, now); },
-                                   [](mode::InPane&) { return std::optional<Order>(); },
-                                   [&](mode::Answering&) { return press_in_answer_mode(key, now); },
-                                   [&](mode::Confirming& question) { return press_in(question, key, now); },
-                                   [&](auto& other) { return press_in(other, key); }};
-    return std::visit(press_in_mode, mode);
+KeyMeaning Model::meaning_of(vt::KeyEvent key, Deadline now) {
+    return std::visit([this, key, now](auto& current) { return this->meaning_in(current, key, now); }, mode);
 }
 
-void Model::paste(std::string_view text) {
-    if (auto* line = editor())
-        line->insert(text);
-    else
-        fail(formatted("nothing here takes a paste; {} opens the input line", keys.label(Action::input)));
+KeyMeaning Model::leaving(KeyEffect effect) {
+    return {effect, [this] { mode = mode::Browsing(); }};
 }
 
 LineEditor* Model::editor() {
     if (auto* answering = std::get_if<mode::Answering>(&mode); answering && answering->words)
         return &*answering->words;
-    if (auto* creating = std::get_if<mode::Creating>(&mode))
+    if (auto* creating = std::get_if<mode::Creating>(&mode); creating && !creating->form.starting)
         return &creating->form.fields.at(creating->form.current).editor;
     if (auto* searching = std::get_if<mode::Searching>(&mode))
         return &searching->text;
@@ -68,31 +57,30 @@ Scroll* Model::scroll() {
     return answering ? &answering->scroll : nullptr;
 }
 
-std::optional<Order> Model::browse(vt::KeyEvent key, Deadline now) {
+KeyMeaning Model::meaning_in(mode::Browsing&, vt::KeyEvent key, Deadline now) {
     constexpr int list_step = 2;
     if (const auto position = position_of(key)) {
-        if (*position < m_sessions.size() && group_of(m_sessions[*position]) != Group::proposals)
-            select(m_sessions[*position].id);
-        else
-            fail(formatted("there is no session at position {}", *position + 1));
-        return std::nullopt;
+        if (*position >= m_sessions.size() || group_of(m_sessions[*position]) == Group::proposals)
+            return refusal(formatted("there is no session at position {}", *position + 1));
+        return {KeyEffect::move,
+                [this, position] { move_selection(static_cast<int>(&m_sessions[*position] - selected())); }};
     }
     if (key.code == vt::key::escape)
-        m_sought.clear();
+        return {KeyEffect::view, [this] { m_sought.clear(); }};
     const auto action = keys.action_for(key, sought() ? Scope::search : Scope::list);
-    if (!action) {
-        if (keys.find(key, Scope::search))
-            fail(formatted("nothing is being searched for; {} starts a search", keys.label(Action::search)));
-        return std::nullopt;
-    }
+    if (!action && keys.find(key, Scope::search))
+        return refusal(formatted("nothing is being searched for; {} starts a search", keys.label(Action::search)));
+    if (!action)
+        return {KeyEffect::none, [] {}};
+    const auto effect = keys.binding(*action).effect;
     switch (*action) {
-    case Action::next: move_selection(1); break;
-    case Action::previous: move_selection(-1); break;
-    case Action::help: mode = mode::Help(); break;
-    case Action::narrower: list_adjustment = std::max(list_adjustment - list_step, -14); break;
-    case Action::wider: list_adjustment = std::min(list_adjustment + list_step, 40); break;
-    case Action::grid: tiling ? tiling.reset() : tile({"grid"}); break;
-    case Action::close_all: mode = mode::Confirming{*action}; break;
+    case Action::next: return {effect, [this] { move_selection(1); }};
+    case Action::previous: return {effect, [this] { move_selection(-1); }};
+    case Action::help: return {effect, [this] { mode = mode::Help(); }};
+    case Action::narrower: return {effect, [this] { list_adjustment = std::max(list_adjustment - list_step, -14); }};
+    case Action::wider: return {effect, [this] { list_adjustment = std::min(list_adjustment + list_step, 40); }};
+    case Action::grid: return {effect, [this] { tiling ? tiling.reset() : tile({"grid"}); }};
+    case Action::close_all: return {effect, [this] { mode = mode::Confirming{Action::close_all}; }};
     case Action::answer: return enter_answer_mode();
     case Action::allow:
     case Action::allow_for_session:
@@ -102,10 +90,19 @@ std::optional<Order> Model::browse(vt::KeyEvent key, Deadline now) {
     case Action::edit:
     case Action::reload:
     case Action::suspend:
-    case Action::quit: return Order{*action};
-    default: return act_on_selected(*action, now);
+    case Action::quit: return {effect, [action] { return Order{*action}; }};
+    default: break;
     }
-    return std::nullopt;
+    if (auto reason = why_not(*action))
+        return refusal(*std::move(reason));
+    return {effect, [this, action = *action, id = m_selected]() -> std::optional<Order> {
+                // The session may have changed while the key waited.
+                const auto reason = id == m_selected && selected() ? why_not(action) : "the session has gone";
+                if (!reason)
+                    return act_on(action, *selected());
+                fail(*reason);
+                return std::nullopt;
+            }};
 }
 
 std::optional<std::string> Model::why_not(Action action) const {
@@ -146,12 +143,7 @@ std::optional<std::string> Model::why_not(Action action) const {
     return std::nullopt;
 }
 
-std::optional<Order> Model::act_on_selected(Action action, Deadline now) {
-    if (auto reason = why_not(action)) {
-        fail(*std::move(reason));
-        return std::nullopt;
-    }
-    const auto& session = *selected();
+std::optional<Order> Model::act_on(Action action, const SessionInfo& session) {
     switch (action) {
     case Action::input: mode = mode::Typing{session}; break;
     case Action::compose: mode = mode::Typing{session}; return Order{action};
@@ -165,81 +157,89 @@ std::optional<Order> Model::act_on_selected(Action action, Deadline now) {
         [[fallthrough]];
     case Action::yolo:
     case Action::archive:
-    case Action::remove: mode = mode::Confirming{action, session, now}; break;
+    case Action::remove: mode = mode::Confirming{action, session}; break;
     default: return Order{action, session};
     }
     return std::nullopt;
 }
 
-std::optional<Order> Model::press_in(mode::Stranded&, vt::KeyEvent key) {
-    if (key == way_back || key.code == vt::key::escape)
-        mode = mode::Browsing();
-    return std::nullopt;
+KeyMeaning Model::meaning_in(mode::InPane&, vt::KeyEvent, Deadline) {
+    return {KeyEffect::text, [] {}};
 }
 
-std::optional<Order> Model::press_in(mode::Help& help, vt::KeyEvent key) {
-    if (!help.scroll || !help.scroll->follow(keys.action_for(key)))
-        mode = mode::Browsing();
-    return std::nullopt;
+KeyMeaning Model::meaning_in(mode::Help& help, vt::KeyEvent key, Deadline) {
+    if (auto scroll = help.scroll; scroll && scroll->follow(keys.action_for(key)))
+        return {KeyEffect::view, [&help, scroll] { help.scroll = scroll; }};
+    return leaving(KeyEffect::view);
 }
 
-std::optional<Order> Model::press_in(mode::Confirming& question, vt::KeyEvent key, Deadline now) {
-    const bool agrees = key == vt::KeyEvent{'y'} || key == vt::KeyEvent{'Y'};
-    // The same key asks for yolo and agrees to it, and one that bounces must not approve anything.
-    const bool loosens = question.action == Action::yolo && !question.session->yolo;
-    if (agrees && loosens && now < std::exchange(question.asked, now) + time_to_be_seen)
-        return std::nullopt;
-    const Order order{question.action, question.session};
-    mode = mode::Browsing();
-    return agrees ? std::optional(order) : std::nullopt;
+KeyMeaning Model::meaning_in(mode::Confirming& question, vt::KeyEvent key, Deadline) {
+    if (key != vt::KeyEvent{'y'} && key != vt::KeyEvent{'Y'})
+        return leaving(KeyEffect::view);
+    return {KeyEffect::act, [this, order = Order{question.action, question.session}] {
+                mode = mode::Browsing();
+                return order;
+            }};
 }
 
-std::optional<Order> Model::press_in(mode::Picking& picking, vt::KeyEvent key) {
-    std::optional<Order> order;
-    if (auto choice = picking.picker.press(key, keys))
-        order = {.action = picking.action, .choice = *std::move(choice)};
-    if (order || cancels(key))
-        mode = mode::Browsing();
-    return order;
-}
-
-std::optional<Order> Model::press_in(mode::Creating& creating, vt::KeyEvent key) {
+KeyMeaning Model::meaning_in(mode::Picking& picking, vt::KeyEvent key, Deadline) {
     if (cancels(key))
-        mode = mode::Browsing();
-    else if (creating.form.press(key))
-        return Order{.action = Action::create, .choice = creating.form.profile};
-    return std::nullopt;
+        return leaving(KeyEffect::view);
+    auto picker = picking.picker;
+    if (auto choice = picker.press(key, keys)) {
+        // A profile leads on to a form, and any other choice to an editor or to other panes.
+        return {picking.action == Action::create ? KeyEffect::text : KeyEffect::choose,
+                [this, order = Order{.action = picking.action, .choice = *std::move(choice)}] {
+                    mode = mode::Browsing();
+                    return order;
+                }};
+    }
+    // A key that leads to no name is a sign of a sentence, unless it moves in a list of one.
+    const auto action = keys.action_for(key);
+    const bool stray = picker == picking.picker && action != Action::next && action != Action::previous;
+    return {stray ? KeyEffect::none : KeyEffect::text, [&picking, picker] { picking.picker = picker; }};
 }
 
-std::optional<Order> Model::press_in(mode::Searching& searching, vt::KeyEvent key) {
-    if (key == enter_key || cancels(key)) {
-        m_sought = key == enter_key ? searching.text.text() : "";
-        mode = mode::Browsing();
-    } else {
-        searching.text.press(key);
-    }
-    return std::nullopt;
+KeyMeaning Model::meaning_in(mode::Creating& creating, vt::KeyEvent key, Deadline) {
+    return {KeyEffect::text, [this, &form = creating.form, key]() -> std::optional<Order> {
+                if (!cancels(key))
+                    return form.press(key) ? std::optional(Order{.action = Action::create, .choice = form.profile})
+                                           : std::nullopt;
+                const bool starting = form.starting;
+                mode = mode::Browsing();
+                return starting ? std::optional(Order{Action::cancel}) : std::nullopt;
+            }};
 }
 
-std::optional<Order> Model::press_in(mode::Typing& typing, vt::KeyEvent key) {
-    if (cancels(key)) {
-        if (!input.text().empty())
-            input.take();
-        mode = mode::Browsing();
-    } else if (key.code == vt::key::tab) {
-        if (std::none_of(m_sessions.begin(), m_sessions.end(), takes_prompts))
-            return std::nullopt;
-        do
-            move_selection(key.modifiers == vt::modifier::shift ? -1 : 1);
-        while (!takes_prompts(*selected()));
-        typing.session = *selected();
-    } else if (key == enter_key) {
-        if (!trimmed(input.text()).empty())
-            return Order{.action = Action::input, .session = typing.session, .choice = input.take()};
-    } else if (!input.press(key) && keys.action_for(key) == Action::compose) {
-        return Order{Action::compose};
-    }
-    return std::nullopt;
+KeyMeaning Model::meaning_in(mode::Searching& searching, vt::KeyEvent key, Deadline) {
+    if (key != enter_key && !cancels(key))
+        return {KeyEffect::text, [&searching, key] { searching.text.press(key); }};
+    return {KeyEffect::text, [this, &searching, key] {
+                m_sought = key == enter_key ? searching.text.text() : "";
+                mode = mode::Browsing();
+            }};
+}
+
+KeyMeaning Model::meaning_in(mode::Typing& typing, vt::KeyEvent key, Deadline) {
+    if (key == enter_key && !trimmed(input.text()).empty())
+        return {KeyEffect::send_prompt, [this, &typing] {
+                    return Order{.action = Action::input, .session = typing.session, .choice = input.take()};
+                }};
+    return {KeyEffect::text, [this, &typing, key]() -> std::optional<Order> {
+                if (cancels(key)) {
+                    if (!input.text().empty())
+                        input.take();
+                    mode = mode::Browsing();
+                } else if (key.code == vt::key::tab && std::ranges::any_of(m_sessions, takes_prompts)) {
+                    do
+                        move_selection(key.modifiers == vt::modifier::shift ? -1 : 1);
+                    while (!takes_prompts(*selected()));
+                    typing.session = *selected();
+                } else if (!input.press(key) && keys.action_for(key) == Action::compose) {
+                    return Order{Action::compose};
+                }
+                return std::nullopt;
+            }};
 }
 
 } // namespace muntin::ui

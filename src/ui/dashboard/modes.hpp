@@ -25,10 +25,6 @@ namespace mode {
 struct Browsing {};
 // Keys belong to the selected session's program.
 struct InPane {};
-// The program that had the keyboard has gone. The rest of what was being typed to it must not be taken for commands.
-struct Stranded {
-    std::string name;
-};
 struct Help {
     // Nothing while all of it fits.
     std::optional<Scroll> scroll;
@@ -36,7 +32,6 @@ struct Help {
 struct Confirming {
     Action action;
     std::optional<protocol::SessionInfo> session;
-    Deadline asked;
 };
 struct Picking {
     Action action;
@@ -63,7 +58,7 @@ struct Answering {
 };
 } // namespace mode
 
-using Mode = std::variant<mode::Browsing, mode::InPane, mode::Stranded, mode::Help, mode::Confirming, mode::Picking,
-                          mode::Creating, mode::Searching, mode::Typing, mode::Answering>;
+using Mode = std::variant<mode::Browsing, mode::InPane, mode::Help, mode::Confirming, mode::Picking, mode::Creating,
+                          mode::Searching, mode::Typing, mode::Answering>;
 
 } // namespace muntin::ui

@@ -60,11 +60,9 @@ void Mouse::turn_wheel(Point at, int lines) {
 
 void Mouse::press_at(Point at) {
     m_grip.reset();
-    // That may have been meant for the program too, so it does no more.
-    if (m_model.in<mode::Stranded>()) {
-        m_model.mode = mode::Browsing();
+    // A click that unlocks the keys may have been meant for a program that has gone, so it does no more.
+    if (!m_model.note_click())
         return;
-    }
     const auto& buttons = m_stage.buttons();
     const auto button =
         std::find_if(buttons.begin(), buttons.end(), [&](const Button& each) { return each.area.contains(at); });
@@ -123,7 +121,8 @@ void Mouse::release() {
         m_display.copy_to_clipboard(text);
         const auto lines = lines_of(text).size();
         m_model.message = {formatted("copied {} {}", lines, lines == 1 ? "line" : "lines")};
-    } else if (m_model.in<mode::Browsing>() || m_model.in<mode::InPane>()) {
+    } else if (!m_model.lock_reason() && (m_model.in<mode::Browsing>() || m_model.in<mode::InPane>())) {
+        m_model.mode = mode::Browsing();
         m_model.select(session->id);
         if (m_model.tab_of(*session) == Tab::screen && pane->viewer() && !m_model.why_not(Action::use_pane))
             m_model.mode = mode::InPane();

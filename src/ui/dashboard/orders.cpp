@@ -15,12 +15,12 @@ Orders::Then Orders::dispatch(const Order& order) {
     auto& errands = m_parts.errands;
     auto& editing = m_parts.editing;
     switch (order.action) {
-    case Action::create: return create(order.choice);
+    case Action::create: create(order.choice); break;
     case Action::layout: order.choice.empty() ? errands.offer_layouts() : errands.lay_out(order.choice); break;
     case Action::split:
     case Action::use_pane:
     case Action::hand_off: open(order.action, *order.session); break;
-    case Action::cancel:
+    case Action::cancel: order.session ? errands.end(order.action, *order.session) : errands.cancel_start(); break;
     case Action::archive:
     case Action::remove: errands.end(order.action, *order.session); break;
     case Action::resume: errands.resume(*order.session); break;
@@ -47,14 +47,11 @@ Orders::Then Orders::dispatch(const Order& order) {
     return Then::go_on;
 }
 
-Orders::Then Orders::create(const std::string& profile) {
-    if (const auto* creating = std::get_if<mode::Creating>(&m_parts.model.mode)) {
-        m_parts.errands.create(creating->form, m_parts.stage.arrangement().pane_size, m_parts.stage.palette(),
-                               m_on_started);
-        return Then::hold;
-    }
-    profile.empty() ? m_parts.errands.offer_profiles() : m_parts.errands.offer_form(profile);
-    return Then::go_on;
+void Orders::create(const std::string& profile) {
+    if (const auto* creating = std::get_if<mode::Creating>(&m_parts.model.mode))
+        m_parts.errands.create(creating->form, m_parts.stage.arrangement().pane_size, m_parts.stage.palette());
+    else
+        profile.empty() ? m_parts.errands.offer_profiles() : m_parts.errands.offer_form(profile);
 }
 
 void Orders::open(Action action, const protocol::SessionInfo& session) {

@@ -21,16 +21,13 @@ public:
     // What becomes of the keys that were typed ahead.
     enum class Then {
         go_on,
-        // They are meant for a session that is being started.
-        hold,
         // They were meant for a program that has had the terminal meanwhile.
         drop,
         quit,
         close_all,
     };
 
-    // `on_started` is called when the start of a session has worked or failed.
-    Orders(Parts parts, Callback on_started) : m_parts(parts), m_on_started(std::move(on_started)) {}
+    explicit Orders(Parts parts) : m_parts(parts) {}
 
     // It is known by now that we are in no multiplexer.
     bool plain_terminal = false;
@@ -40,12 +37,11 @@ public:
 
 private:
     Then dispatch(const Order& order);
-    Then create(const std::string& profile);
+    void create(const std::string& profile);
     void open(Action action, const protocol::SessionInfo& session);
     void move_in_pane(Action action);
 
     Parts m_parts;
-    Callback m_on_started;
 };
 
 } // namespace muntin::ui

@@ -22,6 +22,8 @@ public:
     int current() const { return m_current; }
     const std::string& typed() const { return m_typed; }
 
+    bool operator==(const Picker& other) const { return m_typed == other.m_typed && m_current == other.m_current; }
+
     // The name, if the key chose one.
     std::optional<std::string> press(vt::KeyEvent key, const KeyTable& keys);
 

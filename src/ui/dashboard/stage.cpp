@@ -117,7 +117,7 @@ SessionPane& Stage::open_pane(const protocol::SessionInfo& session, Size size) {
         auto* pane = pane_of(id);
         const bool reopens = remote && pane && pane->viewer() && !pane->viewer()->ending();
         if (pane == m_pane_with_keys && m_model.in<mode::InPane>() && !reopens)
-            m_model.mode = mode::Stranded{name};
+            m_model.lock(name + " has gone");
         m_on_change();
     };
     const Viewer::Handlers handlers{[this] { present(); }, {}, on_notice, on_input_dropped, on_end, m_on_change};

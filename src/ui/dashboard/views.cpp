@@ -127,7 +127,7 @@ Role role_of(const SessionInfo& session) {
     return session.live() && session.state != State::unreachable ? Role::live : Role::ended;
 }
 
-Drawn draw_dashboard(Chrome& chrome, Model& model, const Arrangement& arrangement) {
+Drawn draw_dashboard(Chrome& chrome, Model& model, const Arrangement& arrangement, Deadline now) {
     chrome.begin(arrangement.size);
     draw_header(chrome, model, arrangement.header);
     draw_session_list(chrome, model, arrangement);
@@ -151,7 +151,7 @@ Drawn draw_dashboard(Chrome& chrome, Model& model, const Arrangement& arrangemen
     drawn.cursor = draw_input_line(chrome, model, hints);
     draw_popup(chrome, model, arrangement.size, drawn);
 
-    model.note_shown(drawn.strip.proposal, drawn.strip.whole);
+    model.note_shown(drawn.strip.proposal, drawn.strip.whole, now);
     if (auto* answering = std::get_if<mode::Answering>(&model.mode))
         answering->scroll = drawn.strip.scroll;
     if (auto* help = std::get_if<mode::Help>(&model.mode)) {

@@ -22,7 +22,7 @@ struct Drawn {
 };
 
 // Draws all but the insides of the tiles that have a session, and tells the model what the user can now see.
-Drawn draw_dashboard(Chrome& chrome, Model& model, const Arrangement& arrangement);
+Drawn draw_dashboard(Chrome& chrome, Model& model, const Arrangement& arrangement, Deadline now = Clock::now());
 
 // Parts of that, each in the file of its name.
 void draw_session_list(Chrome& chrome, const Model& model, const Arrangement& arrangement);

@@ -75,6 +75,11 @@ Duration ScalingStep::time_keys(std::string_view keys, const std::string& awaite
     return m_stage.display().time_until_shown(awaited, [&] { m_stage.display().type(keys); });
 }
 
+Duration ScalingStep::time_lone_key(std::string_view key, const std::string& awaited) {
+    pause_for(ui::typing_pause);
+    return time_keys(key, awaited) - ui::typing_pause;
+}
+
 void ScalingStep::order_agent(const json::object& order) const {
     std::ofstream(m_stage.scratch().path() / "api.orders") << protocol::json_text(order) << '\n';
 }

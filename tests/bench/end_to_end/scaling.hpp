@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bench/end_to_end/ways.hpp"
+#include "ui/dashboard/typing_guard.hpp"
 
 namespace muntin::bench {
 
@@ -40,6 +41,8 @@ public:
     // Starts another dashboard with that session selected, and waits until it shows `text`.
     Duration open_dashboard(const std::string& session, const std::string& text);
     Duration time_keys(std::string_view keys, const std::string& awaited);
+    // For a key that must stand alone. The fixed pause that it waits out is not counted.
+    Duration time_lone_key(std::string_view key, const std::string& awaited);
     void order_agent(const json::object& order) const;
     void await_agent(const std::string& state) const;
 

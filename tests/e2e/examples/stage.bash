@@ -88,7 +88,7 @@ stray_pane() {
 # The reader, who leaves whatever has taken over the terminal.
 leave_screen() {
     until_so prints -icanon stty -a <"$(tmux display -p -t %0 '#{pane_tty}')"
-    while tmux send-keys -t %0 C-q && sleep 0.1 && tmux send-keys -t %0 q; do sleep 0.1; done
+    while tmux send-keys -t %0 C-q && sleep 0.1 && tmux send-keys -t %0 q; do sleep 0.6; done
 }
 
 allow_request() {

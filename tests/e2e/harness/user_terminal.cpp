@@ -1,12 +1,19 @@
 #include "e2e/harness/user_terminal.hpp"
 
 #include "base/format.hpp"
+#include "base/task.hpp"
+#include "ui/dashboard/typing_guard.hpp"
 #include "vt/line_text.hpp"
 
 #include <fcntl.h>
+#include <sys/ioctl.h>
 #include <termios.h>
 
 namespace muntin::test {
+
+void pause_typing() {
+    Condition().wait(after(ui::typing_pause * 3 / 2));
+}
 
 UserTerminal::UserTerminal(const World& world, const Words& command, Size size)
     : m_emulator(size, {.history_lines = 100000}) {
@@ -22,11 +29,24 @@ UserTerminal::UserTerminal(const World& world, const Words& command, Size size)
     m_process.emplace(Launch{command, world.environment, world.scratch.path(), terminal, terminal, terminal, true});
 }
 
+void UserTerminal::press_apart(std::initializer_list<std::string_view> pieces) {
+    for (const auto piece : pieces) {
+        // The pause counts from when the program has read the keys before it, which a busy machine delays.
+        eventually([this] {
+            int unread = 0;
+            ::ioctl(m_slave.number(), FIONREAD, &unread);
+            return unread == 0;
+        });
+        pause_typing();
+        press(piece);
+    }
+}
+
 bool UserTerminal::answer_until(std::string_view bytes, const std::function<bool()>& holds) {
     constexpr std::string_view too_soon = "only just appeared";
     constexpr std::string_view unbound_key = "\x1b[24~";
     for (;;) {
-        press(bytes);
+        press_apart({bytes});
         if (!await([&] { return holds() || contains(text(), too_soon); }))
             return false;
         if (!contains(text(), too_soon))

@@ -10,12 +10,17 @@ namespace muntin::test {
 inline constexpr std::string_view ctrl_q = "\x11";
 inline constexpr std::string_view right_arrow = "\x1b[C";
 
+// Long enough for the dashboard to take the next key as deliberate.
+void pause_typing();
+
 // A bare pseudo-terminal with a command on it, and an emulator that shows its output and answers its queries.
 class UserTerminal {
 public:
     UserTerminal(const World& world, const Words& command, Size size = {152, 44});
 
     void press(std::string_view bytes) { m_master->write(bytes); }
+    // Presses each piece after a pause, as a person does with the dashboard's keys that must stand alone.
+    void press_apart(std::initializer_list<std::string_view> pieces);
     // For an answer in the dashboard: presses again each time that it is turned away for coming too soon.
     bool answer_until(std::string_view bytes, const std::function<bool()>& holds);
     // The bytes of a click on the last place where this text stands.

@@ -36,15 +36,19 @@ TEST_CASE("an answer counts only once its proposal, and the end of its subject, 
     model.set_sessions({asking("api", proposal)});
     const Deadline start;
     model.note_shown(&proposal, false, start);
-    CHECK_FALSE(model.press({'d'}, start + 299ms));
-    CHECK(model.press({'d'}, start + 300ms));
+    const auto answers = [&](char32_t key, Duration time) {
+        model.press({key}, start + time);
+        return model.note_pause().has_value();
+    };
+    CHECK_FALSE(answers('d', 299ms));
+    CHECK(answers('d', 300ms));
     model.note_shown(&proposal, true, start + 1000ms);
-    CHECK_FALSE(model.press({'a'}, start + 1299ms));
+    CHECK_FALSE(answers('a', 1299ms));
     model.note_shown(&proposal, true, start + 1299ms);
-    CHECK(model.press({'a'}, start + 1300ms));
+    CHECK(answers('a', 1300ms));
     model.note_shown(nullptr, false, start + 2000ms);
     model.note_shown(&proposal, true, start + 3000ms);
-    CHECK_FALSE(model.press({'a'}, start + 3001ms));
+    CHECK_FALSE(answers('a', 3001ms));
 }
 
 TEST_CASE_FIXTURE(DrawnModel,
@@ -98,6 +102,7 @@ TEST_CASE_FIXTURE(DrawnModel,
     type(" ");
     CHECK(model.selected()->name == "db");
     show({asking("db", {.id = "p3", .kind = "login"})});
+    press({vt::key::escape});
     CHECK(type(" ").value().action == Action::use_pane);
 }
 

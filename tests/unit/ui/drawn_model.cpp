@@ -53,14 +53,41 @@ std::optional<ui::Order> DrawnModel::type(std::string_view text) {
     return order;
 }
 
-std::optional<ui::Order> DrawnModel::press(vt::KeyEvent key, Duration after_drawing) {
-    auto order = model.press(key, after(after_drawing));
-    screen();
-    return order;
+std::optional<ui::Order> DrawnModel::press(vt::KeyEvent key) {
+    wait();
+    const auto before = orders.size();
+    strike(key);
+    wait();
+    return orders.size() > before ? std::optional(orders.back()) : std::nullopt;
+}
+
+void DrawnModel::strike(std::string_view text, Duration gap) {
+    for (const auto key : vt::keys_for_text(text))
+        strike(key, gap);
+}
+
+void DrawnModel::strike(vt::KeyEvent key, Duration gap) {
+    wait(gap);
+    take(model.press(key, now));
+}
+
+void DrawnModel::wait(Duration time) {
+    const auto end = now + time;
+    if (model.pause_at() <= end) {
+        now = model.pause_at();
+        take(model.note_pause());
+    }
+    now = end;
+}
+
+void DrawnModel::take(std::optional<ui::Order> order) {
+    if (order)
+        orders.push_back(*std::move(order));
+    draw_dashboard(m_chrome, model, arrange(model, size), now);
 }
 
 std::string DrawnModel::screen() {
-    draw_dashboard(m_chrome, model, arrange(model, size));
+    take(std::nullopt);
     return vt::to_text(m_chrome.finish({}), vt::Markup::plain, vt::Wrapping::keep_rows);
 }
 

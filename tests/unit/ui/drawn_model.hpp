@@ -15,20 +15,29 @@ protocol::Proposal command(const std::string& id, const std::string& subject);
 protocol::Question question(const std::string& text, const std::vector<std::string>& labels, bool multi_select = false);
 protocol::Proposal questions(const std::string& id, std::vector<protocol::Question> all);
 
-// A model that is drawn after each change, as the dashboard's is, but with no terminal.
+// A model that is drawn after each change, as the dashboard's is, but with no terminal and a clock of its own.
 class DrawnModel {
 public:
     ui::Model model;
     Size size{80, 24};
+    Deadline now;
+    // All that keys have asked for.
+    std::vector<ui::Order> orders;
 
     void show(std::vector<protocol::SessionInfo> sessions);
-    // Presses the keys long after anything was drawn, and returns the last one's order.
+    // Each key stands alone, with a second before and after it. These return the last key's order.
     std::optional<ui::Order> type(std::string_view text);
-    std::optional<ui::Order> press(vt::KeyEvent key, Duration after_drawing = std::chrono::hours(1));
+    std::optional<ui::Order> press(vt::KeyEvent key);
+    // These press each key after the gap, and do not wait after the last.
+    void strike(std::string_view text, Duration gap = std::chrono::milliseconds(100));
+    void strike(vt::KeyEvent key, Duration gap = std::chrono::milliseconds(100));
+    void wait(Duration time = std::chrono::seconds(1));
     std::string screen();
     std::string message() const { return model.message.value_or(ui::Message()).text; }
 
 private:
+    void take(std::optional<ui::Order> order);
+
     ui::Chrome m_chrome;
 };
 

@@ -10,9 +10,7 @@ using protocol::State;
 
 namespace {
 
-struct WithThree {
-    Model model;
-
+struct WithThree : DrawnModel {
     WithThree() { model.set_sessions({session("a"), session("b"), session("c")}); }
     std::string selected() const { return model.selected()->name; }
 };
@@ -20,12 +18,12 @@ struct WithThree {
 } // namespace
 
 TEST_CASE_FIXTURE(WithThree, "movement wraps, and a digit goes to a position") {
-    model.press({'k'});
+    press({'k'});
     CHECK(selected() == "c");
-    model.press({vt::key::tab});
+    press({vt::key::tab});
     CHECK(selected() == "a");
-    model.press({'2'});
-    model.press({'9'});
+    press({'2'});
+    press({'9'});
     CHECK(selected() == "b");
 }
 
@@ -41,33 +39,32 @@ TEST_CASE_FIXTURE(WithThree, "when a pane's session goes, keys do nothing until 
     model.mode = mode::InPane();
     model.set_sessions({session("b"), session("c")});
     for (const char32_t key : std::u32string(U"so that jXyq"))
-        CHECK_FALSE(model.press({key}));
-    CHECK_FALSE(model.press({vt::key::enter}));
+        CHECK_FALSE(press({key}));
+    CHECK_FALSE(press({vt::key::enter}));
     CHECK(selected() == "b");
-    model.press({vt::key::escape});
-    CHECK(model.in<mode::Browsing>());
+    press({vt::key::escape});
+    CHECK(press({'q'}));
 }
 
 TEST_CASE_FIXTURE(WithThree, "a confirmation applies to the session that it named, and only y confirms") {
-    CHECK_FALSE(model.press({'X'}));
-    CHECK_FALSE(model.press({vt::key::enter}));
-    model.press({'X'});
+    CHECK_FALSE(press({'X'}));
+    CHECK_FALSE(press({vt::key::enter}));
+    press({'X'});
     model.set_sessions({session("b"), session("c")});
-    const auto order = model.press({'y'});
+    const auto order = press({'y'});
     REQUIRE(order);
     CHECK(order->action == Action::remove);
     CHECK(order->session->name == "a");
 }
 
-TEST_CASE("a key that does not apply says why") {
-    Model model;
-    CHECK_FALSE(model.press({'v'}));
+TEST_CASE_FIXTURE(DrawnModel, "a key that does not apply says why") {
+    CHECK_FALSE(press({'v'}));
     CHECK(model.message->text == "there is no session yet; n starts one");
     model.set_sessions({session("a", State::exited)});
-    CHECK_FALSE(model.press({'v'}));
+    CHECK_FALSE(press({'v'}));
     CHECK(model.message->text == "a has ended, so there is nothing to open");
     for (const char32_t key : std::u32string_view(U"fceias dN5")) {
-        CHECK_FALSE(model.press({key}));
+        CHECK_FALSE(press({key}));
         CHECK(model.message.value().error);
     }
 }

@@ -26,7 +26,7 @@ std::string long_log(const std::string& glyph) {
 }
 
 Duration time_opening(Stage& stage, const std::string& glyph) {
-    stage.display().type("\x11q");
+    stage.display().type("\x11\x03");
     pause_for(100ms);
     const auto start = Clock::now();
     stage.show({"muntin", "--multiplexer", "none", "dashboard"}, dashboard_size);

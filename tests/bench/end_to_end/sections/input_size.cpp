@@ -98,7 +98,9 @@ void time_pastes(ScalingStep& step, unsigned seed, std::size_t bytes) {
     step.time_in_dashboard(label, [&] {
         await_turn();
         step.open_dashboard("api", "mock>");
-        return step.time_keys("e" + as_paste(text) + '\r', "Thinking");
+        step.time_keys("e", "send");
+        pause_for(ui::typing_pause);
+        return step.time_keys(as_paste(text) + '\r', "Thinking");
     });
 
     const std::string larger = prose(seed, 10 * bytes);

@@ -60,6 +60,7 @@ void time_driving(ScalingStep& step) {
     step.time_in_dashboard("`send`; the input line", [&] {
         await_turn();
         step.time_keys("eGo on", "on");
+        pause_for(ui::typing_pause);
         const auto elapsed = step.time_keys("\r", "Thinking");
         step.time_keys("\x1b", "\x1b");
         return elapsed;
@@ -77,7 +78,7 @@ void time_driving(ScalingStep& step) {
     step.time_in_dashboard("`withdraw`; `u`", [&] {
         hold();
         pause_for(list_rest);
-        const auto elapsed = step.time_keys("u", later);
+        const auto elapsed = step.time_lone_key("u", later);
         step.time_keys("\x1b", "\x1b");
         return elapsed;
     });
@@ -92,7 +93,7 @@ void time_driving(ScalingStep& step) {
     step.time("`proposals`; a new one showing", {"proposals", {}, "make all"});
     step.time_in_dashboard("`approve`; `a`", [&] {
         ask();
-        const auto elapsed = step.time_keys("a", "mock>");
+        const auto elapsed = step.time_lone_key("a", "mock>");
         await_turn();
         return elapsed;
     });
@@ -142,7 +143,7 @@ void time_automation(ScalingStep& step) {
 Duration time_start(ScalingStep& step, std::string_view keys) {
     const std::string glyph = fresh_glyph();
     step.stage().scratch().write("glyph", glyph);
-    return step.time_keys(keys, glyph);
+    return step.time_lone_key(keys, glyph);
 }
 
 void time_forking(ScalingStep& step) {
@@ -179,7 +180,7 @@ void time_adopting(ScalingStep& step, const test::TmuxServer& tmux) {
         stage.hide();
         stage.show({"muntin", "--from", "%0", "dashboard", "--focus", "%0"}, dashboard_size);
         stage.display().time_until_shown("adopt", [] {});
-        return step.time_keys("A", "now");
+        return step.time_lone_key("A", "now");
     });
     release();
 }
@@ -192,7 +193,7 @@ void time_layouts(ScalingStep& step, const test::TmuxServer& tmux) {
     step.time_in_dashboard(label, [&] {
         step.open_dashboard("api", "mock>");
         step.time_keys("L", "sessions");
-        return step.time_keys("\r", "mock>");
+        return step.time_lone_key("\r", "mock>");
     });
     step.time_command(label, {"--config", "layout.json", "--from", "%0", "layout", "two"}, [&] {
         tmux.run({"kill-window", "-a", "-t", "%0"});

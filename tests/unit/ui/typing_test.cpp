@@ -1,0 +1,281 @@
+#include "base/format.hpp"
+#include "ui/full_view.hpp"
+#include "unit/ui/drawn_model.hpp"
+#include "vt/key_names.hpp"
+
+#include <random>
+
+using namespace muntin;
+using namespace muntin::ui;
+using namespace muntin::test;
+using namespace std::chrono_literals;
+using protocol::SessionInfo;
+using protocol::State;
+
+namespace {
+
+constexpr vt::KeyEvent escape{vt::key::escape};
+
+// Every key has something to act on.
+std::vector<SessionInfo> busy_fleet() {
+    auto api = asking("api", command("p1", "rm -rf build"));
+    api.held_prompts = 1;
+    return {api,
+            asking("web", questions("p2", {question("Which store?", {"Postgres", "SQLite"})})),
+            asking("db",
+                   questions("p3", {question("Which checks?", {"Lint", "Types"}, true), question("Where?", {"Here"})})),
+            asking("login", {.id = "p4", .kind = "login"}),
+            agent("docs", State::busy),
+            session("later", State::queued),
+            session("old", State::exited)};
+}
+
+// It also does what the dashboard does with the orders that lead to another mode.
+struct Desk : DrawnModel {
+    std::vector<std::string> harm;
+    // The user has opened the input line on purpose, and is still in it.
+    bool prompting = false;
+
+    Desk() { start_over(); }
+
+    void start_over() {
+        model = {};
+        orders.clear();
+        harm.clear();
+        prompting = false;
+        show(busy_fleet());
+        wait();
+    }
+
+    void hit(vt::KeyEvent key, Duration gap) {
+        wait(gap);
+        follow_orders();
+        if (model.in<mode::InPane>()) {
+            model.note_program_input(key, now);
+            if (key == way_back)
+                model.mode = mode::Browsing();
+        } else {
+            strike(key, 0s);
+        }
+        follow_orders();
+    }
+
+    void follow_orders() {
+        for (const auto& order : std::exchange(orders, {})) {
+            const bool listing = order.action == Action::create || order.action == Action::layout;
+            if (listing && order.choice.empty())
+                model.mode = mode::Picking{order.action, Picker({{"claude"}, {"opencode"}, {"shell"}})};
+            else if (order.action == Action::create && !model.in<mode::Creating>())
+                model.start_creating(order.choice, "~");
+            else if (!listing && !is_harmless(order))
+                harm.push_back(formatted("{} {}", model.keys.binding(order.action).name, order.choice));
+        }
+        prompting &= model.in<mode::Typing>();
+    }
+
+    bool is_harmless(const Order& order) const {
+        return order.action == Action::next_match || order.action == Action::previous_match ||
+               (order.action == Action::cancel && !order.session) || (order.action == Action::input && prompting);
+    }
+
+    void change_selected(const std::function<void(SessionInfo&)>& change) {
+        auto sessions = model.sessions();
+        if (!sessions.empty())
+            change(sessions.at(model.selected() - model.sessions().data()));
+        std::erase_if(sessions, [](const auto& each) { return each.id.empty(); });
+        show(sessions);
+    }
+};
+
+using Step = std::pair<std::string, std::function<void(Desk&)>>;
+
+std::vector<Step> openings() {
+    std::vector<Step> steps;
+    for (const std::string keys : {"",    "2",  "5",   "6", "7", "?", "n", "n\r", "n\r\r", "L",    " ", "2 ", "3 ",
+                                   "3 1", " e", "2 e", "x", "X", "y", "Q", "e",   "/",     "/a\r", "t", "g"})
+        steps.emplace_back("after '" + keys + "'", [keys](Desk& desk) {
+            for (const auto key : vt::keys_for_text(keys))
+                desk.hit(key, 1s);
+            desk.prompting = keys == "e";
+        });
+    steps.emplace_back("in a program", [](Desk& desk) { desk.model.mode = mode::InPane(); });
+    steps.emplace_back("locked", [](Desk& desk) { desk.model.lock("api has gone"); });
+    return steps;
+}
+
+std::vector<Step> endings() {
+    return {
+        {"nothing", [](Desk&) {}},
+        {"Esc", [](Desk& desk) { desk.hit(escape, 30ms); }},
+        {"Enter", [](Desk& desk) { desk.hit({vt::key::enter}, 30ms); }},
+        {"Ctrl-Q", [](Desk& desk) { desk.hit(way_back, 30ms); }},
+        {"a paste", [](Desk& desk) { desk.model.paste("add\r", desk.now); }},
+        {"a click on the list",
+         [](Desk& desk) {
+             if (desk.model.note_click() && desk.model.in<mode::InPane>())
+                 desk.model.mode = mode::Browsing();
+         }},
+        {"the program's end", [](Desk& desk) { desk.change_selected([](auto& each) { each.state = State::exited; }); }},
+        {"the proposal's end", [](Desk& desk) { desk.change_selected([](auto& each) { each.dialog.reset(); }); }},
+        {"another proposal",
+         [](Desk& desk) { desk.change_selected([](auto& each) { each.dialog = command("p9", "git push -f"); }); }},
+        {"a removal", [](Desk& desk) { desk.change_selected([](auto& each) { each.id.clear(); }); }},
+        {"the end of set-up",
+         [](Desk& desk) {
+             if (desk.model.in<mode::Creating>())
+                 desk.model.finish_creating();
+         }},
+        {"a new runtime", [](Desk& desk) {
+             desk.show({});
+             desk.show(busy_fleet());
+         }}};
+}
+
+// Between them they begin with every key that has a meaning.
+constexpr std::string_view words =
+    "add a say so do deny it is yes y Yes no now next explain every keep just jak k ok quit q Quit very v run retry "
+    "fix "
+    "cancel undo use please take get xylem Xy Also Rerun Look Now 1 2 3 42 /usr ? <b> éa ja да 日本語 señal";
+
+// Two words or more, with slips that Backspace mends, and often an Enter at the end.
+std::string sentence(std::mt19937& random) {
+    const auto all = split(words, ' ');
+    std::string text(all[random() % all.size()]);
+    for (auto count = 1 + random() % 3; count > 0; --count)
+        text += formatted("{} {}", random() % 8 == 0 ? "s\x7f" : "", all[random() % all.size()]);
+    return random() % 3 == 0 ? text : text + '\r';
+}
+
+} // namespace
+
+TEST_CASE_FIXTURE(Desk, "a sentence does no harm in any mode, however that mode ends in the middle of it") {
+    std::mt19937 random(13);
+    size = {60, 14};
+    for (const auto& opening : openings()) {
+        for (const auto& ending : endings()) {
+            for (int round = 0; round < 12; ++round) {
+                start_over();
+                opening.second(*this);
+                wait();
+                const auto text = sentence(random);
+                const auto keys = vt::keys_for_text(text);
+                const auto cut = 1 + random() % (keys.size() - 1);
+                // With no gap, the keys are those that a stalled dashboard gets in one read.
+                const int slowness = round == 0 ? 0 : 1;
+                for (std::size_t index = 0; index < keys.size(); ++index) {
+                    if (index == cut)
+                        ending.second(*this);
+                    hit(keys[index], slowness * std::chrono::milliseconds(30 + random() % 271));
+                }
+                wait();
+                follow_orders();
+                INFO(opening.first, ", '", printable(text), "' with ", ending.first, " before key ", cut);
+                CHECK(join(harm, ", ") == "");
+            }
+        }
+    }
+}
+
+TEST_CASE_FIXTURE(Desk, "an answer is shown as taken at once, and is sent after 400 ms") {
+    strike("a");
+    CHECK(contains(screen(), "[a] taken"));
+    wait(399ms);
+    CHECK(orders.empty());
+    wait(1ms);
+    CHECK(orders.at(0).choice == "approve");
+    CHECK_FALSE(contains(screen(), "taken"));
+}
+
+TEST_CASE_FIXTURE(Desk, "quick moves may lead to an answer, but not for a proposal that has only just come") {
+    show({agent("a"), agent("b"), agent("c"), asking("d", command("p1", "make"))});
+    wait();
+    strike("jjja", 30ms);
+    wait();
+    REQUIRE(orders.size() == 1);
+    CHECK(orders[0].session->name == "d");
+
+    show({agent("a"), agent("b"), asking("c", command("p2", "make")), agent("d")});
+    strike("ka", 30ms);
+    wait();
+    CHECK(orders.size() == 1);
+    CHECK(contains(message(), "only just appeared"));
+}
+
+TEST_CASE_FIXTURE(Desk, "a key that waits acts on nothing but what was on screen when it was pressed") {
+    strike("a");
+    SUBCASE("another proposal") {
+        change_selected([](auto& each) { each.dialog = command("p9", "rm -rf build"); });
+    }
+    SUBCASE("another subject") {
+        change_selected([](auto& each) { each.dialog = command("p1", "rm -rf /"); });
+    }
+    SUBCASE("another session") {
+        change_selected([](auto& each) { each.id.clear(); });
+    }
+    SUBCASE("an arrow") {
+        strike(vt::KeyEvent{vt::key::down});
+    }
+    SUBCASE("Esc") {
+        strike(escape);
+    }
+    wait();
+    CHECK(orders.empty());
+    CHECK_FALSE(message().empty());
+}
+
+TEST_CASE_FIXTURE(Desk, "an interrupt that waits does not pass to the session that takes its place") {
+    strike("5i");
+    change_selected([](auto& each) { each.id = "another run"; });
+    wait();
+    CHECK(orders.empty());
+}
+
+TEST_CASE_FIXTURE(Desk, "e and / take text at once, and only an Enter in the same run as e is asked for again") {
+    strike("/needle\r");
+    CHECK(model.sought() == "needle");
+    wait();
+    strike("ego on\r");
+    CHECK(orders.empty());
+    CHECK(contains(screen(), "press Enter again"));
+    type("\r");
+    CHECK(orders.at(0).choice == "go on");
+    strike("and on\r");
+    CHECK(orders.at(1).choice == "and on");
+
+    type("\x1b"
+         "e");
+    strike("stop\r");
+    CHECK(orders.at(2).choice == "stop");
+}
+
+TEST_CASE_FIXTURE(Desk, "after a run of typing, or a mode that closed unasked, keys do nothing until Esc") {
+    SUBCASE("typing") {
+        strike("ok");
+    }
+    SUBCASE("a proposal that goes") {
+        type(" ");
+        change_selected([](auto& each) { each.dialog = command("p9", "make"); });
+    }
+    SUBCASE("a form that closes while it is typed at") {
+        model.start_creating("shell", "~");
+        type("\rw");
+        model.finish_creating();
+    }
+    CHECK(contains(screen(), "keys do nothing until Esc"));
+    CHECK_FALSE(type("a"));
+    CHECK(type("\x1b"
+               "a"));
+}
+
+TEST_CASE_FIXTURE(Desk, "Esc and a key that arrive as one Alt key leave the line, and answer nothing") {
+    const auto alt = [](char32_t code) { return vt::KeyEvent{code, vt::modifier::alt}; };
+    type("e");
+    CHECK(press(alt('n')).value().action == Action::create);
+    type("eone two");
+    press(alt('b'));
+    CHECK(model.input.cursor() == 4);
+    model.input.clear();
+    CHECK_FALSE(press(alt('d')));
+    CHECK(model.in<mode::Browsing>());
+    CHECK(contains(message(), "press d again"));
+}
