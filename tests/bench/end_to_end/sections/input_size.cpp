@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "bench/end_to_end/scaling.hpp"
 #include "bench/end_to_end/sections.hpp"
+#include "bench/end_to_end/waiting.hpp"
 #include "bench/payloads.hpp"
 
 #include <algorithm>
