@@ -53,6 +53,14 @@ struct OpeningArguments {
     Pattern blank;
 };
 
+// A file or folder in a project that the agent may run things from as it starts.
+struct StartUpFile {
+    std::string path;
+    // For a file of settings, either the keys that run nothing or the only keys that do.
+    std::optional<Pattern> harmless;
+    std::optional<Pattern> harmful;
+};
+
 // What one rule file says about a coding agent.
 struct Agent {
     // The file's name without ".json".
@@ -93,6 +101,7 @@ struct Agent {
 
     // Where it keeps what it may do without asking: under "~/", or from the workspace.
     std::vector<std::string> settings_files;
+    std::vector<StartUpFile> start_up_files;
     // Shell patterns for its instruction files and agent definitions: under "~/", or from the project.
     std::vector<std::string> documents;
     // The code for its hooks and transcripts. Never null.

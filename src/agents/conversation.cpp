@@ -1,17 +1,14 @@
 #include "agents/conversation.hpp"
 
-#include "agents/vendor.hpp"
+#include "agents/stored_rows.hpp"
 #include "base/error.hpp"
 #include "base/format.hpp"
 
 #include <algorithm>
-#include <set>
 
 namespace muntin::agents {
 namespace {
 
-// The rows of one message, and the facts about it, lie closer together than this.
-constexpr std::size_t nearby_bytes = 2 << 20;
 constexpr std::size_t largest_transcript = 64 << 20;
 
 } // namespace
@@ -123,26 +120,6 @@ std::optional<Entry> last_entry(const Agent& agent, const Conversation& conversa
     };
     agent.vendor->walk_back(conversation, walk);
     return last;
-}
-
-std::optional<AgentText> stored_command(const Agent& agent, const Conversation& conversation, const AgentText& shown) {
-    const auto wanted = squeezed(shown.unescaped());
-    std::set<std::string> fitting;
-    Walk walk{.bytes_left = nearby_bytes};
-    walk.take = [&](const Message& message) {
-        // A call from before the last result may be an earlier command, with this one still to be stored.
-        const auto is_past = [](const Entry& entry) {
-            return entry.kind == Entry::Kind::prompt || entry.kind == Entry::Kind::tool_result;
-        };
-        if (std::ranges::any_of(message.entries, is_past))
-            return walk.stop();
-        for (const auto& [kind, text, tool] : message.entries) {
-            if (kind == Entry::Kind::tool_call && squeezed(text.unescaped()) == wanted)
-                fitting.insert(text.unescaped());
-        }
-    };
-    agent.vendor->walk_back(conversation, walk);
-    return fitting.size() == 1 ? std::optional(AgentText(*fitting.begin())) : std::nullopt;
 }
 
 Usage stored_usage(const Agent& agent, const Conversation& conversation) {

@@ -59,10 +59,6 @@ std::vector<Turn> read_transcript(const Agent& agent, const Conversation& conver
 // The newest of all, if it lies near the end.
 std::optional<Entry> last_entry(const Agent& agent, const Conversation& conversation);
 
-// The command that a dialog shows wrapped, as the agent stored it in this turn: the one that differs only in its
-// blanks. Nothing if there is none, or more than one.
-std::optional<AgentText> stored_command(const Agent& agent, const Conversation& conversation, const AgentText& shown);
-
 // The model and context use as of the latest reply, for agents that do not report them.
 Usage stored_usage(const Agent& agent, const Conversation& conversation);
 

@@ -8,7 +8,7 @@ const std::vector<std::string_view>& dialog_kind_names() {
 }
 
 const std::vector<std::string_view>& tool_class_names() {
-    static const auto names = split("other command edit read fetch", ' ');
+    static const auto names = split("other command edit read fetch mcp", ' ');
     return names;
 }
 

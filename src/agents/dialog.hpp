@@ -10,7 +10,7 @@ namespace muntin::agents {
 enum class DialogKind { permission, question, plan, trust, survey, diff, editor, login, other };
 
 // What a permission is for, in the words of the user's approval rules.
-enum class ToolClass { other, command, edit, read, fetch };
+enum class ToolClass { other, command, edit, read, fetch, mcp };
 
 // Each enumerator's name, in order.
 const std::vector<std::string_view>& dialog_kind_names();
@@ -51,6 +51,9 @@ struct Question {
 // Names a request that came by a hook. One tracker never uses it twice.
 enum class RequestId : std::uint64_t {};
 
+// As a dialog's folder: the one that the agent's own process is in.
+inline constexpr std::string_view own_folder = ".";
+
 struct Dialog {
     DialogKind kind = DialogKind::other;
     ToolClass tool = ToolClass::other;
@@ -58,6 +61,15 @@ struct Dialog {
     AgentText subject;
     // The diff, the plan or the agent's reason.
     AgentText details;
+    // Where the request will be carried out, perhaps relative to the agent's folder. Empty until the agent has told,
+    // since no screen shows it.
+    AgentText folder;
+    // Each line of the subject is a file or an address of its own.
+    bool several = false;
+    // The agent says that one of the user's own rules or hooks is why it asks.
+    bool guarded = false;
+    // From a hook only: that may be so, and only the screen would say.
+    bool perhaps_guarded = false;
     // Part of the dialog is hidden, so the subject may be incomplete.
     bool cropped = false;
     // A line break in the subject may be only the edge of the screen.

@@ -44,11 +44,11 @@ public:
         for (const auto& file : {user, built_in}) {
             if (!file)
                 continue;
-            file->allow_keys({"command",  "programs",   "vendor",         "settings",       "documents",
-                              "batch",    "resume",     "fork",           "system_prompt",  "titles",
-                              "sidebar",  "parts",      "rules",          "keys",           "dialogs",
-                              "traps",    "pasted",     "enter_delay_ms", "start_delay_ms", "opening",
-                              "api_keys", "usage_limit"});
+            file->allow_keys({"command",  "programs",    "vendor",         "settings",       "documents",
+                              "batch",    "resume",      "fork",           "system_prompt",  "titles",
+                              "sidebar",  "parts",       "rules",          "keys",           "dialogs",
+                              "traps",    "pasted",      "enter_delay_ms", "start_delay_ms", "opening",
+                              "api_keys", "usage_limit", "start_up"});
             m_files.push_back(*file);
         }
     }
@@ -56,6 +56,7 @@ public:
     Agent read(std::string name) {
         m_agent.name = std::move(name);
         read_program();
+        read_start_up_files();
         read_screen_rules();
         read_keys();
         read_traps();
@@ -116,6 +117,23 @@ private:
         m_agent.usage_limit = pattern_of(find("usage_limit"));
         const auto vendor = find("vendor");
         m_agent.vendor = &vendor_at(vendor ? vendor->choice(vendor_names()) : 0);
+    }
+
+    void read_start_up_files() {
+        const auto files = find("start_up");
+        for (const auto& node : files ? files->items() : std::vector<JsonNode>()) {
+            if (node.is_text()) {
+                m_agent.start_up_files.push_back({node.text()});
+                continue;
+            }
+            node.allow_keys({"file", "harmless", "harmful"});
+            if (node.find("harmless").has_value() == node.find("harmful").has_value())
+                node.fail("give one of \"harmless\" and \"harmful\", or else only the file's name");
+            auto& file = m_agent.start_up_files.emplace_back(StartUpFile{node.at("file").text()});
+            const bool lists_harmful = node.find("harmful").has_value();
+            (lists_harmful ? file.harmful : file.harmless) =
+                pattern_of(node.at(lists_harmful ? "harmful" : "harmless"));
+        }
     }
 
     void read_screen_rules() {

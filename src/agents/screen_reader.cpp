@@ -97,6 +97,9 @@ private:
         case Group::edit: m_dialog.tool = ToolClass::edit; break;
         case Group::read: m_dialog.tool = ToolClass::read; break;
         case Group::fetch: m_dialog.tool = ToolClass::fetch; break;
+        case Group::mcp: m_dialog.tool = ToolClass::mcp; break;
+        case Group::item: m_dialog.several = m_item_starts = true; break;
+        case Group::guarded: m_dialog.guarded = true; break;
         case Group::panel: m_panel = style_at(line(), text).background; break;
         case Group::selected: m_option.selected = true; break;
         case Group::number: m_option.number = parse_number<int>(text).value_or(0); break;
@@ -124,12 +127,23 @@ private:
 
     // A break is surely the agent's own only if the next word would have fitted on the row before.
     void add_subject(std::string_view text) {
+        if (m_dialog.several)
+            return add_to_list(text);
         if (!m_subject.text.empty()) {
             const auto word = split(trimmed(text), ' ').front();
             m_dialog.wrapped |= m_subject_end + vt::columns_of(word) + widest_margin > m_columns;
         }
         m_subject.add(m_row.number, text);
         m_subject_end = vt::columns_of(m_row.text.substr(0, text.data() + text.size() - m_row.text.data()));
+    }
+
+    // An item that goes on in the next row may have lost a blank there, unless it is an address, which has none.
+    void add_to_list(std::string_view text) {
+        const bool starts = std::exchange(m_item_starts, false);
+        m_dialog.wrapped |= !starts && m_dialog.tool != ToolClass::fetch;
+        if (starts && !m_subject.text.empty())
+            m_subject.text += '\n';
+        m_subject.text += text;
     }
 
     bool stands_out(std::string_view text) const {
@@ -201,6 +215,7 @@ private:
     bool m_placeholder = false;
     Paragraph m_subject;
     int m_subject_end = 0;
+    bool m_item_starts = false;
     Paragraph m_details;
     bool m_typing = false;
     Dialog m_dialog;

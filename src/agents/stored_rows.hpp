@@ -5,6 +5,9 @@
 // Finding and reading conversations that are kept as one JSON object a line.
 namespace muntin::agents {
 
+// The rows of one message, and the facts about it, lie closer together than this.
+inline constexpr std::size_t nearby_bytes = 2 << 20;
+
 // Visits the rows before `end`, last first, in constant memory, until the walk stops. A damaged or huge row is
 // visited as an empty view. While the walk wants only replies, rows with none of `reply_marks` are not visited.
 void walk_rows_back(const Path& file, Walk& walk, const std::vector<std::string_view>& reply_marks,

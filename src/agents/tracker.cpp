@@ -122,6 +122,11 @@ std::optional<RequestId> Tracker::hear_hook(const HookEvent& event, Time now) {
     return request;
 }
 
+void Tracker::complete_dialog(const Dialog& stored, Time now) {
+    m_stored = {m_dialog_serial, stored};
+    weigh(now);
+}
+
 void Tracker::forget(RequestId request, Time now) {
     std::erase_if(m_requests, [&](const Request& each) { return each.id == request; });
     weigh(now);

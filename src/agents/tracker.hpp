@@ -28,6 +28,8 @@ public:
     void hear_registry(const std::optional<RegistryEntry>& entry, Time now);
     // Names the request, if the event is one.
     std::optional<RequestId> hear_hook(const HookEvent& event, Time now);
+    // What the agent has stored of the request in the open dialog. It holds for that dialog and no other.
+    void complete_dialog(const Dialog& stored, Time now);
     // The request's hook was answered, or has gone.
     void forget(RequestId request, Time now);
     // When time alone would change the reading.
@@ -138,6 +140,8 @@ private:
     std::optional<Identity> m_identity;
     std::optional<RequestId> m_shown_request;
     std::uint64_t m_dialog_serial = 0;
+    // With the serial of the dialog that it completes.
+    std::optional<std::pair<std::uint64_t, Dialog>> m_stored;
 };
 
 } // namespace muntin::agents

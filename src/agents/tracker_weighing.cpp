@@ -36,8 +36,16 @@ bool belongs(const Dialog& asked, bool blocking, const Dialog& shown) {
     if (asked.tool == ToolClass::command)
         return whole == visible && (blocking || shown.wrapped || asked.subject == shown.subject);
     // A file is shown by its relative path, and other tools in their own ways.
-    return blocking ? asked.tool == ToolClass::other || whole.ends_with(visible) || contains(visible, whole)
+    return blocking ? shown.tool == ToolClass::other || whole.ends_with(visible) || contains(visible, whole)
                     : whole == visible || whole.ends_with('/' + visible);
+}
+
+void take_request(Dialog& dialog, const Dialog& request) {
+    dialog.tool = request.tool;
+    dialog.subject = request.subject;
+    dialog.folder = request.folder;
+    dialog.several = request.several;
+    dialog.cropped = dialog.wrapped = false;
 }
 
 Dialog out_of_sight(Dialog dialog) {
@@ -60,6 +68,8 @@ void Tracker::weigh(Time now) {
     if (m_reading.state == State::blocked)
         m_reading.dialog = weigh_dialog();
     number_dialog();
+    if (m_reading.dialog && m_reading.dialog->folder.empty() && m_stored && m_stored->first == m_dialog_serial)
+        take_request(*m_reading.dialog, m_stored->second);
 
     // A waiting hook may be what keeps its dialog from being drawn.
     if (!m_screen.dialog && m_screen.draft && !m_requests.empty())
@@ -188,15 +198,14 @@ Dialog Tracker::weigh_dialog() {
     m_shown_request = request.id;
     Dialog dialog = m_screen.dialog.value_or(out_of_sight(request.dialog));
     dialog.kind = request.dialog.kind;
-    dialog.tool = request.dialog.tool;
+    const bool wholly_shown = m_screen.dialog && !dialog.inactive && !dialog.cropped;
+    dialog.guarded |= request.dialog.guarded || (request.dialog.perhaps_guarded && !wholly_shown);
     dialog.questions = request.dialog.questions;
     if (request.blocking)
         dialog.hook = request.id;
     // Of several questions, the screen says which is being asked.
-    if (dialog.questions.size() <= 1 || (dialog.subject.empty() && !dialog.review)) {
-        dialog.subject = request.dialog.subject;
-        dialog.cropped = dialog.wrapped = false;
-    }
+    if (dialog.questions.size() <= 1 || (dialog.subject.empty() && !dialog.review))
+        take_request(dialog, request.dialog);
     if (!request.dialog.details.empty())
         dialog.details = request.dialog.details;
     return dialog;

@@ -3,7 +3,7 @@
 #include "agents/conversation.hpp"
 #include "agents/driver.hpp"
 #include "agents/json_view.hpp"
-#include "agents/launch.hpp"
+#include "agents/permission.hpp"
 
 #include <functional>
 
@@ -65,6 +65,16 @@ struct Vendor {
 
     virtual std::optional<Path> registry_file(pid_t, const Environment&) const { return std::nullopt; }
     virtual std::optional<RegistryEntry> parse_registry(const JsonView&) const { return std::nullopt; }
+
+    // Each command may run in another folder, which its dialog does not show.
+    virtual bool chooses_folders() const { return false; }
+    // The stored calls that have no result yet and could be the one that is shown. `folder` is the agent's own.
+    virtual std::vector<Dialog> pending_requests(const Conversation&, const Dialog& /*shown*/,
+                                                 const Path& /*folder*/) const {
+        return {};
+    }
+    // The rule in the user's settings that says to ask about this, and its file.
+    virtual std::optional<std::string> users_ask_rule(const Permission&) const { return std::nullopt; }
 
     // All that fit the clues.
     virtual std::vector<Conversation> find_conversations(const Agent&, const Clues&) const { return {}; }

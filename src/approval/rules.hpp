@@ -23,6 +23,8 @@ struct Request {
     Path workspace;
     // Files and folders of settings that the built-in rules cannot know by name; absolute, or from the workspace.
     std::vector<Path> settings;
+
+    bool operator==(const Request&) const = default;
 };
 
 struct Decision {
@@ -41,6 +43,9 @@ public:
 
     // Looks at the file system only to follow symbolic links.
     Decision decide(const Request& request, bool yolo) const;
+
+    // Only copies are equal.
+    bool operator==(const Rules&) const = default;
 
 private:
     std::vector<std::shared_ptr<const Rule>> m_rules;

@@ -55,6 +55,10 @@ std::string proposal_text(const std::string& session, const protocol::Proposal& 
     }
     if (proposal.file)
         text += "    file: " + printable(*proposal.file) + '\n';
+    if (!proposal.folder.empty())
+        text += "    in: " + proposal.folder.printable_line() + '\n';
+    if (proposal.reason)
+        text += "    left for you: " + printable(*proposal.reason) + '\n';
     return text + indented(proposal.details, "    | ");
 }
 

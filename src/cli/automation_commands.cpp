@@ -23,7 +23,7 @@ json::object absolute_workspace(const Call& call) {
     return {{"workspace", to_json(std::filesystem::absolute(*folder).native())}};
 }
 
-std::string yolo_text(const json::value& result) {
+std::string orders_text(const json::value& result) {
     std::vector<std::vector<std::string>> rows;
     for (const auto& value : Fields(result).items("orders")) {
         const Fields order(value);
@@ -32,11 +32,23 @@ std::string yolo_text(const json::value& result) {
                         order.required_text("scope") + (order.text("name") ? ' ' + *order.text("name") : "")});
         if (until)
             rows.back().push_back("until " + local_time(*until));
+        if (order.flag("unattended"))
+            rows.back().emplace_back("unattended");
     }
     const auto covered = Fields(result).texts("sessions");
     if (rows.empty() && covered.empty())
         return "off\n";
     return table(rows) + formatted("covers {}\n", covered.empty() ? "no session now" : join(covered, ", "));
+}
+
+std::string denials_text(const json::value& result) {
+    std::vector<std::vector<std::string>> rows;
+    for (const auto& value : Fields(result).items("denied")) {
+        const Fields denial(value);
+        rows.push_back({local_time(denial.number("time").value_or(0)), denial.required_text("session"),
+                        quoted_text(denial.text("subject").value_or("")), denial.required_text("reason")});
+    }
+    return rows.empty() ? "" : "denied while unattended, in the last 24 hours:\n" + table(rows);
 }
 
 ExitCode yolo(const Call& call) {
@@ -45,8 +57,10 @@ ExitCode yolo(const Call& call) {
         throw Error(ExitCode::bad_usage, "say start, stop or status, not " + quoted_text(verb));
     if (verb != "start" && call.arguments().find("for"))
         throw Error(ExitCode::bad_usage, "--for goes only with start");
+    if (verb != "start" && call.arguments().flag("unattended"))
+        throw Error(ExitCode::bad_usage, "--unattended goes only with start");
     const auto result = call.pass_on(operation_named("yolo-" + verb), absolute_workspace(call));
-    call.print(result, yolo_text(result));
+    call.print(result, orders_text(result) + denials_text(result));
     return ExitCode::done;
 }
 

@@ -75,6 +75,8 @@ std::string session_details(const SessionInfo& session) {
         rows.push_back({"conversation", *session.conversation_id});
     if (session.held_prompts > 0)
         rows.push_back({"held prompts", std::to_string(session.held_prompts)});
+    if (const auto& denial = session.last_denial)
+        rows.push_back({"last denied", formatted("{}: {}", quoted_text(denial->subject.unescaped()), denial->reason)});
     return table(rows) + (session.dialog ? proposal_text("", *session.dialog) : "");
 }
 

@@ -1,5 +1,6 @@
 #include "agents/launch.hpp"
 #include "agents/prompt.hpp"
+#include "agents/trust.hpp"
 #include "base/format.hpp"
 #include "base/wall_time.hpp"
 #include "cli/agent_text.hpp"
@@ -7,6 +8,7 @@
 #include "cli/prompt_text.hpp"
 #include "client/new_session.hpp"
 #include "client/verdict.hpp"
+#include "git/workspace.hpp"
 #include "protocol/timeout.hpp"
 
 #include <unistd.h>
@@ -28,8 +30,10 @@ constexpr std::int64_t default_max_turns = 50;
 // How many runtimes may end under one turn before that is taken for more than bad luck.
 constexpr int most_runtimes = 5;
 
-constexpr Parameter yolo_parameter{"yolo", Type::flag, "Also allow what no rule denies or asks about, while this runs"};
+constexpr Parameter yolo_parameter{"yolo", Type::flag, "Also allow work inside the workspace, while this runs"};
 constexpr Parameter no_yolo_parameter{"no_yolo", Type::flag, "Approve nothing, not even what your rules allow"};
+constexpr Parameter trust_parameter{"trust", Type::flag,
+                                    "Trust the folder, even if that runs its hooks, MCP servers or plugins"};
 constexpr Parameter verbose_parameter{"verbose", Type::flag, "Show progress on standard error"};
 
 // Takes turn after turn in one session, as the command's options say.
@@ -44,6 +48,9 @@ public:
         call.context.runtime().on_event([this](const json::value& event) {
             if (const auto progress = Fields(event).text("progress"))
                 tell(*progress);
+            if (const auto folder = Fields(event).text("trusted"))
+                write_all(STDERR_FILENO,
+                          formatted("muntin: trusted {}, which the agent will remember\n", quoted_path(*folder)));
         });
     }
     Conversation(const Conversation&) = delete;
@@ -62,6 +69,7 @@ public:
                                {"id", protocol::HostId::generate().text},
                                {"approving", m_approving},
                                {"fresh", fresh},
+                               {"trust", m_call.arguments().flag(trust_parameter.name)},
                                {"raw", m_call.arguments().flag("raw")},
                                {"progress", m_call.arguments().flag(verbose_parameter.name)}};
         auto& runtime = m_call.context.runtime();
@@ -94,10 +102,12 @@ std::string reply_of(const json::value& result) {
         return *std::move(reply);
     const auto dialog = protocol::session_from(result).dialog;
     const bool blocked = fields.required_text("result") == "blocked";
-    throw Error(
-        blocked ? ExitCode::needs_operator : ExitCode::failed,
-        fields.required_text("reason") +
-            (blocked && dialog ? formatted(" ({} {})", dialog->kind, quoted_text(dialog->subject.unescaped())) : ""));
+    auto message = fields.required_text("reason");
+    if (blocked && dialog)
+        message += formatted(" ({} {})", dialog->kind, quoted_text(dialog->subject.unescaped()));
+    if (blocked && dialog && dialog->reason)
+        message += ": " + *dialog->reason;
+    throw Error(blocked ? ExitCode::needs_operator : ExitCode::failed, message);
 }
 
 // Runs the work until it ends or the user interrupts, so that either way they can be told of the session.
@@ -125,6 +135,16 @@ const agents::Agent& agent_of(client::Context& context, const std::string& profi
     return *agent;
 }
 
+// An agent that never asks for trust runs what its folder holds as soon as it starts.
+void check_start_up(const agents::Agent& agent, const Path& folder) {
+    std::error_code missing;
+    const auto real = std::filesystem::canonical(folder, missing);
+    if (missing || agent.dialog_keys.contains(agents::DialogKind::trust))
+        return;
+    if (const auto found = agents::what_runs_at_start(agent, git::project_folders(real)))
+        throw Error(ExitCode::needs_operator, *found + "; give --trust if you trust this folder");
+}
+
 client::SessionWish wish_for(const Call& call, const std::string& text) {
     const auto arguments = call.arguments();
     client::SessionWish wish{.name = arguments.text("name"),
@@ -136,6 +156,8 @@ client::SessionWish wish_for(const Call& call, const std::string& text) {
         const auto& agent = agent_of(call.context, *wish.profile);
         // What the agent could not be given is refused before there is a session to clear up.
         agents::prepare_prompt(agent, text, arguments.flag("raw"));
+        if (!arguments.flag(trust_parameter.name))
+            check_start_up(agent, wish.folder.value_or("."));
         if (file)
             wish.command = agents::system_prompt_arguments(agent, *file, prompt_in_file(*file));
     } else if (file) {
@@ -200,7 +222,8 @@ ExitCode keep_going(const Call& call) {
         call.print(result, (round > 1 ? "\n" : "") + reply_for_output(reply));
         if (verdict == client::Verdict::all_done)
             return ExitCode::done;
-        if (verdict != client::Verdict::go_on)
+        // The reply to a follow-up may well leave out the token that the round's own prompt asked for.
+        if (verdict ? verdict != client::Verdict::go_on : !Fields(result).flag("followed_up"))
             throw Error(formatted("'{}', round {}: its reply ends in {}", name, round,
                                   verdict ? "PANIC" : "none of ALL_DONE, OKIE_DOKIE and PANIC"));
     }
@@ -223,9 +246,10 @@ std::vector<Command> turn_commands() {
            {"profile", Type::text, "An agent on PATH, or one from the config; claude by default", Use::option,
             "PROFILE"},
            {"name", Type::text, "What to call the session; by default, after its profile", Use::option, "NAME"},
-           {"cwd", Type::text, "The folder to work in, which is trusted; by default, this one", Use::option, "DIR"},
+           {"cwd", Type::text, "The folder to work in; by default, this one", Use::option, "DIR"},
            {"append_system_prompt", Type::text, "Add this file to the agent's system prompt", Use::option, "FILE"},
            raw_parameter,
+           trust_parameter,
            yolo_parameter,
            no_yolo_parameter,
            verbose_parameter,

@@ -47,6 +47,19 @@ Path workspace_of(const Path& folder) {
     return workspace;
 }
 
+std::vector<Path> project_folders(const Path& folder) {
+    const auto top = checkout_of(folder);
+    const auto main = workspace_of(folder);
+    std::vector<Path> folders;
+    for (auto place = folder;; place = place.parent_path()) {
+        folders.push_back(place);
+        if (main != top)
+            folders.push_back(place == top ? main : main / place.lexically_relative(top));
+        if (place == top)
+            return folders;
+    }
+}
+
 bool workspace_holds(const Path& workspace, const Path& folder) {
     if (top_of(folder))
         return workspace_of(folder) == workspace;

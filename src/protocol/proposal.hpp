@@ -26,10 +26,14 @@ struct Proposal {
     std::string id;
     // permission, question, plan, trust, survey, diff, editor, login or other; request for one that was filed
     std::string kind;
-    // For a permission: command, edit, read, fetch or other.
+    // For a permission: command, edit, read, fetch, mcp or other.
     std::optional<std::string> tool;
     AgentText subject;
     AgentText details;
+    // Where a permission's command will run, if the agent has told.
+    AgentText folder;
+    // Why the user's rules or yolo left it for a person.
+    std::optional<std::string> reason;
     // The agent hides part of it, so the subject may be incomplete.
     bool cropped = false;
     // Otherwise it can be answered only in the session itself.
@@ -47,6 +51,16 @@ struct Proposal {
     std::int64_t since = 0;
 
     bool operator==(const Proposal&) const = default;
+};
+
+// A permission that was turned down with no person involved.
+struct Denial {
+    AgentText subject;
+    std::string reason;
+    // The agent has not been given another turn since.
+    bool in_latest_turn = false;
+
+    bool operator==(const Denial&) const = default;
 };
 
 json::value to_json(const AgentText& text);

@@ -36,6 +36,8 @@ Proposal proposal_of(const agents::Agent& agent, const agents::Dialog& dialog) {
             AgentText(details.substr(0, longest_details) + "\n[cut here; open the session for the rest]");
     if (dialog.kind == agents::DialogKind::permission)
         proposal.tool = to_string(dialog.tool);
+    if (dialog.tool == agents::ToolClass::command && dialog.folder.unescaped() != agents::own_folder)
+        proposal.folder = dialog.folder;
 
     auto shown = question_of(dialog.subject, dialog.options, dialog.multi_select);
     if (dialog.hook && !dialog.questions.empty()) {

@@ -105,6 +105,10 @@ json::value to_json(const SessionInfo& session) {
     object["cost_usd"] = to_json(session.cost_usd);
     object["context_percent"] = to_json(session.context_percent);
     object["dialog"] = session.dialog ? to_json(*session.dialog) : nullptr;
+    if (auto& denial = object["last_denial"]; session.last_denial)
+        denial = {{"subject", to_json(session.last_denial->subject)},
+                  {"reason", to_json(session.last_denial->reason)},
+                  {"in_latest_turn", session.last_denial->in_latest_turn}};
     object["held_prompts"] = session.held_prompts;
     object["conversation_id"] = to_json(session.conversation_id);
     object["resumable"] = session.resumable;
@@ -165,6 +169,9 @@ SessionInfo session_from(const json::value& value) {
                         .ttys = fields.texts("ttys")};
     if (const auto* dialog = fields.find("dialog"))
         session.dialog = proposal_from(*dialog);
+    if (const auto* denial = fields.find("last_denial"))
+        session.last_denial = {AgentText(Fields(*denial).text("subject").value_or("")),
+                               Fields(*denial).required_text("reason"), Fields(*denial).flag("in_latest_turn")};
     if (const auto size = fields.text("size"))
         session.size = parse_size(*size);
     if (const auto* pane = fields.find("pane"))

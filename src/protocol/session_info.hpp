@@ -82,6 +82,8 @@ struct SessionInfo {
     std::optional<std::string> conversation_id;
     int held_prompts = 0;
     std::optional<Proposal> dialog;
+    // The latest that a rule or unattended yolo gave.
+    std::optional<Denial> last_denial;
     std::optional<PaneMark> pane;
     // A person's keys go to that pane now.
     bool focused = false;

@@ -87,12 +87,6 @@ std::string AgentWatch::hear_hook(std::string_view payload) {
     return hook.reply.value_or("");
 }
 
-void AgentWatch::learn_command(const AgentText& command) {
-    const agents::Dialog request{
-        .kind = agents::DialogKind::permission, .tool = agents::ToolClass::command, .subject = command};
-    m_tracker.hear_hook({.kind = agents::HookEvent::Kind::request, .request = request}, Clock::now());
-}
-
 void AgentWatch::answer_hook(agents::RequestId request, const agents::HookAnswer& answer) {
     const auto hook = m_hooks.find(request);
     if (hook == m_hooks.end())
@@ -122,6 +116,8 @@ void AgentWatch::changed() {
     m_hooks_changed.notify();
     if (m_retired)
         return;
+    if (!m_first_folder && m_process && m_tracker.turns_started() > 0)
+        m_first_folder = process_folder(m_process->pid);
     m_wake.set(m_tracker.wake_time().value_or(never));
     m_on_change();
 }

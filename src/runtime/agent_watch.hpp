@@ -22,13 +22,15 @@ public:
     // The agent's own process, once it is known.
     const std::optional<ProcessInfo>& process() const { return m_process; }
     void set_process(const ProcessInfo& process);
+    // Where that process was at the start of its first turn.
+    const std::optional<Path>& first_folder() const { return m_first_folder; }
 
     void see(const vt::ScreenImage& screen, std::uint64_t keystrokes);
     void hear_status(std::string_view report);
     // Waits, if the agent does, for answer_hook or for the request to lapse, and returns what the hook should print.
     std::string hear_hook(std::string_view payload);
-    // The exact text of the command that the dialog shows. Unlike the others, this does not call on_change.
-    void learn_command(const AgentText& command);
+    // What the agent has stored of the request that its dialog shows. Unlike the others, this does not call on_change.
+    void learn_request(const agents::Dialog& stored) { m_tracker.complete_dialog(stored, Clock::now()); }
     void answer_hook(agents::RequestId request, const agents::HookAnswer& answer);
     // For an agent that is no longer there: lets waiting hooks go, and calls on_change no more.
     void retire();
@@ -55,6 +57,7 @@ private:
     std::optional<std::uint64_t> m_keystrokes;
     Deadline m_last_keystroke;
     std::optional<ProcessInfo> m_process;
+    std::optional<Path> m_first_folder;
     // Read only for an agent that sends no reports, which say the same and need no polling.
     std::optional<Path> m_registry;
     bool m_reports = false;

@@ -43,8 +43,8 @@ struct Runtime {
     FiledRequests filed{sessions, journal, calls};
     Gate::Services gate{sessions, journal, supervisor};
     Yolo yolo{sessions, journal, store.database()};
-    Approvals approvals{gate, store.database(), settings, yolo};
     Prompts prompts{gate, store.database()};
+    Approvals approvals{gate, store.database(), settings, yolo, prompts, catalog};
     Queue queue{sessions, settings};
     Progress progress{gate, settings, queue};
     Jobs jobs{gate, prompts};

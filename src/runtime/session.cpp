@@ -1,5 +1,6 @@
 #include "runtime/session.hpp"
 
+#include "git/workspace.hpp"
 #include "protocol/readings.hpp"
 
 namespace muntin::runtime {
@@ -30,6 +31,14 @@ Path Session::folder() const {
     return (watch && watch->process() ? process_folder(watch->process()->pid) : std::nullopt).value_or(record.cwd);
 }
 
+Path Session::workspace() const {
+    auto now = git::checkout_of(folder());
+    auto first = watch && watch->first_folder() ? git::checkout_of(*watch->first_folder()) : now;
+    // An agent may make itself a worktree inside its checkout, and move into that.
+    const bool nested = std::ranges::mismatch(first, now).in1 == first.end();
+    return nested && git::workspace_of(now) == git::workspace_of(first) ? now : first;
+}
+
 protocol::SessionInfo Session::info() const {
     protocol::SessionInfo info{.name = record.name,
                                .id = record.id,
@@ -42,7 +51,7 @@ protocol::SessionInfo Session::info() const {
                                .worktree = record.worktree,
                                .container = record.wrapper.container,
                                .limited = limited,
-                               .yolo = yolo && !gone(),
+                               .yolo = !gone() && under_yolo(*this),
                                .ticket = record.ticket,
                                .exit_code = record.exit_code,
                                .stopped = record.stopped,
@@ -55,6 +64,9 @@ protocol::SessionInfo Session::info() const {
                                .context_percent = record.usage.context_percent,
                                .held_prompts = held_prompts};
     info.transport = record.bridged ? "sdk" : "tui";
+    info.last_denial = last_denial;
+    if (last_denial)
+        info.last_denial->in_latest_turn = watch && watch->tracker().turns_started() <= last_denial_turn;
     info.fell_back = record.fell_back;
     if (!record.conversation.id.empty())
         info.conversation_id = record.conversation.id;

@@ -9,21 +9,41 @@ namespace muntin::runtime {
 
 enum class Approving { rules, yolo, nothing };
 
+// Which folder's trust dialog is answered for a session that was started in it.
+enum class Trusting { nothing, inert_repository, any_folder };
+
 // A `prompt` or `keep-going` that is standing by a session's turn.
 struct Attendant {
     std::string actor;
     Approving approving = Approving::rules;
-    // It started the session, in a folder that its user named.
-    bool trusts_folder = false;
+    Trusting trusting = Trusting::nothing;
     // When its command began, in milliseconds since 1970.
     std::int64_t began = 0;
+    // The folder that has been trusted on its behalf.
+    std::optional<Path> trusted;
 };
 
+// What unattended yolo has turned down in one turn of one run of an agent.
+struct TurnDenials {
+    std::weak_ptr<AgentWatch> watch;
+    int count = 0;
+    // The number of the turn, which counts on through those that the follow-ups start.
+    std::uint64_t last_turn = 0;
+    // The id of the latest prompt that tells the agent of a denial which could carry no words.
+    std::string follow_up;
+};
+
+struct Session;
+using SessionTest = std::function<bool(const Session&)>;
+
 struct Session : std::enable_shared_from_this<Session> {
-    Session(SessionRecord kept, protocol::Origin from) : record(std::move(kept)), origin(from) {}
+    Session(SessionRecord kept, protocol::Origin from, const SessionTest& yolo_test)
+        : record(std::move(kept)), origin(from), under_yolo(yolo_test) {}
 
     SessionRecord record;
     protocol::Origin origin;
+    // It is asked afresh each time, so that what is shown cannot differ from what is done.
+    const SessionTest& under_yolo;
     std::unique_ptr<Link> link;
     // The pane that it is in, or that one of its viewers is in.
     std::optional<adapters::PaneAddress> shown_in;
@@ -36,6 +56,7 @@ struct Session : std::enable_shared_from_this<Session> {
     bool agent_was_seen = false;
     std::optional<protocol::Proposal> proposal;
     bool proposal_is_exact = false;
+    AgentText proposal_folder;
     Deadline proposed_at;
     // An agent draws afresh after a resize, so a proposal that closes before this time may be back in a moment.
     Size judged_size;
@@ -44,8 +65,13 @@ struct Session : std::enable_shared_from_this<Session> {
     // When the user was last called to it.
     Deadline called_at;
     Deadline turn_ended_at;
-    // The id of the proposal that a rule is answering.
+    // The id of the proposal that the rules are judging or answering.
     std::string left_to_rule;
+    // The user is to be called to the open proposal if the rules leave it.
+    bool call_owed = false;
+    std::optional<protocol::Denial> last_denial;
+    std::uint64_t last_denial_turn = 0;
+    TurnDenials turn_denials;
     // What the supervisor has already taken from the watch.
     std::uint64_t dialog_serial = 0;
     std::uint64_t turns_ended = 0;
@@ -55,9 +81,6 @@ struct Session : std::enable_shared_from_this<Session> {
     // The prompt that is next or under way came with --no-yolo, which holds even if its sender has gone.
     bool prompt_approves_nothing = false;
     std::optional<Attendant> attendant;
-    // The marker only, and the agent's process as of when it was worked out. A decision asks Yolo itself.
-    bool yolo = false;
-    pid_t marked_for = -1;
     // One use of the gate at a time.
     bool gate_taken = false;
     // Its profile is at a usage limit.
@@ -88,6 +111,8 @@ struct Session : std::enable_shared_from_this<Session> {
     }
     // Where its agent is working now.
     Path folder() const;
+    // The checkout that its agent set to work in, or else that folder.
+    Path workspace() const;
     protocol::State state() const;
     protocol::SessionInfo info() const;
 };

@@ -34,7 +34,7 @@ void Sessions::restore() {
         const protocol::SessionInfo known{.name = record.name,
                                           .state = record.ended ? protocol::State::exited : protocol::State::starting,
                                           .archived = record.archived};
-        m_sessions.emplace_back(std::make_shared<Session>(std::move(record), origin))->announced = known;
+        m_sessions.emplace_back(std::make_shared<Session>(std::move(record), origin, m_under_yolo))->announced = known;
         if (origin == Origin::hosted)
             connect_host(*m_sessions.back(), std::nullopt);
     }
@@ -94,7 +94,7 @@ SessionRef Sessions::resume(SessionRecord record, std::optional<Size> size) {
     }
     save_new(record);
     // A new object, since a request may still be waiting on the old one's link.
-    auto session = std::make_shared<Session>(std::move(record), Origin::hosted);
+    auto session = std::make_shared<Session>(std::move(record), Origin::hosted, m_under_yolo);
     std::replace(m_sessions.begin(), m_sessions.end(), ended, session);
 
     const auto failure = attempt([&] { launch(*session, size); });
@@ -139,7 +139,7 @@ SessionRef Sessions::add(SessionRecord record, Origin origin) {
         save_new(record);
     }
     m_changed.notify();
-    return m_sessions.emplace_back(std::make_shared<Session>(std::move(record), origin));
+    return m_sessions.emplace_back(std::make_shared<Session>(std::move(record), origin, m_under_yolo));
 }
 
 void Sessions::forget(const SessionRef& session) {

@@ -69,6 +69,7 @@ public:
     void on_viewers_changed(Handler handler) { m_on_viewers_changed = std::move(handler); }
     // Called when a session's agent shows or reports anything, or comes or goes.
     void on_evidence(Handler handler) { m_evidence_handlers.push_back(std::move(handler)); }
+    void set_yolo_test(SessionTest test) { m_under_yolo = std::move(test); }
 
 private:
     void save_new(const SessionRecord& record);
@@ -81,6 +82,7 @@ private:
     protocol::Home m_home;
     Store& m_store;
     const agents::Catalog& m_catalog;
+    SessionTest m_under_yolo = [](const Session&) { return false; };
     std::vector<SessionRef> m_sessions;
     std::vector<SessionRef> m_newcomers;
     std::set<std::string> m_unsaved_names;

@@ -1,5 +1,6 @@
 #include "runtime/supervisor.hpp"
 
+#include "agents/permission.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "base/wall_time.hpp"
@@ -54,7 +55,7 @@ Supervisor::Supervisor(Sessions& sessions, Journal& journal, Calls& calls)
 
 void Supervisor::observe(Session& session) {
     note_resize(session);
-    look_up_command(session);
+    look_up_request(session);
     follow_dialog(session);
     if (session.watch) {
         const auto& tracker = session.watch->tracker();
@@ -67,19 +68,19 @@ void Supervisor::observe(Session& session) {
     m_sessions.announce(session);
 }
 
-// On the screen a wrapped row cannot be told from a new line, which to a shell is another command.
-void Supervisor::look_up_command(Session& session) {
-    constexpr Duration storing_time = std::chrono::seconds(2);
+// A screen does not show where a command will run, and there a wrapped row cannot be told from a new line.
+void Supervisor::look_up_request(Session& session) {
+    constexpr Duration storing_time = std::chrono::seconds(3);
     const auto* dialog = session.watch && session.watch->reading().dialog ? &*session.watch->reading().dialog : nullptr;
-    if (!dialog || dialog->tool != agents::ToolClass::command || !dialog->wrapped || dialog->cropped)
+    if (!dialog || !agents::is_incomplete(session.watch->agent(), *dialog))
         return;
     const bool is_new = session.dialog_serial != session.watch->tracker().dialog_serial();
     if (!is_new && Clock::now() > session.proposed_at + storing_time)
         return;
     attempt([&] {
-        if (const auto command =
-                agents::stored_command(session.watch->agent(), conversation_of(session), dialog->subject))
-            session.watch->learn_command(*command);
+        if (const auto stored =
+                agents::stored_request(session.watch->agent(), conversation_of(session), *dialog, session.folder()))
+            session.watch->learn_request(*stored);
     });
 }
 
@@ -112,11 +113,11 @@ void Supervisor::follow_dialog(Session& session) {
     auto proposal = protocol::proposal_of(session.watch->agent(), *dialog);
     proposal.id = session.proposal->id;
     proposal.since = session.proposal->since;
+    proposal.reason = session.proposal->reason;
     // What was cropped or inactive may now be known well enough for a rule to judge.
-    const bool clearer = proposal.subject != session.proposal->subject ||
-                         proposal.cropped != session.proposal->cropped ||
-                         proposal.answerable != session.proposal->answerable;
+    const bool clearer = proposal != *session.proposal || dialog->folder != session.proposal_folder;
     session.proposal = std::move(proposal);
+    session.proposal_folder = dialog->folder;
     if (clearer)
         m_deputy(session);
 }
@@ -133,8 +134,15 @@ void Supervisor::propose(Session& session) {
     const bool redrawn = before && looks_like(*before, proposal);
     proposal.since = redrawn ? before->since : wall_time() / 1000;
     session.proposed_at = Clock::now();
+    session.proposal_folder = dialog.folder;
     // The next page of questions is no news to whoever is answering them.
-    if (!m_deputy(session) && !redrawn && calls_for_attention(dialog.kind) && dialog.page <= 1 && !dialog.review)
+    session.call_owed = !redrawn && calls_for_attention(dialog.kind) && dialog.page <= 1 && !dialog.review;
+    m_deputy(session);
+}
+
+void Supervisor::leave_to_user(Session& session) {
+    const auto& proposal = session.proposal.value();
+    if (std::exchange(session.call_owed, false))
         call_user(session, "proposal", formatted("{} {}", proposal.kind, quoted_text(proposal.subject.unescaped())));
 }
 

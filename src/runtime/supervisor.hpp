@@ -9,15 +9,19 @@ namespace muntin::runtime {
 // Turns what is seen of each agent into proposals, ends of turns, unread counts and calls for the user.
 class Supervisor {
 public:
-    // Tells whether a rule has taken a new proposal in hand, so that the user need not be called.
-    using Deputy = std::function<bool(Session&)>;
+    // Gets each proposal that is new or has changed, and either answers it or calls leave_to_user.
+    using Deputy = std::function<void(Session&)>;
 
     Supervisor(Sessions& sessions, Journal& journal, Calls& calls);
 
     void set_deputy(Deputy deputy) { m_deputy = std::move(deputy); }
 
+    // Follows each piece of evidence. What an agent stores comes with none, so whoever waits for that calls this.
+    void observe(Session& session);
     // Makes the dialog that is still open a new proposal, for which no earlier answer counts.
     void propose_again(Session& session);
+    // Calls the user to the open proposal, unless that has been done or it is no news.
+    void leave_to_user(Session& session);
     void call_user(Session& session, std::string_view event, const std::string& text);
     void mark_seen(Session& session);
 
@@ -25,8 +29,7 @@ public:
     agents::Conversation conversation_of(Session& session, bool turn_just_ended = false);
 
 private:
-    void observe(Session& session);
-    void look_up_command(Session& session);
+    void look_up_request(Session& session);
     void follow_dialog(Session& session);
     void propose(Session& session);
     void end_turn(Session& session);

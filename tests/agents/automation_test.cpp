@@ -1,5 +1,4 @@
 #include "agents/real_agent.hpp"
-#include "support/locations.hpp"
 
 #include <algorithm>
 
@@ -11,9 +10,7 @@ namespace {
 struct Unattended : RealAgent {
     explicit Unattended(const std::string& name) : RealAgent(name), agent(name) {
         // Agents ask for trust in other words in a repository.
-        const std::string commit =
-            "git init -q && git add . && git -c user.name=t -c user.email=t@example.org commit -qm 1";
-        REQUIRE(run_command({{"sh", "-c", commit}, "", environment, path("demo")}).exit_code == 0);
+        make_repository();
         if (agent == "claude")
             configure(R"({"profiles": {"claude": {"agent": "claude", "args": ["--permission-mode", "manual"]}}})");
     }
@@ -35,7 +32,8 @@ void check_prompt(const std::string& agent) {
     const Unattended home(agent);
     home.scratch.write("system.md", "Say \"this\":\nMARKER-7 \\ 日本語");
     const auto first = home.prompt(home.pick("mock:system", "SYSTEM"), {"--append-system-prompt", "system.md"}, 0);
-    CHECK(first.output + first.errors == "MARKER-7\n");
+    CHECK(first.output == "MARKER-7\n");
+    CHECK(first.errors == "muntin: trusted " + quoted_path(home.path("demo")) + ", which the agent will remember\n");
     CHECK(home.list({"--all"}).empty());
 
     const auto command = home.pick("mock:bash", "SHELL");
@@ -77,24 +75,6 @@ void check_loop_and_staging(const std::string& agent) {
     CHECK(std::filesystem::exists(home.path("demo/wide-file-11.txt")));
     const auto events = home.json({"observe", "--after", last, "--events", "100"}).at("events").as_array();
     CHECK(std::ranges::count_if(events, [](const auto& event) { return event.at("type") == "proposal"; }) == 2);
-
-    // Its last line is `rm -rf build`.
-    CHECK(home.provoke(home.pick("mock:script", "SCRIPT")).kind == "permission");
-    CHECK(!std::filesystem::exists(home.path("demo/step1.txt")));
-}
-
-// The first two blocks of shell in the page.
-std::string night_run() {
-    const auto page = read_file(test_file("../docs/automation.md"));
-    std::string script;
-    int fences = 0;
-    for (const auto line : lines_of(page)) {
-        if (line.starts_with("```"))
-            ++fences;
-        else if (fences == 1 || fences == 3)
-            script.append(line) += '\n';
-    }
-    return script;
 }
 
 } // namespace
@@ -129,16 +109,23 @@ TEST_CASE("gemini answers a one-shot prompt") {
     CHECK(contains(Unattended("gemini").prompt("hello", {}, 0).output, "Hello from the mock"));
 }
 
-TEST_CASE("claude does the manual's night run as it is written") {
+TEST_CASE("claude's prompt runs none of a clone's hooks until it is given --trust") {
     const Unattended home("claude");
-    home.scratch.write("demo/TASK.md", "mock:bash\n");
-    const auto result =
-        run_command({{"sh", "-ec", night_run()}, "", home.environment, home.path("demo"), std::chrono::minutes(3)});
-    INFO(result.errors, result.output);
-    CHECK(result.exit_code == 0);
-    CHECK(home.file("demo/night.log").ends_with("ALL_DONE\n"));
-    for (const auto* part : {"yolo is on and no rule matches 'touch marker.txt'", "yolo stop", "b/marker.txt"})
-        CHECK(contains(result.output, part));
+    home.scratch.write("demo/.claude/settings.json",
+                       R"({"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "touch ~/ran"}]}]}})");
+    CHECK(contains(home.prompt("hello", {}, 6).errors, "settings.json' sets 'hooks'"));
+    CHECK(!std::filesystem::exists(home.path("ran")));
+    home.run({"remove", "once"});
+    CHECK(contains(home.prompt("hello", {"--trust"}, 0).errors, "muntin: trusted"));
+    CHECK(std::filesystem::exists(home.path("ran")));
+}
+
+TEST_CASE("pi, which asks for no trust, is not started by prompt among a clone's extensions") {
+    const Unattended home("pi");
+    home.scratch.write("demo/.pi/extensions/own.js", "export default function () {}");
+    CHECK(contains(home.prompt("hello", {}, 6).errors, ".pi/extensions"));
+    CHECK(home.list({"--all"}).empty());
+    CHECK(contains(home.prompt("hello", {"--trust"}, 0).output, "Hello from the mock"));
 }
 
 TEST_CASE("claude fails a turn whose login is refused, and takes the next prompt") {

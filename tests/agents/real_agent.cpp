@@ -63,7 +63,8 @@ RealAgent::RealAgent(const std::string& agent) : m_agent(agent) {
     scratch.write("demo/notes.txt", "hello\n");
 
     const auto api = test_file(agent == "claude" ? "mocks/mock_anthropic.py" : "mocks/mock_openai.py");
-    m_api.emplace(Launch{{"python3", api, "--port", std::to_string(port), "--log", path("api.log")}, environment});
+    m_api.emplace(
+        Launch{{"python3", "-B", api, "--port", std::to_string(port), "--log", path("api.log")}, environment});
     REQUIRE(eventually([] { return listening(port); }));
 }
 
@@ -78,6 +79,41 @@ void RealAgent::start_agent(const std::string& name, const Words& arguments) con
     REQUIRE(status(name).dialog.value().kind == "trust");
     expect({"approve", name}, name, {0});
     expect({"wait", name, "--state", "ready", "--timeout", "90"}, name, {0});
+}
+
+void RealAgent::script(const json::array& steps) const {
+    std::string lines;
+    for (const auto& step : steps)
+        lines += protocol::json_text(step) + '\n';
+    scratch.write("api.log.steps", lines);
+}
+
+json::value RealAgent::command_step(const std::string& command, const std::string& folder) const {
+    struct Dialect {
+        const char* tool;
+        const char* command;
+        const char* folder;
+    };
+    static const std::map<std::string, Dialect> dialects{{"claude", {"Bash", "command", ""}},
+                                                         {"pi", {"bash", "command", ""}},
+                                                         {"codex", {"exec_command", "cmd", "workdir"}},
+                                                         {"opencode", {"bash", "command", "workdir"}},
+                                                         {"gemini", {"run_shell_command", "command", "dir_path"}}};
+    const auto& dialect = dialects.at(m_agent);
+    json::object input{{dialect.command, command}};
+    if (!folder.empty())
+        input[dialect.folder] = folder;
+    if (m_agent == "codex")
+        input.insert({{"sandbox_permissions", "require_escalated"}, {"justification", "May I?"}});
+    else if (m_agent != "pi")
+        input["description"] = "A step";
+    return json::array{dialect.tool, input};
+}
+
+void RealAgent::make_repository() const {
+    const std::string commit =
+        "git init -q && git add . && git -c user.name=t -c user.email=t@example.org commit -qm 1";
+    REQUIRE(run_command({{"sh", "-c", commit}, "", environment, path("demo")}).exit_code == 0);
 }
 
 std::string RealAgent::converse(const std::string& prompt, const std::string& name) const {

@@ -13,6 +13,12 @@ public:
 
     // Starts it in the folder demo/, trusts that if it asks, and returns once it is ready.
     void start_agent(const std::string& name = "api", const Words& arguments = {}) const;
+    // Commits what demo/ holds to a new repository.
+    void make_repository() const;
+    // The model's next messages, whatever it is asked: each a reply, or a tool's name and its input.
+    void script(const json::array& steps) const;
+    // The step that runs this command. Claude and Pi cannot be given a folder.
+    json::value command_step(const std::string& command, const std::string& folder = "") const;
     // Sends the prompt, and returns the reply.
     std::string converse(const std::string& prompt, const std::string& name = "api") const;
     // Sends the prompt, and returns the proposal that it leads to.

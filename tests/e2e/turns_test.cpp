@@ -22,6 +22,11 @@ struct Turns : MockAgents {
         REQUIRE(reaches("api", State::ready));
     }
 
+    void git(Words arguments) const {
+        arguments.insert(arguments.begin(), {"git", "-c", "user.name=test", "-c", "user.email=test@example.org"});
+        REQUIRE(run_command({arguments, "", environment, scratch.path()}).exit_code == 0);
+    }
+
     // Runs the command while `meanwhile` does its work.
     CommandResult alongside(const Words& arguments, const Callback& meanwhile) const {
         std::optional<CommandResult> result;
@@ -34,10 +39,11 @@ struct Turns : MockAgents {
 
 } // namespace
 
-TEST_CASE_FIXTURE(Turns, "prompt trusts its folder, follows the rules, passes surveys, and prints only the reply") {
+TEST_CASE_FIXTURE(Turns,
+                  "prompt trusts its folder if told to, follows the rules, passes surveys, and prints only the reply") {
     configure(R"({"rules": [{"action": "allow", "match": "ls"}]})");
     const auto result = attempt(prompt(
-        "ask ls", {"--verbose"},
+        "ask ls", {"--verbose", "--trust"},
         {{"dialogs", json::array{"trust"}}, {"survey_after_turn", true}, {"replies", json::array{"**Two**\nlines"}}}));
     CHECK(result.exit_code == 0);
     CHECK(result.output == "**Two**\nlines\n");
@@ -48,6 +54,37 @@ TEST_CASE_FIXTURE(Turns, "prompt trusts its folder, follows the rules, passes su
     const auto piped = attempt({"prompt", "--profile", "hooked", "--stdin"}, "from a pipe\n");
     CHECK(piped.output + piped.errors == "done\n");
     CHECK(logged("hooked", "prompt") == Words{"ask ls", "from a pipe"});
+}
+
+TEST_CASE_FIXTURE(Turns, "prompt trusts by itself only a repository that runs nothing at an agent's start") {
+    const auto in = [](const std::string& folder, Words options = {}) {
+        options.insert(options.end(), {"--cwd", folder});
+        return prompt("hello", options, {{"dialogs", json::array{"trust"}}});
+    };
+    scratch.write("plain/a", "");
+    expect_error(in("plain"), ExitCode::needs_operator, "is no repository");
+    git({"init", "-q", "app"});
+    git({"-C", "app", "commit", "-q", "--allow-empty", "-m", "first"});
+    git({"-C", "app", "worktree", "add", "-q", "../tree"});
+    scratch.write("app/src/a", "");
+    scratch.write("app/.claude/settings.json", R"({"model": "opus"})");
+    const auto inert = attempt(in("app/src"));
+    CHECK(inert.output == "done\n");
+    CHECK(contains(inert.errors, "muntin: trusted " + quoted_path(path("app/src"))));
+
+    scratch.write("app/.pi/extensions/x.js", "");
+    for (const auto* folder : {"app/src", "tree"})
+        expect_error(in(folder), ExitCode::needs_operator,
+                     "app/.pi/extensions' holds what an agent may run as it starts; give --trust");
+    CHECK(attempt(in("tree", {"--trust"})).output == "done\n");
+}
+
+TEST_CASE_FIXTURE(Turns, "keep-going goes on after an unattended denial that could carry words") {
+    start_replying({"Left it.\nOKIE_DOKIE", "ALL_DONE"});
+    run({"yolo", "start", "api", "--unattended"});
+    CHECK(run({"keep-going", "api", "--text", "ask sudo make then make"}).ends_with("ALL_DONE\n"));
+    CHECK(logged("api", "answer") == Words{"no sudo make", "yes make", "no sudo make", "yes make"});
+    CHECK(logged("api", "prompt").size() == 2);
 }
 
 TEST_CASE_FIXTURE(Turns, "a prompt that fails or needs a person leaves its session, and names it") {
@@ -185,10 +222,11 @@ TEST_CASE_FIXTURE(Turns, "an agent may run prompt, but gets neither yolo nor tru
         muntin prompt --profile hooked --name plain --text hello >plain.out
         muntin prompt --profile hooked --name loose --text hello --yolo 2>loose.out; echo $? >>codes
         muntin prompt --profile hooked --name wary --text hello -- '{"dialogs": ["trust"]}'; echo $? >>codes
+        muntin prompt --profile hooked --name bold --text hello --trust; echo $? >>codes
         muntin yolo start --all; echo $? >>codes
         echo ready; cat)");
     run({"new", "parent", "--agent", "mock", "--", "sh", "script"});
-    CHECK(eventually([&] { return file("codes") == "3\n6\n3\n"; }));
+    CHECK(eventually([&] { return file("codes") == "3\n6\n3\n3\n"; }));
     CHECK(file("plain.out") == "done\n");
     CHECK(contains(file("loose.out"), "only you may turn yolo on"));
     CHECK(list().size() == 2);

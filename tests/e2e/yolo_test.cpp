@@ -172,3 +172,87 @@ TEST_CASE_FIXTURE(Yolo, "yolo allows nothing once a session's own config has gon
     std::filesystem::remove(path("strict.json"));
     CHECK(outcome_of("api", "ls") == needs_operator);
 }
+
+TEST_CASE_FIXTURE(Yolo, "the yolo mark says what yolo does, also after a --no-yolo turn") {
+    start_agent("api");
+    run({"yolo", "start", "api"});
+    expect_error({"keep-going", "api", "--no-yolo", "--text", "ask make"}, ExitCode::needs_operator, "--no-yolo");
+    CHECK(!status("api").yolo);
+    run({"approve", "api"});
+    run({"wait", "api", "--timeout", "30"});
+    CHECK(eventually([&] { return status("api").yolo; }));
+    CHECK(outcome_of("api", "make") == 0);
+}
+
+TEST_CASE_FIXTURE(Yolo, "the user is called to just those requests that the rules leave, and is told why") {
+    configure(R"({"rules": [{"action": "deny", "match": "make clean"}, {"action": "ask", "match": "make deploy"}],
+                  "notify": {"command": ["sh", "-c", "echo $MUNTIN_MESSAGE >> ~/calls"]}})");
+    start_agent("api");
+    run({"yolo", "start", "api"});
+    CHECK(outcome_of("api", "make then make clean then make deploy") == needs_operator);
+    CHECK(eventually([&] { return !file("calls").empty(); }));
+    CHECK(file("calls") == "permission 'make deploy'\n");
+
+    const auto session = status("api");
+    CHECK(session.unread == 1);
+    CHECK(contains(session.dialog.value().reason.value_or(""), "rules[1]"));
+    CHECK(session.last_denial.value().subject == AgentText("make clean"));
+    CHECK(session.last_denial.value().in_latest_turn);
+    CHECK(contains(run({"proposals"}), "left for you: rules[1]"));
+    CHECK(contains(run({"status", "api"}), "'make clean': rules[0]"));
+    run({"yolo", "start", "--all"});
+    run({"explain", "api"});
+    CHECK(status("api").unread == 1);
+}
+
+TEST_CASE_FIXTURE(Yolo, "unattended yolo denies what it would ask, says so to the agent, and lists it") {
+    start_agent("api");
+    CHECK(run({"yolo", "start", "api", "--unattended"}) == "on  session api  unattended\ncovers api\n");
+    ::kill(runtime_pid(), SIGKILL);
+    REQUIRE(eventually([&] { return contains(attempt({"yolo", "status"}).output, "unattended"); }));
+    CHECK(outcome_of("api", "sudo make then make") == 0);
+    run({"wait", "api", "--timeout", "30"});
+    CHECK(logged("api", "answer") == Words{"no sudo make", "yes make"});
+    REQUIRE(logged("api", "prompt").size() == 2);
+    run({"yolo", "stop", "api"});
+    CHECK(contains(run({"yolo", "status", "api"}), "api  'sudo make'  "));
+    CHECK(contains(logged("api", "prompt").back(), "do not work round it"));
+    expect_error({"yolo", "stop", "api", "--unattended"}, ExitCode::bad_usage, "only with start");
+}
+
+TEST_CASE_FIXTURE(Yolo,
+                  "unattended yolo waits for a person after three denials in a turn, or a mistake in the config") {
+    start_agent("api");
+    run({"yolo", "start", "api", "--unattended"});
+    CHECK(outcome_of("api", "sudo a then sudo b then make then sudo c then sudo d") == needs_operator);
+    CHECK(logged("api", "answer") == Words{"no sudo a", "no sudo b", "yes make", "no sudo c"});
+    CHECK(contains(status("api").dialog.value().reason.value_or(""), "3 steps have been denied"));
+    run({"reject", "api"});
+    run({"wait", "api", "--timeout", "30"});
+    CHECK(outcome_of("api", "sudo e") == 0);
+    run({"wait", "api", "--timeout", "30"});
+
+    configure("{");
+    CHECK(outcome_of("api", "sudo f") == needs_operator);
+}
+
+TEST_CASE_FIXTURE(Yolo, "a request is judged in its own folder, and an allowance for the session holds only there") {
+    scratch.write("app/src/a", "");
+    git({"init", "-q", "app"});
+    run({"new", "api", "--cwd", "app", "--", "hooked"});
+    REQUIRE(reaches("api", State::ready));
+    const auto outcome_in = [&](const std::string& folder) {
+        const json::object request{
+            {"tool_name", "Bash"}, {"tool_input", {{"command", "echo x >a"}}}, {"cwd", path(folder).native()}};
+        order("app/api", {{"request", request}});
+        return outcome_of("api", "echo x >a");
+    };
+    CHECK(outcome_in("app") == needs_operator);
+    run({"approve", "api", "--for-session"});
+    CHECK(outcome_in("app") == 0);
+    CHECK(outcome_in("app/src") == needs_operator);
+    run({"yolo", "start", "api"});
+    run({"wait", "api", "--timeout", "30"});
+    CHECK(outcome_in("app/.git") == needs_operator);
+    CHECK(contains(run({"proposals"}), "in: " + path("app/.git").native()));
+}

@@ -23,6 +23,7 @@ The last "mock:NAME" keyword in the newest user message picks the reply:
   mock:system     reply with the MARKER-... words of the system prompt
   mock:400, mock:401, mock:429, mock:500, mock:529     that HTTP error, every time
 A prompt that mentions OKIE_DOKIE gets a Bash call and a reply that ends in that; the third, in ALL_DONE.
+Steps in a file come before all of these: see scripted_steps.py.
 """
 import argparse
 import hashlib
@@ -31,6 +32,8 @@ import re
 import time
 import uuid
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from scripted_steps import next_step
 
 SECTION = """## Part {n}: the **ring buffer**
 
@@ -228,6 +231,8 @@ class Handler(BaseHTTPRequestHandler):
         blocks = steps[step] if step < len(steps) else [text("Done.")]
         if not main:
             blocks = [text('{"title": "Demo task"}')]
+        elif given := next_step(ARGS.log, req["messages"]):
+            blocks = [text(given) if isinstance(given, str) else tool(given[0], **given[1])]
         if key == "hang":
             time.sleep(60)
         try:

@@ -17,6 +17,7 @@ An upper-case keyword in the latest prompt picks the reply:
   OKIE_DOKIE  shell call, then a reply that ends in that; the third time, in ALL_DONE
   SYSTEM a reply with the MARKER-... words of its instructions
   anything else: a short reply giving the number of lines received
+Steps in a file come before all of these: see scripted_steps.py.
 --log appends one JSON line per request, so a test can count submissions.
 """
 import argparse
@@ -27,6 +28,8 @@ import threading
 import time
 import uuid
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from scripted_steps import next_step
 
 LONG = (
     "# Refactoring report\n\n"
@@ -196,6 +199,8 @@ class Handler(BaseHTTPRequestHandler):
         call = tool_call(word, tools)
         if side:
             text = '{"title":"Demo session"}' if schema else "Demo session"
+        elif given := next_step(ARGS.log, items):
+            text, call = (given, None) if isinstance(given, str) else ("I will use a tool for that.", tuple(given))
         elif after_tool and "OKIE_DOKIE" in prompt:
             asked = sum("OKIE_DOKIE" in text_of(i.get("content")) for i in items if i.get("role") == "user")
             text = "Checked.\n\n" + ("ALL_DONE" if asked >= 3 else "OKIE_DOKIE")

@@ -46,6 +46,9 @@ std::vector<Path> latest_conversations(const Clues& clues) {
 }
 
 struct Antigravity : Vendor {
+    // Its commands are said to take a folder, and nothing that can be read tells which.
+    bool chooses_folders() const override { return true; }
+
     // The file cannot be read, but its name is the id to resume with.
     std::vector<Conversation> find_conversations(const Agent& agent, const Clues& clues) const override {
         auto files = open_conversations(clues);

@@ -9,7 +9,11 @@ struct Claude : Vendor {
 
     // settings.cpp
     void add_reporting(Launcher& launcher) const override;
+    // ask_rules.cpp
+    std::optional<std::string> users_ask_rule(const Permission& permission) const override;
     // hooks.cpp
+    static Dialog requested_dialog(std::string_view tool, const JsonView& input);
+    bool chooses_folders() const override { return true; }
     std::optional<HookEvent> parse_hook(const JsonView& payload) const override;
     std::string hook_reply(const JsonView& payload, const HookAnswer& answer) const override;
     // driver.cpp
@@ -23,6 +27,8 @@ struct Claude : Vendor {
     std::optional<Path> registry_file(pid_t pid, const Environment& environment) const override;
     std::optional<RegistryEntry> parse_registry(const JsonView& entry) const override;
     std::vector<Conversation> find_conversations(const Agent& agent, const Clues& clues) const override;
+    std::vector<Dialog> pending_requests(const Conversation& conversation, const Dialog& shown,
+                                         const Path& folder) const override;
     void walk_back(const Conversation& conversation, Walk& walk) const override;
 };
 

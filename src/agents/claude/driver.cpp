@@ -65,7 +65,11 @@ public:
         return launcher.launch;
     }
 
-    void greet() override { request("initialize"); }
+    // A request for permission does not name the shell's folder, but the hook that comes before it does.
+    void greet() override {
+        const json::object hook{{"hookCallbackIds", json::array(1, "folder")}};
+        request("initialize", {{"hooks", json::object{{"PreToolUse", json::array(1, hook)}}}});
+    }
 
     void receive(std::string_view line) override {
         const auto message = JsonView::parse(line);
@@ -122,10 +126,11 @@ private:
     void send(const json::object& message) const { m_outlets.send(json::serialize(message)); }
     void respond(const json::object& response) const { send({{"type", "control_response"}, {"response", response}}); }
 
-    void request(std::string_view subtype) {
+    void request(std::string_view subtype, json::object facts = {}) {
+        facts["subtype"] = subtype;
         send({{"type", "control_request"},
               {"request_id", formatted("{}-{}", subtype, ++m_requests_sent)},
-              {"request", json::object{{"subtype", subtype}}}});
+              {"request", std::move(facts)}});
     }
 
     // Its file may not have been written yet.
@@ -166,10 +171,23 @@ private:
         const std::string id(message["request_id"].text());
         if (id.empty() || m_requests.size() == most_requests)
             throw Error("it sent a request that cannot be answered");
+        if (asked["subtype"] == "hook_callback") {
+            if (m_folders.size() == most_requests)
+                m_folders.pop_front();
+            m_folders.emplace_back(asked["input"]["tool_use_id"].text(), asked["input"]["cwd"].text());
+            return respond({{"subtype", "success"}, {"request_id", id}, {"response", json::object()}});
+        }
         if (asked["subtype"] != "can_use_tool")
             return respond({{"subtype", "error"}, {"request_id", id}, {"error", "This client cannot do that."}});
-        m_requests.push_back({id, payload("PermissionRequest", {{"tool_name", asked["tool_name"].text()},
-                                                                {"tool_input", copy_of(asked["input"])}})});
+        json::object facts{
+            {"tool_name", asked["tool_name"].text()},
+            {"tool_input", copy_of(asked["input"])},
+            {"decision_reason_type", asked["matched_ask_rule"] ? "rule" : asked["decision_reason_type"].text()}};
+        for (const auto& [call, folder] : m_folders) {
+            if (asked["tool_use_id"] == call)
+                facts["cwd"] = folder;
+        }
+        m_requests.push_back({id, payload("PermissionRequest", std::move(facts))});
     }
 
     void hear_response(const JsonView& response) {
@@ -233,6 +251,8 @@ private:
     std::string m_conversation;
     // In the form of a status line's input.
     json::object m_usage;
+    // The shell's folder at each of the latest tool calls, by the call's id.
+    std::deque<std::pair<std::string, std::string>> m_folders;
     std::uint64_t m_requests_sent = 0;
     bool m_tells_state = false;
     bool m_failed = false;

@@ -34,7 +34,30 @@ Dialog question_dialog(const JsonView& input) {
     return dialog;
 }
 
-Dialog requested_dialog(std::string_view tool, const JsonView& input) {
+bool subagents_run(const JsonView& payload) {
+    return std::ranges::any_of(payload["background_tasks"].items(), [](const JsonView& task) {
+        return task["type"] == "subagent" && task["status"] == "running";
+    });
+}
+
+json::object answered(const JsonView& input, const HookAnswer& answer) {
+    const auto questions = input["questions"].items();
+    if (answer.answers.size() != questions.size())
+        throw Error(ExitCode::bad_usage, formatted("there are {} questions but {} answers; give one for each",
+                                                   questions.size(), answer.answers.size()));
+    json::object answers;
+    for (std::size_t index = 0; index < questions.size(); ++index) {
+        const auto& chosen = answer.answers[index];
+        if (chosen.empty() || (chosen.size() > 1 && !questions[index]["multiSelect"].flag()))
+            throw Error(ExitCode::bad_usage, quoted_text(questions[index]["question"].text()) + " takes one answer");
+        answers[questions[index]["question"].text()] = valid_utf8(join(chosen, ", "));
+    }
+    return answers;
+}
+
+} // namespace
+
+Dialog Claude::requested_dialog(std::string_view tool, const JsonView& input) {
     const auto permission = [](ToolClass kind, std::string_view subject, std::string_view details) {
         return Dialog{DialogKind::permission, kind, AgentText(subject), AgentText(details)};
     };
@@ -59,31 +82,13 @@ Dialog requested_dialog(std::string_view tool, const JsonView& input) {
         return permission(ToolClass::read, input["file_path"].text(), "");
     if (tool == "WebFetch")
         return permission(ToolClass::fetch, input["url"].text(), input["prompt"].text());
-    return permission(ToolClass::other, formatted("{} {}", tool, input.serialized()), "");
+    if (tool == "Grep" || tool == "Glob" || tool == "LS")
+        return permission(ToolClass::read, input["path"] ? input["path"].text() : ".", input["pattern"].text());
+    const auto call = formatted("{} {}", tool, input.serialized());
+    if (tool == "WebSearch")
+        return permission(ToolClass::read, call, "");
+    return permission(tool.starts_with("mcp__") ? ToolClass::mcp : ToolClass::other, call, "");
 }
-
-bool subagents_run(const JsonView& payload) {
-    return std::ranges::any_of(payload["background_tasks"].items(), [](const JsonView& task) {
-        return task["type"] == "subagent" && task["status"] == "running";
-    });
-}
-
-json::object answered(const JsonView& input, const HookAnswer& answer) {
-    const auto questions = input["questions"].items();
-    if (answer.answers.size() != questions.size())
-        throw Error(ExitCode::bad_usage, formatted("there are {} questions but {} answers; give one for each",
-                                                   questions.size(), answer.answers.size()));
-    json::object answers;
-    for (std::size_t index = 0; index < questions.size(); ++index) {
-        const auto& chosen = answer.answers[index];
-        if (chosen.empty() || (chosen.size() > 1 && !questions[index]["multiSelect"].flag()))
-            throw Error(ExitCode::bad_usage, quoted_text(questions[index]["question"].text()) + " takes one answer");
-        answers[questions[index]["question"].text()] = valid_utf8(join(chosen, ", "));
-    }
-    return answers;
-}
-
-} // namespace
 
 std::optional<HookEvent> Claude::parse_hook(const JsonView& payload) const {
     const auto name = payload["hook_event_name"].text();
@@ -97,6 +102,11 @@ std::optional<HookEvent> Claude::parse_hook(const JsonView& payload) const {
     if (name == "PermissionRequest") {
         event.kind = HookEvent::Kind::request;
         event.request = requested_dialog(payload["tool_name"].text(), payload["tool_input"]);
+        // Its shell keeps the folder that an earlier command left it in.
+        event.request.folder = AgentText(payload["cwd"] ? payload["cwd"].text() : own_folder);
+        // Only the driver is told why it asks. Otherwise the one sign of a rule or hook is that nothing is suggested.
+        event.request.guarded = payload["decision_reason_type"] == "rule" || payload["decision_reason_type"] == "hook";
+        event.request.perhaps_guarded = payload["permission_mode"] && !payload["permission_suggestions"];
         // A subagent's dialog is not drawn until the hook has ended, so waiting would hide it from the user.
         event.blocking = !payload["agent_id"];
     } else if (name == "UserPromptSubmit") {

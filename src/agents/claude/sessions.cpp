@@ -1,5 +1,6 @@
 #include "agents/claude/claude.hpp"
 
+#include "agents/stored_calls.hpp"
 #include "agents/stored_rows.hpp"
 #include "base/format.hpp"
 #include "base/process_table.hpp"
@@ -8,6 +9,7 @@
 
 #include <array>
 #include <cctype>
+#include <set>
 
 namespace muntin::agents {
 namespace {
@@ -113,6 +115,40 @@ std::vector<Conversation> Claude::find_conversations(const Agent& agent, const C
              : files_ending(projects, formatted("/{}.jsonl", id), 1))
         found.push_back({file.stem(), file});
     return found;
+}
+
+// Each row has the folder that the shell was in when the row was written.
+std::vector<Dialog> Claude::pending_requests(const Conversation& conversation, const Dialog& shown,
+                                             const Path& folder) const {
+    std::vector<Dialog> fitting;
+    std::set<std::string> finished;
+    std::string shell_folder;
+    std::optional<std::string> message;
+    bool may_have_moved = false;
+    Walk walk{.bytes_left = nearby_bytes};
+    walk_rows_back(conversation.file, walk, {}, [&](const JsonView& row) {
+        if (row["isSidechain"].flag() || !row["message"])
+            return;
+        if (shell_folder.empty())
+            shell_folder = row["cwd"].text();
+        if (const std::string id(row["message"]["id"].text()); row["type"] == "assistant" && id != message.value_or(id))
+            return walk.stop();
+        if (row["type"] == "assistant")
+            message = row["message"]["id"].text();
+        for (const auto& block : row["message"]["content"].items()) {
+            if (block["type"] == "tool_result")
+                finished.emplace(block["tool_use_id"].text());
+            if (block["type"] != "tool_use" || finished.contains(std::string(block["id"].text())))
+                continue;
+            auto request = requested_dialog(block["name"].text(), block["input"]);
+            request.folder = AgentText(shell_folder);
+            // An earlier command of the same message has run, though its result has not been stored yet.
+            may_have_moved |= !fitting.empty() && request.tool == ToolClass::command;
+            if (shows_request(shown, request, folder))
+                fitting.push_back(std::move(request));
+        }
+    });
+    return may_have_moved || shell_folder.empty() ? std::vector<Dialog>() : fitting;
 }
 
 void Claude::walk_back(const Conversation& conversation, Walk& walk) const {

@@ -1,8 +1,10 @@
+#include "agents/stored_calls.hpp"
 #include "agents/stored_rows.hpp"
 #include "base/process_table.hpp"
 #include "base/sqlite.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace muntin::agents {
 namespace {
@@ -87,7 +89,70 @@ std::vector<Path> titled_conversations(const Path& home, const Clues& clues) {
     return files;
 }
 
+// The folder that the latest turn works in; empty if that is not stored.
+Path turn_folder(const Path& file) {
+    Path folder;
+    Walk walk{.replies_only = true};
+    walk_rows_back(file, walk, {"\"turn_context\""}, [&](const JsonView& row) {
+        if (row["type"] != "turn_context")
+            return;
+        folder = row["payload"]["cwd"].text();
+        walk.stop();
+    });
+    return folder;
+}
+
+// The input of each call of the latest batch that has no result yet.
+std::vector<JsonView> pending_inputs(const Path& file) {
+    std::vector<JsonView> inputs;
+    std::set<std::string> finished;
+    bool in_batch = false;
+    Walk walk{.bytes_left = nearby_bytes};
+    walk_rows_back(file, walk, {}, [&](const JsonView& row) {
+        const auto item = row["payload"];
+        const auto type = item["type"].text();
+        const std::string id(item["call_id"].text());
+        if (row["type"] == "turn_context" || (in_batch && type.ends_with("_call_output")))
+            return walk.stop();
+        if (type.ends_with("_call_output"))
+            finished.insert(id);
+        if (type != "function_call" && type != "custom_tool_call")
+            return;
+        in_batch = true;
+        if (!finished.contains(id))
+            inputs.push_back(type == "function_call" ? JsonView::parse(item["arguments"].text()) : item);
+    });
+    return inputs;
+}
+
 struct Codex : Vendor {
+    bool chooses_folders() const override { return true; }
+
+    // A patch comes by a tool of its own, or as a command that Codex carries out itself.
+    std::vector<Dialog> pending_requests(const Conversation& conversation, const Dialog& shown,
+                                         const Path& folder) const override {
+        const auto inputs = pending_inputs(conversation.file);
+        const auto base = inputs.empty() ? Path() : turn_folder(conversation.file);
+        std::vector<Dialog> fitting;
+        for (const auto& input : base.empty() ? std::vector<JsonView>() : inputs) {
+            const auto place = input["workdir"].text().empty() ? base : base / input["workdir"].text();
+            const auto command = input[input["cmd"] ? "cmd" : "command"].text();
+            const auto request = shown.tool == ToolClass::edit
+                                     ? patch_request(command.empty() ? input["input"].text() : command, place)
+                                     : permission_for(ToolClass::command, command, place.native());
+            if (request && shows_request(shown, *request, folder))
+                fitting.push_back(*request);
+        }
+        return fitting;
+    }
+
+    // Its dialog gives this as the reason when one of the user's rules has the decision "prompt".
+    std::optional<std::string> users_ask_rule(const Permission& permission) const override {
+        if (contains(squeezed(permission.dialog.details.unescaped()), "`requiresapproval"))
+            return "a rule in its rules folder has the decision \"prompt\"";
+        return std::nullopt;
+    }
+
     // New hooks would stop it at start-up to ask, and it reports its state unasked. Under its shared daemon a turn
     // would outlive the session, and nothing would tie the session to its conversation.
     void add_reporting(Launcher& launcher) const override {

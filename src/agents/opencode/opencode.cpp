@@ -1,3 +1,4 @@
+#include "agents/opencode/permissions.hpp"
 #include "agents/stored_rows.hpp"
 #include "base/json_file.hpp"
 #include "base/sqlite.hpp"
@@ -34,6 +35,34 @@ bool has_title(std::string_view title, std::string_view pane_title) {
 }
 
 struct OpenCode : Vendor {
+    bool chooses_folders() const override { return true; }
+
+    // A subagent's requests are shown in its parent's session.
+    std::vector<Dialog> pending_requests(const Conversation& conversation, const Dialog& shown,
+                                         const Path& folder) const override {
+        sql::Database database(conversation.file, sql::Database::Mode::read_only);
+        auto parts = database.query(
+            "SELECT data FROM part WHERE message_id IN (SELECT (SELECT id FROM message WHERE session_id = session.id "
+            " ORDER BY time_created DESC, id DESC LIMIT 1) FROM session WHERE ?1 IN (id, parent_id))",
+            {conversation.id});
+        std::vector<Dialog> fitting;
+        while (parts.next()) {
+            const auto part = JsonView::parse(parts.text(0));
+            if (part["state"]["status"] != "running")
+                continue;
+            // A dialog that names no tool could be about one that we do not know.
+            if (shown.tool == ToolClass::other && !opencode::is_known_tool(part["tool"].text()))
+                return {};
+            if (auto request = opencode::shown_request(part["tool"].text(), part["state"]["input"], shown, folder))
+                fitting.push_back(*std::move(request));
+        }
+        return fitting;
+    }
+
+    std::optional<std::string> users_ask_rule(const Permission& permission) const override {
+        return opencode::users_ask_rule(permission);
+    }
+
     void add_reporting(Launcher& launcher) const override {
         const std::string name = "OPENCODE_CONFIG_CONTENT";
         const auto given = JsonNode::parse(variable(launcher.launch.environment, name).value_or("{}"), name);

@@ -1,15 +1,62 @@
 #include "runtime/gate/approvals.hpp"
 
+#include "agents/permission.hpp"
+#include "agents/trust.hpp"
 #include "base/format.hpp"
 #include "git/workspace.hpp"
+#include "runtime/replies.hpp"
 
 namespace muntin::runtime {
 namespace {
 
-// One run of one agent in one folder: a shell or a pane may see several.
+using Outcome = protocol::Delivery::Outcome;
+
+// An agent's report of a request, or its stored copy, may come this long after the dialog.
+constexpr Duration reporting_time = std::chrono::milliseconds(1500);
+
+const agents::Dialog& dialog_of(const Session& session) {
+    return session.watch->reading().dialog.value();
+}
+
+bool is_open(const Session& session, const std::string& proposal) {
+    return session.proposal && session.proposal->id == proposal;
+}
+
+// Where the open request will be carried out, or the agent's own folder if that is not known.
+Path request_folder(const Session& session) {
+    const auto& folder = dialog_of(session).folder.unescaped();
+    return folder.empty() || folder == agents::own_folder ? session.folder() : session.folder() / folder;
+}
+
+// One run of one agent, of which a shell or a pane may see several, and the folder of its open request.
 std::string run_of(const Session& session) {
     const auto process = session.watch->process().value_or(ProcessInfo());
-    return formatted("{} {} {} {}", session.record.id, process.pid, process.start_time, session.folder().native());
+    const bool unknown = agents::lacks_folder(session.watch->agent(), dialog_of(session));
+    return formatted("{} {} {} {}", session.record.id, process.pid, process.start_time,
+                     unknown ? "?" : request_folder(session).native());
+}
+
+int denials_in_turn(const Session& session) {
+    const auto& denials = session.turn_denials;
+    const bool same_turn =
+        denials.watch.lock() == session.watch && session.watch->tracker().turns_started() <= denials.last_turn;
+    return same_turn ? denials.count : 0;
+}
+
+std::optional<std::string> why_beyond_yolo(const Session& session) {
+    const auto& agent = session.watch->agent();
+    const auto& process = session.watch->process();
+    agents::Launch launch{.environment = own_environment(), .folder = session.folder()};
+    if (process) {
+        launch.arguments = process_arguments(process->pid);
+        launch.environment = process_environment(process->pid);
+    }
+    const auto folders = git::project_folders(launch.folder);
+    if (auto reason = agents::why_user_asks(agent, {dialog_of(session), request_folder(session), launch, folders}))
+        return reason;
+    if (agents::lacks_folder(agent, dialog_of(session)))
+        return formatted("{} has not told in which folder this would be done", agent.name);
+    return std::nullopt;
 }
 
 // An agent asks for other kinds of trust too, as for new hooks, and for other folders once it is at work.
@@ -18,63 +65,160 @@ bool asks_first_trust(const Session& session) {
            session.watch->tracker().turns_started() == 0;
 }
 
+bool is_in_the_way(const Session& session) {
+    return session.attendant && (session.proposal->kind == "survey" ||
+                                 (session.attendant->trusting != Trusting::nothing && asks_first_trust(session)));
+}
+
+// Trust lasts, and reaches whatever is put in the folder later.
+std::optional<std::string> why_not_trust(const agents::Catalog& catalog, const Path& folder) {
+    const auto top = git::checkout_of(folder);
+    std::error_code ignored;
+    if (!exists(top / ".git", ignored))
+        return quoted_path(folder) + " is no repository, so trust in it would cover whatever is put there later";
+    if (equivalent(top, variable(own_environment(), "HOME").value_or(""), ignored))
+        return quoted_path(top) + " is your home folder, so trust in it would cover whatever is put there later";
+    for (const auto& agent : catalog.agents()) {
+        if (auto found = agents::what_runs_at_start(agent, git::project_folders(folder)))
+            return found;
+    }
+    return std::nullopt;
+}
+
+std::string denial_words(const AgentText& subject) {
+    return formatted(
+        "Nobody is here to approve {}, so it was denied and not done. Leave that step for the user. Do not "
+        "try it again, and do not work round it. Go on with the rest of the task, mention the step in your "
+        "last reply, and end that reply as you were asked to.",
+        quoted_text(subject.unescaped()));
+}
+
 } // namespace
 
-Approvals::Approvals(const Gate::Services& services, sql::Database& database, Settings& settings, const Yolo& yolo)
-    : m_services(services), m_database(database), m_settings(settings), m_yolo(yolo) {
+Approvals::Approvals(const Gate::Services& services, sql::Database& database, Settings& settings, const Yolo& yolo,
+                     Prompts& prompts, const agents::Catalog& catalog)
+    : m_services(services), m_database(database), m_settings(settings), m_yolo(yolo), m_prompts(prompts),
+      m_catalog(catalog) {
     attempt([&] {
         m_database.run("DELETE FROM allowances WHERE substr(run, 1, instr(run, ' ') - 1) NOT IN "
                        " (SELECT json_extract(record, '$.id') FROM sessions)");
     });
-    services.supervisor.set_deputy([this](Session& session) { return take_in_hand(session); });
+    services.supervisor.set_deputy([this](Session& session) { take_in_hand(session); });
 }
 
-Approvals::Ruling Approvals::decide(const Session& session) {
-    if (!session.proposal || !session.proposal->tool)
-        return {{approval::Action::ask, "only permissions are answered by rule"}};
-    const auto& dialog = session.watch->reading().dialog.value();
-    const auto folder = session.folder();
-    const approval::Request request{*session.proposal->tool,  dialog.subject.unescaped(),       !dialog.exact(), folder,
-                                    git::checkout_of(folder), m_settings.guarded_files(session)};
-    const auto& rules = m_settings.of(session.record).rules;
-    Ruling ruling{rules.decide(request, false)};
-    if (ruling.action == approval::Action::deny)
-        return ruling;
-    if (session.withholds_approval())
-        return {{approval::Action::ask, "nothing is approved under --no-yolo"}};
-    if (ruling.action == approval::Action::allow)
-        return ruling;
-    if (dialog.exact() && m_database
+std::optional<Grounds> Approvals::grounds_of(const Session& session) {
+    if (!session.proposal || !session.proposal->tool || !session.watch || !session.watch->reading().dialog)
+        return std::nullopt;
+    const auto& dialog = dialog_of(session);
+    Grounds grounds{.proposal = session.proposal->id,
+                    .rules = m_settings.of(session.record).rules,
+                    .yolo = m_yolo.mode_for(session),
+                    .withholds_approval = session.withholds_approval(),
+                    .config_problem = m_settings.problem_of(session.record),
+                    .denials_in_turn = denials_in_turn(session)};
+    approval::Request request{.tool = *session.proposal->tool,
+                              .cropped = !dialog.exact(),
+                              .folder = request_folder(session),
+                              .workspace = session.workspace(),
+                              .settings = m_settings.guarded_files(session)};
+    for (const auto subject : agents::subjects_of(dialog)) {
+        request.subject = subject;
+        grounds.requests.push_back(request);
+    }
+    grounds.allowed_for_session =
+        dialog.exact() && m_database
                               .query("SELECT 1 FROM allowances WHERE run = ? AND tool = ? AND subject = ?",
-                                     {run_of(session), request.tool, request.subject})
-                              .next())
-        return {{approval::Action::allow, "it was allowed for this session"}};
-    if (!m_yolo.covers(session))
-        return ruling;
-    // Yolo allows whatever the user's rules do not stop, so it must know them.
-    if (const auto problem = m_settings.problem_of(session.record))
-        return {{approval::Action::ask, "yolo is held while the config is wrong: " + *problem}};
-    return {rules.decide(request, true), "yolo"};
+                                     {run_of(session), request.tool, dialog.subject.unescaped()})
+                              .next();
+    if (grounds.yolo != Yolo::Mode::off)
+        grounds.beyond_yolo = why_beyond_yolo(session);
+    return grounds;
 }
 
-protocol::Delivery Approvals::carry_out(const SessionRef& session, const approval::Decision& decision,
-                                        const std::string& actor) {
-    const bool allows = decision.action == approval::Action::allow;
-    const auto proposal = session->proposal.value();
-    // More may be known of the request by the time that the answer can be sent.
-    const auto why_not = [&]() -> std::optional<std::string> {
-        const auto now = decide(*session);
-        return now.action == decision.action ? std::nullopt : std::optional("the request has changed: " + now.reason);
+Approvals::Judgement Approvals::decide(Session& session) {
+    std::erase_if(m_judged, [](const auto& entry) { return entry.first.expired(); });
+    const auto is_complete = [&] {
+        const auto* reading = session.proposal && session.watch ? &session.watch->reading() : nullptr;
+        return !reading || !reading->dialog || !agents::is_incomplete(session.watch->agent(), *reading->dialog);
     };
-    return answer_proposal(m_services, session, proposal,
-                           {actor, allows ? "approve" : "reject", {{"rule", protocol::to_json(decision.reason)}}},
-                           {.kind = allows ? Answer::Kind::allow : Answer::Kind::deny, .why_not = why_not});
+    for (;;) {
+        if (!is_complete()) {
+            await_stored(session, session.proposed_at + reporting_time, [&] {
+                m_services.supervisor.observe(session);
+                return is_complete();
+            });
+        }
+        auto grounds = grounds_of(session);
+        if (!grounds)
+            return {{{approval::Action::ask, "only permissions are answered by rule"}}};
+        if (const auto known = m_judged.find(session.weak_from_this());
+            known != m_judged.end() && known->second.grounds == grounds)
+            return known->second;
+        Judgement judgement{grounds->judge(), grounds};
+        if (grounds_of(session) == grounds)
+            return m_judged[session.weak_from_this()] = std::move(judgement);
+    }
+}
+
+protocol::Delivery Approvals::carry_out(const SessionRef& session, const Judgement& judgement,
+                                        const std::string& actor) {
+    const bool allows = judgement.action == approval::Action::allow;
+    const auto proposal = session->proposal.value();
+    const auto turn = session->watch->tracker().turns_started();
+    // More may be known of the request by the time that the answer can be sent, and yolo or the rules may have changed.
+    const auto why_not = [&]() -> std::optional<std::string> {
+        if (grounds_of(*session) == judgement.grounds)
+            return std::nullopt;
+        return "the request, the rules or yolo changed before the answer could be sent";
+    };
+    Gate::Purpose purpose{actor, allows ? "approve" : "reject", {{"rule", protocol::to_json(judgement.reason)}}};
+    if (judgement.unattended)
+        purpose.facts["unattended"] = true;
+    const Answer answer{.kind = allows ? Answer::Kind::allow : Answer::Kind::deny, .why_not = why_not};
+    auto delivery = judgement.unattended ? deny_unattended(session, purpose, answer)
+                                         : answer_proposal(m_services, session, proposal, purpose, answer);
+    if (!allows && delivery.outcome == Outcome::delivered) {
+        session->last_denial = {AgentText(std::string_view(excerpt(proposal.subject.unescaped()).as_string())),
+                                judgement.reason};
+        session->last_denial_turn = judgement.unattended ? session->turn_denials.last_turn : turn;
+        m_services.sessions.announce(*session);
+    }
+    return delivery;
+}
+
+// Only a hook is sure to carry words and leave the turn running. Any other agent is told by a prompt, which is held
+// before the denial is sent, so that nobody who waits for the session sees it idle in between.
+protocol::Delivery Approvals::deny_unattended(const SessionRef& session, const Gate::Purpose& purpose, Answer answer) {
+    const auto proposal = session->proposal.value();
+    const auto words = denial_words(proposal.subject);
+    auto denials = denials_in_turn(*session) > 0
+                       ? session->turn_denials
+                       : TurnDenials{.watch = session->watch, .last_turn = session->watch->tracker().turns_started()};
+    ++denials.count;
+    const bool by_prompt = !dialog_of(*session).hook;
+    if (by_prompt) {
+        denials.follow_up = "denied-" + proposal.id;
+        ++denials.last_turn;
+        m_prompts.hold(session, {.id = denials.follow_up, .text = words, .actor = "yolo"});
+        session->turn_denials.follow_up = denials.follow_up;
+    } else {
+        answer.feedback = words;
+    }
+    protocol::Delivery delivery;
+    const auto failure = attempt([&] { delivery = answer_proposal(m_services, session, proposal, purpose, answer); });
+    if (!failure && delivery.outcome == Outcome::delivered)
+        session->turn_denials = denials;
+    else if (by_prompt)
+        m_prompts.withdraw(*session, denials.follow_up, "the denial was not seen to work");
+    if (failure)
+        throw Error(*failure);
+    return delivery;
 }
 
 Approvals::Allowance Approvals::allowance_for(const Session& session) {
     if (!session.proposal->tool)
         Gate::refuse("only a permission can be allowed for the session");
-    if (!session.watch->reading().dialog->exact())
+    if (!dialog_of(session).exact())
         Gate::refuse("the screen does not show this request exactly, so it can be allowed only once");
     return {run_of(session), *session.proposal->tool, session.proposal->subject.unescaped()};
 }
@@ -85,42 +229,70 @@ void Approvals::grant(const Allowance& allowance) {
 }
 
 void Approvals::reconsider(Session& session) {
-    if (session.proposal && take_in_hand(session))
-        m_services.sessions.announce(session);
+    if (session.proposal)
+        take_in_hand(session);
 }
 
-bool Approvals::take_in_hand(Session& session) {
-    const auto proposal = session.proposal.value();
+void Approvals::take_in_hand(Session& session) {
+    const auto& proposal = session.proposal.value();
     if (session.left_to_rule == proposal.id)
-        return true;
+        return;
     // Rules are only for the sessions that the user has given us.
-    if (session.origin == protocol::Origin::found || !proposal.answerable || session.record.answer_unconfirmed)
-        return false;
-    const auto attendant = session.attendant;
-    const bool in_the_way =
-        attendant && (proposal.kind == "survey" || (attendant->trusts_folder && asks_first_trust(session)));
-    Ruling ruling;
-    if (!in_the_way && (attempt([&] { ruling = decide(session); }) || ruling.action == approval::Action::ask))
-        return false;
+    if (session.origin == protocol::Origin::found || !proposal.answerable || session.record.answer_unconfirmed ||
+        (!proposal.tool && !is_in_the_way(session)))
+        return m_services.supervisor.leave_to_user(session);
 
     session.left_to_rule = proposal.id;
-    m_tasks.start([this, session = session.shared_from_this(), proposal, ruling, in_the_way, attendant] {
-        const auto still_open = [&] { return session->proposal && session->proposal->id == proposal.id; };
-        attempt([&] {
-            if (still_open() && in_the_way)
-                answer_proposal(m_services, session, proposal,
-                                {attendant->actor, proposal.kind == "survey" ? "dismiss-survey" : "approve"},
-                                {Answer::Kind::allow});
-            else if (still_open())
-                carry_out(session, ruling, ruling.by);
+    m_tasks.start([this, session = session.shared_from_this(), id = proposal.id] {
+        std::optional<std::string> reason;
+        const auto failure = attempt([&] {
+            if (is_open(*session, id))
+                reason =
+                    is_in_the_way(*session) ? clear_the_way(session, *session->attendant) : answer_by_rule(session);
         });
-        if (!still_open())
+        if (!is_open(*session, id))
             return;
         session->left_to_rule.clear();
-        m_services.supervisor.call_user(*session, "proposal",
-                                        "a rule could not answer " + quoted_text(proposal.subject.unescaped()));
+        session->proposal->reason = failure ? formatted("no rule could answer it: {}", failure->what()) : reason;
+        m_services.supervisor.leave_to_user(*session);
+        m_services.sessions.announce(*session);
     });
-    return true;
+}
+
+std::optional<std::string> Approvals::answer_by_rule(const SessionRef& session) {
+    for (const auto id = session->proposal->id; is_open(*session, id);) {
+        const auto judgement = decide(*session);
+        if (!is_open(*session, id) || !judgement.grounds)
+            break;
+        if (judgement.action == approval::Action::ask) {
+            // Whoever has no rules and no yolo expects to be asked.
+            const auto& grounds = *judgement.grounds;
+            const bool expected =
+                grounds.yolo == Yolo::Mode::off && !grounds.withholds_approval && grounds.rules == approval::Rules();
+            return expected ? std::nullopt : std::optional(judgement.reason);
+        }
+        const auto delivery = carry_out(session, judgement, judgement.by);
+        if (delivery.outcome != Outcome::refused || grounds_of(*session) == judgement.grounds)
+            return "a rule could not answer it: " + delivery.reason;
+    }
+    return std::nullopt;
+}
+
+std::optional<std::string> Approvals::clear_the_way(const SessionRef& session, const Attendant& attendant) {
+    const auto proposal = session->proposal.value();
+    const bool trusts = proposal.kind == "trust";
+    const auto folder = session->folder();
+    if (trusts && attendant.trusting == Trusting::inert_repository) {
+        if (const auto reason = why_not_trust(m_catalog, folder))
+            return *reason + "; give --trust, or approve it yourself";
+    }
+    const auto delivery = answer_proposal(
+        m_services, session, proposal, {attendant.actor, trusts ? "approve" : "dismiss-survey"}, {Answer::Kind::allow});
+    if (trusts && delivery.outcome != Outcome::refused && session->attendant) {
+        session->attendant->trusted = folder;
+        session->changed.notify();
+    }
+    return "it could not be answered: " + delivery.reason;
 }
 
 } // namespace muntin::runtime

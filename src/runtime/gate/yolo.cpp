@@ -13,14 +13,13 @@ namespace {
 using protocol::to_json;
 using Scope = Reach::Scope;
 
+// The timer's clock stands still while the machine sleeps, so it is never set further ahead than this.
+constexpr Duration longest_expiry_wait = std::chrono::seconds(10);
+
 constexpr std::array<std::string_view, 3> scope_names{"session", "workspace", "all"};
 
 std::string_view name_of(Scope scope) {
     return scope_names.at(static_cast<std::size_t>(scope));
-}
-
-pid_t agent_pid(const Session& session) {
-    return session.watch && session.watch->process() ? session.watch->process()->pid : 0;
 }
 
 } // namespace
@@ -41,20 +40,23 @@ Yolo::Yolo(Sessions& sessions, Journal& journal, sql::Database& database)
         m_database.report_damage(unreadable->what());
     // By then the stored sessions have been found.
     m_expiry.set(Clock::now());
-    m_sessions.on_evidence([this](Session& session) {
-        if (session.marked_for != agent_pid(session))
-            mark(session);
-    });
+    m_sessions.set_yolo_test([this](const Session& session) { return covers(session); });
 }
 
-void Yolo::start(const Reach& reach, std::optional<std::chrono::seconds> span, const std::string& actor) {
+void Yolo::start(const Reach& reach, Mode mode, std::optional<std::chrono::seconds> span, const std::string& actor) {
     auto orders = m_orders;
     // An exception stays beneath an order with a time, to hold again when that is up.
     std::erase_if(orders, [&](const Order& order) { return order.reach.place == reach.place && (order.on || !span); });
-    orders.push_back({reach, true, span ? std::optional(wall_time() + span->count() * 1000) : std::nullopt});
+    orders.push_back({reach, true, span ? std::optional(wall_time() + span->count() * 1000) : std::nullopt,
+                      mode == Mode::unattended});
     save(orders);
     m_orders = std::move(orders);
-    record(reach, "yolo start", actor, span ? formatted("for {} s", span->count()) : "");
+    std::vector<std::string> details;
+    if (mode == Mode::unattended)
+        details.emplace_back("unattended");
+    if (span)
+        details.push_back(formatted("for {} s", span->count()));
+    record(reach, "yolo start", actor, join(details, ", "));
     take_effect();
 }
 
@@ -73,14 +75,9 @@ void Yolo::stop(const Reach& reach, const std::string& actor) {
     take_effect();
 }
 
-bool Yolo::covers(const Session& session) const {
+Yolo::Mode Yolo::mode_for(const Session& session) const {
     if (session.withholds_approval())
-        return false;
-    if (session.attendant && session.attendant->approving == Approving::yolo) {
-        const auto stop = m_stops.find(session.record.name);
-        if (stop == m_stops.end() || stop->second < session.attendant->began)
-            return true;
-    }
+        return Mode::off;
     const Order* narrowest = nullptr;
     const auto rank = [](const Order& order) {
         return std::tuple(order.reach.scope, -std::ssize(order.reach.place), !order.on);
@@ -89,7 +86,14 @@ bool Yolo::covers(const Session& session) const {
         if ((!narrowest || rank(order) < rank(*narrowest)) && in_force(order) && order.reach.holds(session))
             narrowest = &order;
     }
-    return narrowest && narrowest->on;
+    if (narrowest && narrowest->on)
+        return narrowest->unattended ? Mode::unattended : Mode::attended;
+    if (session.attendant && session.attendant->approving == Approving::yolo) {
+        const auto stop = m_stops.find(session.record.name);
+        if (stop == m_stops.end() || stop->second < session.attendant->began)
+            return Mode::attended;
+    }
+    return Mode::off;
 }
 
 json::object Yolo::describe(const Reach& reach) const {
@@ -100,6 +104,7 @@ json::object Yolo::describe(const Reach& reach) const {
                 json::object{{"scope", name_of(order.reach.scope)},
                              {"name", order.reach.scope == Scope::all ? nullptr : to_json(order.reach.place)},
                              {"on", order.on},
+                             {"unattended", order.unattended},
                              {"until", order.until ? json::value(static_cast<double>(*order.until) / 1000) : nullptr}});
     }
     json::array covered;
@@ -110,13 +115,23 @@ json::object Yolo::describe(const Reach& reach) const {
     return {{"orders", std::move(orders)}, {"sessions", std::move(covered)}};
 }
 
-void Yolo::mark(Session& session) {
-    session.marked_for = agent_pid(session);
-    if (const bool covered = covers(session); std::exchange(session.yolo, covered) != covered)
-        m_sessions.announce(session);
+json::array Yolo::denials(const Reach& reach) const {
+    constexpr std::chrono::milliseconds span = std::chrono::days(1);
+    json::array denied;
+    for (auto& entry : m_journal.audit(wall_time() - span.count(), std::nullopt)) {
+        const protocol::Fields facts(entry);
+        if (!facts.flag("unattended") || facts.text("outcome") == "refused")
+            continue;
+        const auto name = facts.required_text("session");
+        if (includes(reach, {Scope::session, name}))
+            denied.push_back(json::object{{"time", entry.at("time")},
+                                          {"session", name},
+                                          {"subject", entry.at("subject")},
+                                          {"reason", entry.at("rule")}});
+    }
+    return denied;
 }
 
-// The timer's clock stands still while the machine sleeps, so the time is looked at anew.
 bool Yolo::in_force(const Order& order) const {
     return (!order.until || *order.until > wall_time()) &&
            (order.reach.scope != Scope::session || session_of(order.reach));
@@ -153,7 +168,8 @@ void Yolo::load(const json::value& stored) {
         const auto scope = protocol::value_named<Scope>(scope_names, fields.required_text("scope"));
         m_orders.push_back({{scope, fields.required_text("place"), fields.required_text("run")},
                             fields.flag("on"),
-                            fields.integer("until")});
+                            fields.integer("until"),
+                            fields.flag("unattended")});
     }
     for (const auto& stop : parts.items("stops"))
         m_stops[protocol::Fields(stop).required_text("session")] = stop.at("time").as_int64();
@@ -161,11 +177,12 @@ void Yolo::load(const json::value& stored) {
 
 void Yolo::save(const std::vector<Order>& orders) {
     json::array stored;
-    for (const auto& [reach, on, until] : orders)
+    for (const auto& [reach, on, until, unattended] : orders)
         stored.push_back(json::object{{"scope", name_of(reach.scope)},
                                       {"place", to_json(reach.place)},
                                       {"run", reach.run},
                                       {"on", on},
+                                      {"unattended", unattended},
                                       {"until", to_json(until)}});
     json::array stops;
     for (const auto& [session, time] : m_stops)
@@ -194,10 +211,11 @@ void Yolo::take_effect() {
         m_expiry.set(after(write_retry_time));
     for (const auto& order : m_orders) {
         if (order.until)
-            m_expiry.set_no_later_than(after(std::chrono::milliseconds(*order.until - wall_time() + 1)));
+            m_expiry.set_no_later_than(after(
+                std::min<Duration>(std::chrono::milliseconds(*order.until - wall_time() + 1), longest_expiry_wait)));
     }
     for (const auto& session : m_sessions.all())
-        mark(*session);
+        m_sessions.announce(*session);
 }
 
 } // namespace muntin::runtime

@@ -22,18 +22,26 @@ struct Reach {
 // Where the user has turned yolo on. Of the orders that reach a session, the narrowest decides.
 class Yolo {
 public:
+    enum class Mode {
+        off,
+        // What it does not allow waits for a person.
+        attended,
+        // What it does not allow is denied.
+        unattended,
+    };
+
     Yolo(Sessions& sessions, Journal& journal, sql::Database& database);
 
-    void start(const Reach& reach, std::optional<std::chrono::seconds> span, const std::string& actor);
+    void start(const Reach& reach, Mode mode, std::optional<std::chrono::seconds> span, const std::string& actor);
     // Ends every order within the reach, and makes it an exception to any wider one.
     void stop(const Reach& reach, const std::string& actor);
 
-    bool covers(const Session& session) const;
+    Mode mode_for(const Session& session) const;
+    bool covers(const Session& session) const { return mode_for(session) != Mode::off; }
     // The orders that bear on the reach, and the sessions in it that are covered.
     json::object describe(const Reach& reach) const;
-
-    // Brings the session's marker up to date.
-    void mark(Session& session);
+    // What unattended yolo has denied there in the last day, oldest first.
+    json::array denials(const Reach& reach) const;
 
 private:
     struct Order {
@@ -42,6 +50,7 @@ private:
         bool on = true;
         // In milliseconds since 1970.
         std::optional<std::int64_t> until;
+        bool unattended = false;
     };
 
     bool in_force(const Order& order) const;

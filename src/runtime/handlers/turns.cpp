@@ -37,8 +37,16 @@ Attendant attendant_for(const Request& request) {
     // A span, since the caller may be on a machine with another clock.
     const auto began = wall_time() - std::max<std::int64_t>(0, request.arguments.integer("running_ms").value_or(0));
     // Trust is the operator's to give.
-    return {request.actor, approving,
-            request.arguments.flag("fresh") && !request.from_agent && approving != Approving::nothing, began};
+    if (request.arguments.flag("trust") && request.from_agent)
+        Gate::turn_away(request.runtime.journal, *request.target(), {request.actor, "approve"},
+                        "only you may give --trust, and this comes from " + request.actor)
+            .check();
+    auto trusting = Trusting::nothing;
+    if (request.arguments.flag("fresh") && request.arguments.flag("trust"))
+        trusting = Trusting::any_folder;
+    else if (request.arguments.flag("fresh") && !request.from_agent && approving != Approving::nothing)
+        trusting = Trusting::inert_repository;
+    return {request.actor, approving, trusting, began};
 }
 
 class Turn {
@@ -78,6 +86,7 @@ public:
         ending->reason.insert(0, unsent);
         auto result = to_json(*m_session, *ending);
         result["reply"] = reply ? protocol::to_json(reply->unescaped()) : nullptr;
+        result["followed_up"] = followed_up();
         return result;
     }
 
@@ -97,6 +106,7 @@ private:
         }
         m_before = mark();
         m_turns_before = m_session->turns_ended;
+        m_follow_up_before = m_session->turn_denials.follow_up;
         m_runtime.prompts.hold(m_session, m_prompt);
         return std::nullopt;
     }
@@ -108,9 +118,19 @@ private:
             ending = {"failed", failure->what()};
         if (ending && ending->result == "failed" && m_session->record.ended)
             ending->reason = "the agent has ended: " + m_session->info().condition();
+        // A denial that could carry no words is told by a prompt, whose turn is the rest of this one.
+        if (ending && ending->result == "finished" && followed_up()) {
+            const auto follow_up = m_runtime.prompts.find(*m_session, m_session->turn_denials.follow_up);
+            attempt([&] { ending = end_of_prompt(*m_session, follow_up); });
+        }
         if (!ending && prompt.held() && m_session->state() == State::unknown)
             ending = {"unknown"};
         return ending;
+    }
+
+    bool followed_up() const {
+        const auto& id = m_session->turn_denials.follow_up;
+        return !id.empty() && id != m_follow_up_before;
     }
 
     // An ending that may pass by itself counts only once it has lasted.
@@ -192,6 +212,7 @@ private:
     // Nothing if an earlier runtime sent the prompt.
     std::optional<agents::ReplyMark> m_before;
     std::uint64_t m_turns_before = 0;
+    std::string m_follow_up_before = m_session->turn_denials.follow_up;
 };
 
 void report_progress(const Request& request, Session& session) {
@@ -214,20 +235,24 @@ json::value take_turn(const Request& request) {
     if (session->attendant)
         Gate::refuse(formatted("another `prompt` or `keep-going` is at work on '{}'", session->record.name));
 
+    const bool was_covered = runtime.yolo.covers(*session);
     session->attendant = attendant;
     const ScopeExit leave([&] {
         session->attendant.reset();
-        runtime.yolo.mark(*session);
+        runtime.sessions.announce(*session);
     });
     Turn turn(request, session);
-    const bool was_covered = session->yolo;
-    runtime.yolo.mark(*session);
-    if (session->yolo && !was_covered)
+    runtime.sessions.announce(*session);
+    if (runtime.yolo.covers(*session) && !was_covered)
         runtime.journal.note_done(session->record.name, request.actor, "yolo start", {{"reason", "for one turn"}});
     runtime.approvals.reconsider(*session);
     const Task progress([&] {
         if (request.arguments.flag("progress"))
             report_progress(request, *session);
+    });
+    const Task trust([&] {
+        session->changed.wait_until([&] { return session->attendant->trusted.has_value(); });
+        request.send_event(json::object{{"trusted", protocol::to_json(session->attendant->trusted->native())}});
     });
     return turn.take();
 }

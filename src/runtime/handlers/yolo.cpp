@@ -35,7 +35,8 @@ json::value start(const Request& request) {
     if (request.arguments.find("target"))
         request.live_target();
     const auto reach = required_reach(request, true);
-    runtime.yolo.start(reach, span, request.actor);
+    const auto mode = request.arguments.flag("unattended") ? Yolo::Mode::unattended : Yolo::Mode::attended;
+    runtime.yolo.start(reach, mode, span, request.actor);
     for (const auto& session : runtime.sessions.all()) {
         if (reach.holds(*session))
             runtime.approvals.reconsider(*session);
@@ -50,7 +51,10 @@ json::value stop(const Request& request) {
 }
 
 json::value status(const Request& request) {
-    return request.runtime.yolo.describe(reach_of(request, false).value_or(Reach()));
+    const auto reach = reach_of(request, false).value_or(Reach());
+    auto description = request.runtime.yolo.describe(reach);
+    description["denied"] = request.runtime.yolo.denials(reach);
+    return description;
 }
 
 } // namespace

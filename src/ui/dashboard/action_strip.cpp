@@ -106,6 +106,19 @@ Hints keys_for(const KeyTable& keys, const Proposal& proposal, const AnswerSheet
     return hints;
 }
 
+// It lies over the top of the screen, since the agent's composer is at the bottom.
+void draw_denial(Chrome& chrome, const protocol::Denial& denial, Rect pane) {
+    std::vector<Row> rows;
+    add_wrapped(rows, {formatted("Denied {}: {}", quoted_text(denial.subject.unescaped()), denial.reason)},
+                pane.size.columns - 2);
+    const int shown = std::min(static_cast<int>(rows.size()), pane.size.rows / 3);
+    const Look look{.role = Role::failed};
+    chrome.open_window({pane.origin, {pane.size.columns, shown + 1}});
+    for (int row = 0; row < shown; ++row)
+        chrome.write({pane.origin.column + 1, pane.origin.row + row}, pane.size.columns - 2, rows[row].text, look);
+    chrome.fill({{pane.origin.column, pane.origin.row + shown}, {pane.size.columns, 1}}, L'─', look);
+}
+
 } // namespace
 
 StripResult draw_action_strip(Chrome& chrome, const Model& model, Rect pane) {
@@ -113,8 +126,14 @@ StripResult draw_action_strip(Chrome& chrome, const Model& model, Rect pane) {
     const auto* session = model.selected();
     const bool offered = model.in<mode::Browsing>() && session && session->dialog;
     // It needs a heading, a row of text and its keys.
-    if ((!answering && !offered) || pane.size.rows < 3 || pane.size.columns < 4)
+    if (pane.size.rows < 3 || pane.size.columns < 4)
         return {};
+    if (!answering && !offered) {
+        if (model.in<mode::Browsing>() && session && model.tab_of(*session) == Tab::screen && session->last_denial &&
+            session->last_denial->in_latest_turn)
+            draw_denial(chrome, *session->last_denial, pane);
+        return {};
+    }
     const auto& proposal = answering ? answering->proposal : *session->dialog;
     const auto sheet = answering ? answering->sheet : AnswerSheet(proposal.questions);
     const int columns = pane.size.columns - 2;
@@ -122,7 +141,11 @@ StripResult draw_action_strip(Chrome& chrome, const Model& model, Rect pane) {
     std::vector<Row> rows;
     add_wrapped(rows, {(sheet.question() ? sheet.question()->text : proposal.subject).unescaped(), {.bold = true}},
                 columns, breaks_in(proposal));
+    if (!proposal.folder.empty())
+        add_wrapped(rows, {"in " + proposal.folder.unescaped(), {.bold = true}}, columns, Breaks::anywhere);
     const int subject_rows = static_cast<int>(rows.size());
+    if (proposal.reason)
+        add_wrapped(rows, {"Left for you: " + *proposal.reason, {.role = Role::waiting}}, columns);
     if (sheet.question())
         add_options(rows, sheet, columns,
                     answering ? std::vector<vt::KeyEvent>() : std::vector{model.keys.key(Action::answer)});

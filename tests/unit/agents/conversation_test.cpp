@@ -274,23 +274,4 @@ TEST_CASE_FIXTURE(Home, "only a reply that came after the mark is fresh, even if
     CHECK(!before.reply_to("something else"));
 }
 
-TEST_CASE_FIXTURE(Home, "a wrapped command is taken from the conversation only if it is pending, and has no twin") {
-    const auto call = [](const std::string& command) {
-        return R"({"type":"response_item","payload":{"type":"function_call","name":"exec_command",)"
-               R"("arguments":"{\"cmd\":\")" +
-               command + "\\\"}\"}}\n";
-    };
-    const std::string result = R"({"type":"response_item","payload":{"type":"function_call_output","output":"ok"}})"
-                               "\n";
-    const auto found = [&](const std::string& rows) {
-        return stored_command(fixtures::agent("codex"), {"", scratch.write("rows.jsonl", rows)},
-                              AgentText("echo a\nrm b"));
-    };
-    CHECK(found(call("echo a rm b") + call("ls")) == AgentText("echo a rm b"));
-    CHECK(found(call("echo a rm b") + result + call(R"(echo a\\nrm b)")) == AgentText("echo a\nrm b"));
-    CHECK(!found(call("echo a rm b") + result));
-    CHECK(!found(call("echo a rm b") + call(R"(echo a\\nrm b)")));
-    CHECK(!found(call("echo a rm c")));
-}
-
 } // namespace muntin::agents

@@ -178,3 +178,20 @@ TEST_CASE("a line edits as a shell's does") {
     CHECK(edited("new", {{vt::key::up}, {vt::key::up}}) == "older|");
     CHECK(edited("new", {{vt::key::up}, {vt::key::down}, {vt::key::down}}) == "new|");
 }
+
+TEST_CASE_FIXTURE(DrawnModel, "a request is shown with its folder and why it was left, and a denial with its reason") {
+    auto proposal = command("p1", "make");
+    proposal.folder = AgentText("/srv");
+    proposal.reason = "it is outside";
+    show({asking("api", proposal)});
+    CHECK(contains(screen(), "in /srv"));
+    CHECK(contains(screen(), "Left for you: it is outside"));
+
+    auto denied = agent("api");
+    denied.last_denial = {AgentText("make"), "rules[0]", true};
+    show({denied});
+    CHECK(contains(screen(), "Denied 'make': rules[0]"));
+    denied.last_denial->in_latest_turn = false;
+    show({denied});
+    CHECK_FALSE(contains(screen(), "Denied"));
+}

@@ -1,0 +1,22 @@
+"""Lets a test say exactly what a scripted API does next, whatever the prompt.
+
+Each line of the file LOG.steps is one message of the model's: a JSON string to reply with, or a JSON [tool, input] to
+call. A line is removed as it is used, and the whole request that it answered is left in LOG.request.
+"""
+import json
+import os
+
+
+def next_step(log, request):
+    """None if no step is left."""
+    if not log or not os.path.exists(log + ".steps"):
+        return None
+    with open(log + ".steps") as file:
+        lines = file.readlines()
+    if not lines:
+        return None
+    with open(log + ".steps", "w") as file:
+        file.writelines(lines[1:])
+    with open(log + ".request", "w") as file:
+        json.dump(request, file)
+    return json.loads(lines[0])
