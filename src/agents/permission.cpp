@@ -25,9 +25,10 @@ bool is_incomplete(const Agent& agent, const Dialog& dialog) {
 }
 
 std::optional<Dialog> stored_request(const Agent& agent, const Conversation& conversation, const Dialog& shown,
-                                     const Path& folder) {
-    const auto fitting = agent.vendor->pending_requests(conversation, shown, folder);
-    if (fitting.empty() || std::ranges::count(fitting, fitting.front()) != std::ssize(fitting))
+                                     const Clues& clues) {
+    const auto fitting = agent.vendor->pending_requests(conversation, shown, clues);
+    if (fitting.empty() || fitting.front().folder.empty() ||
+        std::ranges::count(fitting, fitting.front()) != std::ssize(fitting))
         return std::nullopt;
     return fitting.front();
 }

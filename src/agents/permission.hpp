@@ -16,9 +16,9 @@ bool lacks_folder(const Agent& agent, const Dialog& dialog);
 bool is_incomplete(const Agent& agent, const Dialog& dialog);
 
 // The request that the dialog shows, as the agent has stored it: whole, with its class and its folder. Nothing if
-// no stored request fits, or different ones do. `folder` is the agent's own.
+// no stored request fits, or different ones do. The clues give the agent's folder and processes.
 std::optional<Dialog> stored_request(const Agent& agent, const Conversation& conversation, const Dialog& shown,
-                                     const Path& folder);
+                                     const Clues& clues);
 
 struct Permission {
     const Dialog& dialog;

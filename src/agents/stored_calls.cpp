@@ -53,8 +53,9 @@ Dialog permission_for(ToolClass tool, std::string_view subject, std::string_view
 }
 
 std::optional<Dialog> patch_request(std::string_view text, const Path& base) {
+    const bool whole = contains(text, "*** Begin Patch") && contains(text, "*** End Patch");
     std::set<std::string> files;
-    for (const auto line : contains(text, "*** Begin Patch") ? lines_of(text) : std::vector<std::string_view>()) {
+    for (const auto line : whole ? lines_of(text) : std::vector<std::string_view>()) {
         for (const std::string_view mark : {"*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:"}) {
             if (trimmed(line).starts_with(mark))
                 files.insert((base / trimmed(trimmed(line).substr(mark.size()))).lexically_normal());

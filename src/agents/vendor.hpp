@@ -68,9 +68,9 @@ struct Vendor {
 
     // Each command may run in another folder, which its dialog does not show.
     virtual bool chooses_folders() const { return false; }
-    // The stored calls that have no result yet and could be the one that is shown. `folder` is the agent's own.
-    virtual std::vector<Dialog> pending_requests(const Conversation&, const Dialog& /*shown*/,
-                                                 const Path& /*folder*/) const {
+    // The stored calls that have no result yet and could be the one that is shown. The clues give the agent's folder
+    // and processes.
+    virtual std::vector<Dialog> pending_requests(const Conversation&, const Dialog& /*shown*/, const Clues&) const {
         return {};
     }
     // The rule in the user's settings that says to ask about this, and its file.

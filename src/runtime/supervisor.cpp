@@ -78,8 +78,11 @@ void Supervisor::look_up_request(Session& session) {
     if (!is_new && Clock::now() > session.proposed_at + storing_time)
         return;
     attempt([&] {
+        agents::Clues clues{.folder = session.folder()};
+        for (const auto& process : foreground_processes(session.link->pid().value_or(0)))
+            clues.processes.push_back(process.pid);
         if (const auto stored =
-                agents::stored_request(session.watch->agent(), conversation_of(session), *dialog, session.folder()))
+                agents::stored_request(session.watch->agent(), conversation_of(session), *dialog, clues))
             session.watch->learn_request(*stored);
     });
 }

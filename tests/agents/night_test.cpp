@@ -32,7 +32,9 @@ Words subjects(const json::array& entries, const std::function<bool(const protoc
 }
 
 void check_night(const std::string& agent) {
-    const RealAgent home(agent);
+    RealAgent home(agent);
+    if (agent == "codex")
+        home.use_code_mode();
     home.scratch.write("demo/TASK.md", "Add a greeting.\n");
     home.scratch.write("demo/.gitignore", "build\n");
     home.scratch.write(".gitconfig", "[user]\nname = t\nemail = t@example.org\n");

@@ -107,7 +107,16 @@ json::value RealAgent::command_step(const std::string& command, const std::strin
         input.insert({{"sandbox_permissions", "require_escalated"}, {"justification", "May I?"}});
     else if (m_agent != "pi")
         input["description"] = "A step";
+    if (m_code_mode)
+        return json::array{"exec", formatted("text(await tools.{}({}));", dialect.tool, protocol::json_text(input))};
     return json::array{dialect.tool, input};
+}
+
+void RealAgent::use_code_mode() {
+    auto config = file(".codex/config.toml");
+    const std::string_view model = "mock-model";
+    scratch.write(".codex/config.toml", config.replace(config.find(model), model.size(), "gpt-6-sol"));
+    m_code_mode = true;
 }
 
 void RealAgent::make_repository() const {

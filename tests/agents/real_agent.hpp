@@ -13,6 +13,8 @@ public:
 
     // Starts it in the folder demo/, trusts that if it asks, and returns once it is ready.
     void start_agent(const std::string& name = "api", const Words& arguments = {}) const;
+    // Has Codex use one of its own current models, which call tools only from scripts that they write.
+    void use_code_mode();
     // Commits what demo/ holds to a new repository.
     void make_repository() const;
     // The model's next messages, whatever it is asked: each a reply, or a tool's name and its input.
@@ -30,6 +32,7 @@ public:
 
 private:
     std::string m_agent;
+    bool m_code_mode = false;
     std::optional<Process> m_api;
 };
 

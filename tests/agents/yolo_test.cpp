@@ -1,5 +1,6 @@
 #include "agents/real_agent.hpp"
 #include "base/format.hpp"
+#include "support/locations.hpp"
 
 using namespace muntin;
 using namespace muntin::test;
@@ -33,6 +34,12 @@ struct UnderYolo : RealAgent {
     }
 
     std::string why_left(const json::value& step) const { return leaves(step).reason.value_or(""); }
+    void set(const Path& settings, const char* key, const json::value& value) const {
+        auto object = protocol::parse_json(file(settings)).as_object();
+        object[key] = value;
+        scratch.write(settings, protocol::json_text(object));
+    }
+
     bool has(const Path& file) const { return std::filesystem::exists(path(file)); }
 };
 
@@ -66,6 +73,18 @@ void check_claude_folder_and_asks(UnderYolo& home) {
         home.finish_turn();
     }
     CHECK(home.leaves(home.command_step("echo x > description")).folder == AgentText(home.path("demo/.git").native()));
+}
+
+void check_mcp(const UnderYolo& home, const char* tool, const std::string& subject) {
+    home.start_agent();
+    const auto step = call(tool, {{"sql", "select 1"}});
+    const auto proposal = home.leaves(step);
+    CHECK(proposal.tool == "mcp");
+    CHECK(proposal.subject.unescaped() == subject);
+    CHECK(!home.has("queried"));
+    home.configure(R"({"rules": [{"action": "allow", "tool": "mcp", "match": ".*query.*"}]})");
+    home.allows(step);
+    CHECK(home.has("queried"));
 }
 
 void give_claude_asks(const UnderYolo& home) {
@@ -118,9 +137,8 @@ TEST_CASE("codex's commands are judged in their workdir, and its patches file by
 
 TEST_CASE("opencode's requests outside its folder are judged by what they would do there") {
     const UnderYolo home("opencode");
-    auto config = protocol::parse_json(home.file(".config/opencode/opencode.json"));
-    config.as_object()["permission"] = {{"bash", {{"*", "ask"}, {"touch guarded*", "ask"}}}, {"grep", "ask"}};
-    home.scratch.write(".config/opencode/opencode.json", protocol::json_text(config));
+    home.set(".config/opencode/opencode.json", "permission",
+             {{"bash", {{"*", "ask"}, {"touch guarded*", "ask"}}}, {"grep", "ask"}, {"todowrite", "ask"}});
     home.start();
     const auto kept = home.path("outside/keep.txt").native();
     const auto write = home.leaves(call("write", {{"filePath", kept}, {"content", "lost"}}));
@@ -131,6 +149,8 @@ TEST_CASE("opencode's requests outside its folder are judged by what they would 
     CHECK(home.leaves(home.command_step("echo x > description", ".git")).folder == AgentText(".git"));
     CHECK(contains(home.why_left(home.command_step("touch guarded")), "'touch guarded*'"));
     home.allows(call("read", {{"filePath", kept}}));
+    home.allows(call("todowrite", {{"todos", json::array()}}));
+    CHECK(contains(home.run({"audit"}), "'todowrite'"));
     home.allows(call("grep", {{"pattern", "hel lo"}, {"path", "sub"}}));
     home.allows(home.command_step("echo x > ../up.txt", "sub"));
     CHECK(home.has("demo/up.txt"));
@@ -164,4 +184,58 @@ TEST_CASE("gemini's ordinary requests are allowed however they are drawn, and ju
         CHECK(fetch.subject == AgentText(page));
         CHECK(!fetch.cropped);
     }
+}
+
+TEST_CASE("codex's current models, which call tools from scripts, are judged command by command") {
+    UnderYolo home("codex");
+    home.use_code_mode();
+    home.start();
+    const auto script = [](const std::string& source) { return json::array{"exec", source}; };
+    home.allows(script(R"(// @exec: {"yield_time_ms": 30000}
+        await tools.exec_command({cmd: "touch a", sandbox_permissions: "require_escalated", justification: "?"});
+        await tools.exec_command({cmd: "echo x > ../b", workdir: "sub", sandbox_permissions: "require_escalated", justification: "?"});
+        await tools.apply_patch("*** Begin Patch\n*** Add File: c\n+x\n*** Add File: sub/d\n+x\n*** End Patch");)"));
+    const auto late = R"(// @exec: {"yield_time_ms": 1}
+        await new Promise(done => setTimeout(done, 1000));
+        await tools.exec_command({cmd: "touch late", sandbox_permissions: "require_escalated", justification: "?"});)";
+    home.script({script(late), call("wait", {{"cell_id", "2"}, {"yield_time_ms", 30000}}), "Finished."});
+    home.converse("go");
+    for (const Path file : {"late", "a", "b", "c", "sub/d"})
+        CHECK(home.has("demo" / file));
+    CHECK(contains(home.why_left(home.command_step("echo x > keep.txt", home.path("outside"))), "outside"));
+    CHECK(contains(home.why_left(script(R"(for (const place of ["../outside"])
+        await tools.exec_command({cmd: "echo x > keep.txt", workdir: place, sandbox_permissions: "require_escalated", justification: "?"});)")),
+                   "has not told in which folder"));
+}
+
+TEST_CASE("claude's MCP tools have the class mcp") {
+    const UnderYolo home("claude");
+    home.set(".claude.json", "mcpServers", {{"db", {{"command", test_file("mocks/mock_mcp_server").native()}}}});
+    check_mcp(home, "mcp__db__query", R"(mcp__db__query {"sql":"select 1"})");
+}
+
+TEST_CASE("codex's MCP tools have the class mcp") {
+    const UnderYolo home("codex");
+    home.scratch.write(".codex/config.toml",
+                       formatted("{}\n[mcp_servers.db]\nrequired = true\ncommand = '{}'\n",
+                                 home.file(".codex/config.toml"), test_file("mocks/mock_mcp_server").native()));
+    check_mcp(home, "query", R"(db MCP server to run tool "query")");
+}
+
+TEST_CASE("gemini's MCP tools have the class mcp") {
+    const UnderYolo home("gemini");
+    home.set(".gemini/settings.json", "mcpServers",
+             {{"db", {{"command", test_file("mocks/mock_mcp_server").native()}}}});
+    check_mcp(home, "mcp_db_query", R"(mcp_db_query {"sql":"select 1"})");
+}
+
+TEST_CASE("opencode's MCP tools have the class mcp") {
+    const UnderYolo home("opencode");
+    const Path config = ".config/opencode/opencode.json";
+    home.set(config, "permission", "ask");
+    home.set(config, "mcp",
+             {{"db",
+               {{"type", "local"},
+                {"command", json::array(1, json::string(test_file("mocks/mock_mcp_server").native()))}}}});
+    check_mcp(home, "db_query", "db_query");
 }

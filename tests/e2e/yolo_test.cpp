@@ -210,13 +210,14 @@ TEST_CASE_FIXTURE(Yolo, "unattended yolo denies what it would ask, says so to th
     CHECK(run({"yolo", "start", "api", "--unattended"}) == "on  session api  unattended\ncovers api\n");
     ::kill(runtime_pid(), SIGKILL);
     REQUIRE(eventually([&] { return contains(attempt({"yolo", "status"}).output, "unattended"); }));
-    CHECK(outcome_of("api", "sudo make then make") == 0);
+    CHECK(outcome_of("api", "sudo make @.env then make") == 0);
     run({"wait", "api", "--timeout", "30"});
-    CHECK(logged("api", "answer") == Words{"no sudo make", "yes make"});
+    CHECK(logged("api", "answer") == Words{"no sudo make @.env", "yes make"});
     REQUIRE(logged("api", "prompt").size() == 2);
     run({"yolo", "stop", "api"});
-    CHECK(contains(run({"yolo", "status", "api"}), "api  'sudo make'  "));
+    CHECK(contains(run({"yolo", "status", "api"}), "api  'sudo make @.env'  "));
     CHECK(contains(logged("api", "prompt").back(), "do not work round it"));
+    CHECK(!contains(logged("api", "prompt").back(), "@.env"));
     expect_error({"yolo", "stop", "api", "--unattended"}, ExitCode::bad_usage, "only with start");
 }
 

@@ -174,7 +174,9 @@ class Handler(BaseHTTPRequestHandler):
                 "tools": [f for t in req.get("tools", []) for f in t.get("functionDeclarations", [])],
             }
         items = req.get("input") or req.get("messages") or [{}]
-        tools = {t.get("name") or t["type"]: t for t in (t.get("function", t) for t in req.get("tools") or [])}
+        # For its newer models Codex lists the tools among the items.
+        offered = (req.get("tools") or []) + [t for i in items for t in i.get("tools") or []]
+        tools = {t.get("name") or t["type"]: t for t in (t.get("function", t) for t in offered)}
         for group in [t for t in tools.values() if t.get("type") == "namespace"]:  # Codex nests some tools
             tools.update({t["name"]: {**t, "namespace": group["name"]} for t in group["tools"]})
         self.tools = tools

@@ -28,7 +28,7 @@ struct Claude : Vendor {
     std::optional<RegistryEntry> parse_registry(const JsonView& entry) const override;
     std::vector<Conversation> find_conversations(const Agent& agent, const Clues& clues) const override;
     std::vector<Dialog> pending_requests(const Conversation& conversation, const Dialog& shown,
-                                         const Path& folder) const override;
+                                         const Clues& clues) const override;
     void walk_back(const Conversation& conversation, Walk& walk) const override;
 };
 

@@ -119,7 +119,7 @@ std::vector<Conversation> Claude::find_conversations(const Agent& agent, const C
 
 // Each row has the folder that the shell was in when the row was written.
 std::vector<Dialog> Claude::pending_requests(const Conversation& conversation, const Dialog& shown,
-                                             const Path& folder) const {
+                                             const Clues& clues) const {
     std::vector<Dialog> fitting;
     std::set<std::string> finished;
     std::string shell_folder;
@@ -144,7 +144,7 @@ std::vector<Dialog> Claude::pending_requests(const Conversation& conversation, c
             request.folder = AgentText(shell_folder);
             // An earlier command of the same message has run, though its result has not been stored yet.
             may_have_moved |= !fitting.empty() && request.tool == ToolClass::command;
-            if (shows_request(shown, request, folder))
+            if (shows_request(shown, request, clues.folder))
                 fitting.push_back(std::move(request));
         }
     });

@@ -1,4 +1,4 @@
-#include "agents/stored_calls.hpp"
+#include "agents/codex/requests.hpp"
 #include "agents/stored_rows.hpp"
 #include "base/process_table.hpp"
 #include "base/sqlite.hpp"
@@ -50,15 +50,21 @@ Message item_message(const JsonView& item) {
 
 // Without the daemon, the pane's own process holds its conversation open. So it does those of its subagents,
 // and any that /new has left behind, which are no longer written to.
-std::vector<Path> open_conversation(const Clues& clues) {
-    std::vector<Path> files;
+std::set<Path> open_rollouts(const Clues& clues) {
+    std::set<Path> files;
     for (const pid_t pid : clues.processes) {
         for (const auto& file : process_open_files(pid)) {
-            if (file.filename().native().starts_with("rollout-") && file.extension() == ".jsonl" &&
-                !first_row(file)["payload"]["source"]["subagent"])
-                files.push_back(file);
+            if (file.filename().native().starts_with("rollout-") && file.extension() == ".jsonl")
+                files.insert(file);
         }
     }
+    return files;
+}
+
+std::vector<Path> open_conversation(const Clues& clues) {
+    auto files = open_rollouts(clues);
+    std::erase_if(files,
+                  [](const Path& file) { return static_cast<bool>(first_row(file)["payload"]["source"]["subagent"]); });
     if (files.empty())
         return {};
     std::error_code ignored;
@@ -89,60 +95,17 @@ std::vector<Path> titled_conversations(const Path& home, const Clues& clues) {
     return files;
 }
 
-// The folder that the latest turn works in; empty if that is not stored.
-Path turn_folder(const Path& file) {
-    Path folder;
-    Walk walk{.replies_only = true};
-    walk_rows_back(file, walk, {"\"turn_context\""}, [&](const JsonView& row) {
-        if (row["type"] != "turn_context")
-            return;
-        folder = row["payload"]["cwd"].text();
-        walk.stop();
-    });
-    return folder;
-}
-
-// The input of each call of the latest batch that has no result yet.
-std::vector<JsonView> pending_inputs(const Path& file) {
-    std::vector<JsonView> inputs;
-    std::set<std::string> finished;
-    bool in_batch = false;
-    Walk walk{.bytes_left = nearby_bytes};
-    walk_rows_back(file, walk, {}, [&](const JsonView& row) {
-        const auto item = row["payload"];
-        const auto type = item["type"].text();
-        const std::string id(item["call_id"].text());
-        if (row["type"] == "turn_context" || (in_batch && type.ends_with("_call_output")))
-            return walk.stop();
-        if (type.ends_with("_call_output"))
-            finished.insert(id);
-        if (type != "function_call" && type != "custom_tool_call")
-            return;
-        in_batch = true;
-        if (!finished.contains(id))
-            inputs.push_back(type == "function_call" ? JsonView::parse(item["arguments"].text()) : item);
-    });
-    return inputs;
-}
-
 struct Codex : Vendor {
     bool chooses_folders() const override { return true; }
 
-    // A patch comes by a tool of its own, or as a command that Codex carries out itself.
+    // A subagent's requests are shown in its parent's session, and stored in a file of its own.
     std::vector<Dialog> pending_requests(const Conversation& conversation, const Dialog& shown,
-                                         const Path& folder) const override {
-        const auto inputs = pending_inputs(conversation.file);
-        const auto base = inputs.empty() ? Path() : turn_folder(conversation.file);
+                                         const Clues& clues) const override {
+        auto files = open_rollouts(clues);
+        files.insert(conversation.file);
         std::vector<Dialog> fitting;
-        for (const auto& input : base.empty() ? std::vector<JsonView>() : inputs) {
-            const auto place = input["workdir"].text().empty() ? base : base / input["workdir"].text();
-            const auto command = input[input["cmd"] ? "cmd" : "command"].text();
-            const auto request = shown.tool == ToolClass::edit
-                                     ? patch_request(command.empty() ? input["input"].text() : command, place)
-                                     : permission_for(ToolClass::command, command, place.native());
-            if (request && shows_request(shown, *request, folder))
-                fitting.push_back(*request);
-        }
+        for (const auto& file : files)
+            std::ranges::move(codex::pending_requests(file, shown), std::back_inserter(fitting));
         return fitting;
     }
 

@@ -51,6 +51,8 @@ std::optional<Dialog> request_of(const JsonView& call) {
         return permission_for(ToolClass::command, input["command"].text(), input["dir_path"].text());
     if (call["name"] == "write_file" || call["name"] == "replace")
         return permission_for(ToolClass::edit, input["file_path"].text());
+    if (call["name"].text().starts_with("mcp_"))
+        return permission_for(ToolClass::mcp, formatted("{} {}", call["name"].text(), input.serialized()));
     return std::nullopt;
 }
 
@@ -95,7 +97,7 @@ struct Gemini : Vendor {
 
     // The latest message is written with its calls before the first of them is asked about.
     std::vector<Dialog> pending_requests(const Conversation& conversation, const Dialog& shown,
-                                         const Path& folder) const override {
+                                         const Clues& clues) const override {
         std::vector<Dialog> fitting;
         Walk walk{.bytes_left = nearby_bytes};
         walk_rows_back(conversation.file, walk, {}, [&](const JsonView& row) {
@@ -106,7 +108,7 @@ struct Gemini : Vendor {
                 const auto request = call["result"] ? std::nullopt : request_of(call);
                 // In a short pane the file's name may have scrolled away, which leaves no doubt about a lone call.
                 const bool lone = request && calls.size() == 1 && shown.subject.empty() && shown.tool == request->tool;
-                if (lone || (request && shows_request(shown, *request, folder)))
+                if (lone || (request && shows_request(shown, *request, clues.folder)))
                     fitting.push_back(*request);
             }
             walk.stop();

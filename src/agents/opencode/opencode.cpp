@@ -39,7 +39,7 @@ struct OpenCode : Vendor {
 
     // A subagent's requests are shown in its parent's session.
     std::vector<Dialog> pending_requests(const Conversation& conversation, const Dialog& shown,
-                                         const Path& folder) const override {
+                                         const Clues& clues) const override {
         sql::Database database(conversation.file, sql::Database::Mode::read_only);
         auto parts = database.query(
             "SELECT data FROM part WHERE message_id IN (SELECT (SELECT id FROM message WHERE session_id = session.id "
@@ -53,7 +53,8 @@ struct OpenCode : Vendor {
             // A dialog that names no tool could be about one that we do not know.
             if (shown.tool == ToolClass::other && !opencode::is_known_tool(part["tool"].text()))
                 return {};
-            if (auto request = opencode::shown_request(part["tool"].text(), part["state"]["input"], shown, folder))
+            if (auto request =
+                    opencode::shown_request(part["tool"].text(), part["state"]["input"], shown, clues.folder))
                 fitting.push_back(*std::move(request));
         }
         return fitting;

@@ -23,6 +23,9 @@ std::optional<Dialog> request_of(std::string_view tool, const JsonView& input, c
         return permission_for(ToolClass::read, input["filePath"].text());
     if (tool == "glob" || tool == "grep" || tool == "list")
         return permission_for(ToolClass::read, input["path"].text().empty() ? "." : input["path"].text());
+    // Its list of things to do is kept with the conversation, so writing that changes no file.
+    if (tool == "todowrite")
+        return permission_for(ToolClass::read, tool);
     if (tool == "websearch")
         return permission_for(ToolClass::read, formatted("{} {}", tool, input.serialized()));
     if (tool == "webfetch")

@@ -6,6 +6,8 @@
 #include "git/workspace.hpp"
 #include "runtime/replies.hpp"
 
+#include <boost/algorithm/string/replace.hpp>
+
 namespace muntin::runtime {
 namespace {
 
@@ -199,7 +201,9 @@ protocol::Delivery Approvals::deny_unattended(const SessionRef& session, const G
     if (by_prompt) {
         denials.follow_up = "denied-" + proposal.id;
         ++denials.last_turn;
-        m_prompts.hold(session, {.id = denials.follow_up, .text = words, .actor = "yolo"});
+        // In a prompt, "@file" has an agent read that file unasked, which may be just what was denied.
+        const auto text = boost::replace_all_copy(words, "@", "(at)");
+        m_prompts.hold(session, {.id = denials.follow_up, .text = text, .actor = "yolo"});
         session->turn_denials.follow_up = denials.follow_up;
     } else {
         answer.feedback = words;

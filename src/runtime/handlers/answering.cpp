@@ -198,6 +198,8 @@ json::value auto_unstick(const Request& request) {
     while (session->changed.wait_until([&] { return !session->gate_taken; }) && session->proposal && !obstacle) {
         const auto proposal = *session->proposal;
         const auto decision = runtime.approvals.decide(*session);
+        if (!session->proposal || session->proposal->id != proposal.id)
+            continue;
         const bool survey = proposal.kind == "survey";
         if (std::ssize(steps) == limit) {
             obstacle = formatted("stopped after {} steps", limit);

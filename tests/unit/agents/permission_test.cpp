@@ -1,5 +1,6 @@
 #include "agents/permission.hpp"
 
+#include "agents/codex/script.hpp"
 #include "agents/stored_calls.hpp"
 #include "agents/tracker.hpp"
 #include "agents/trust.hpp"
@@ -9,7 +10,9 @@
 
 #include <doctest/doctest.h>
 
+#include <array>
 #include <ostream>
+#include <random>
 
 namespace muntin::agents {
 namespace {
@@ -41,8 +44,8 @@ struct Project {
     std::string stored(const std::string& agent, const std::string& rows, const Dialog& shown) const {
         const std::string turn = R"({"type":"turn_context","payload":{"cwd":"/app"}})"
                                  "\n";
-        const auto request =
-            stored_request(fixtures::agent(agent), {"", scratch.write("rows.jsonl", turn + rows)}, shown, "/app");
+        const auto request = stored_request(fixtures::agent(agent), {"", scratch.write("rows.jsonl", turn + rows)},
+                                            shown, {.folder = "/app"});
         return request ? request->subject.unescaped() + " in " + request->folder.unescaped() : "nothing";
     }
 
@@ -77,8 +80,81 @@ TEST_CASE_FIXTURE(Project, "a command is taken from the conversation only if it 
     CHECK(found(codex_call("1", "echo a rm b; rm c")) == "echo a rm b; rm c in /app");
 }
 
+TEST_CASE_FIXTURE(Project, "a command in one of codex's scripts has a folder only if the script plainly gives one") {
+    const auto row = [](const std::string& source) {
+        return formatted(R"({{"payload":{{"type":"custom_tool_call","name":"exec","call_id":"1","input":{}}}}})",
+                         json_string(source)) +
+               '\n';
+    };
+    const auto shown = on_screen(ToolClass::command, "touch a");
+    const std::vector<std::pair<const char*, const char*>> cases{
+        {R"(await tools.exec_command({cmd: "ls", workdir: "/x"}); tools.exec_command({cmd: 'touch\x20a',}))", "/app"},
+        {R"(text(await tools.exec_command({"workdir": "sub", env: {workdir: "/x"}, "cmd": `touch a`})))", "/app/sub"},
+        {"const workdir = '/x' // it's there\nconst c = 'touch a'; tools.exec_command({cmd: c, workdir})", "/x"},
+        {"for (const f of files) await tools.exec_command({cmd: `touch ${f}`})", "/app"},
+        {"all.map(cmd => tools.exec_command({cmd, workdir: '/x'}))", "/x"},
+        {"all.map(tools.exec_command)", "/app"},
+        {"for (const d of ['/x', '/y']) await tools.exec_command({cmd: 'touch a', workdir: d})", nullptr},
+        {"const d = '/x'; all.map(d => tools.exec_command({cmd: 'touch a', workdir: d}))", nullptr},
+        {"const d = '/x'; all.map((i, d) => tools.exec_command({cmd: 'touch a', workdir: d}))", nullptr},
+        {"let d = '/x'; d = '/y'; tools.exec_command({cmd: 'touch a', workdir: d})", nullptr},
+        {"tools.exec_command({cmd: 'touch a', workdir: '/app' + '/..'})", nullptr},
+        {"const o = {workdir: '/x'}; tools.exec_command({cmd: 'touch a', ...o})", nullptr},
+        {"tools.exec_command(load('call'))", nullptr},
+        {"tools.exec_command({cmd: 'touch a'}); tools.exec_command({cmd: other, workdir: '/x'})", nullptr},
+        {"tools.exec_command({cmd: 'touch a'}); /'/; tools.exec_command({cmd: 'touch a', workdir: '/x'})", nullptr},
+        {"tools.exec_command({cmd: 'touch b'})", nullptr}};
+    for (const auto& [source, folder] : cases) {
+        const std::string script = source;
+        CHECK_MESSAGE(stored("codex", row(script), shown) == (folder ? formatted("touch a in {}", folder) : "nothing"),
+                      script);
+    }
+
+    const auto result = [](const char* text) {
+        return formatted(R"({{"payload":{{"type":"custom_tool_call_output","call_id":"1","output":"{}"}}}})", text) +
+               '\n';
+    };
+    const auto script = row("tools.exec_command({cmd: 'touch a'})");
+    CHECK(stored("codex", script + result("Script running with cell ID 1"), shown) == "touch a in /app");
+    CHECK(stored("codex", script + result("Script completed"), shown) == "nothing");
+    const std::string wait =
+        R"({"payload":{"type":"function_call","name":"wait","call_id":"2","arguments":"{\"cell_id\":\"1\"}"}})"
+        "\n";
+    CHECK(stored("codex", script + result("Script running with cell ID 1") + wait, shown) == "touch a in /app");
+    CHECK(stored("codex", script + result("Script running with cell ID 1") + wait + codex_result("2"), shown) ==
+          "nothing");
+
+    auto cropped = shown;
+    cropped.cropped = true;
+    CHECK(stored("codex", row("tools.exec_command({cmd: String.raw`touch a\\ b`})"), cropped) == "touch a\\ b in /app");
+    CHECK(stored("codex", row("tools.exec_command({cmd: 'touch a' + more})"), cropped) == "nothing");
+}
+
+TEST_CASE("any command and folder are read back from a script, and a script that is cut gives no other") {
+    std::mt19937 random(1);
+    const std::vector<std::string> pieces{"a", " ", "\n", "\"", "'",  "`",  "\\", "${",
+                                          "}", "{", ")",  ",",  "//", "/*", "é",  "workdir:"};
+    const auto text = [&] {
+        std::string made = "x";
+        for (auto count = random() % 12; count > 0; --count)
+            made += pieces[random() % pieces.size()];
+        return made;
+    };
+    for (int round = 0; round < 500; ++round) {
+        const codex::CommandCall call{text(), text()};
+        const auto source = formatted("await tools.exec_command({{cmd: {}, workdir: {}}})", json_string(*call.command),
+                                      json_string(*call.folder));
+        CAPTURE(source);
+        CHECK(codex::read_script(source).calls == std::vector{call});
+        for (const auto& cut : codex::read_script(source.substr(0, random() % source.size())).calls)
+            CHECK(!cut.command);
+        CHECK(codex::read_script(text()).calls.empty());
+    }
+}
+
 TEST_CASE_FIXTURE(Project, "a stored patch stands for a dialog only if both name the same files") {
-    const auto patch = codex_call("1", "apply_patch <<E\n*** Begin Patch\n*** Update File: a b\n*** Move to: ../c\nE");
+    const auto patch =
+        codex_call("1", "apply_patch <<E\n*** Begin Patch\n*** Update File: a b\n*** Move to: ../c\n*** End Patch\nE");
     auto shown = on_screen(ToolClass::edit, "/c\n/app/ab");
     shown.several = true;
     CHECK(stored("codex", patch, shown) == "/app/a b\n/c in .");
