@@ -31,6 +31,18 @@ TEST_CASE_FIXTURE(MockAgents, "proposals are one list, oldest first, and an answ
     expect_error({"approve", "api"}, ExitCode::refused, "no open proposal");
 }
 
+TEST_CASE_FIXTURE(MockAgents,
+                  "a reason that the dialog has no place for follows as a prompt, after any further dialog") {
+    start_agent("api");
+    ask("api", {"make clean", "ls"});
+    run({"reject", "api", "--text", "keep the build"});
+    REQUIRE(eventually([&] { return status("api").dialog.has_value(); }));
+    CHECK(status("api").held_prompts == 1);
+    run({"approve", "api"});
+    CHECK(eventually([&] { return logged("api", "prompt") == Words{"keep the build"}; }));
+    CHECK(logged("api", "answer") == Words{"no make clean", "yes ls"});
+}
+
 TEST_CASE_FIXTURE(MockAgents, "of several approvals at once, only one is sent") {
     start_agent("api");
     const auto proposal = ask("api", {"touch one", "rm -rf two"});

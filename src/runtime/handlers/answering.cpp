@@ -1,3 +1,4 @@
+#include "agents/prompt.hpp"
 #include "base/format.hpp"
 #include "protocol/value_limit.hpp"
 #include "runtime/handlers/request.hpp"
@@ -97,8 +98,17 @@ json::value reject(const Request& request) {
     if (auto result = answer_filed(request, {false, request.arguments.text("text").value_or("")}))
         return *std::move(result);
     return answering(request, [&](const SessionRef& session, const Proposal& proposal) {
-        return answer_proposal(request.runtime.gate, session, proposal, request.purpose(),
-                               {Kind::deny, request.arguments.text("text").value_or("")});
+        auto& runtime = request.runtime;
+        const auto text = request.arguments.text("text").value_or("");
+        auto delivery = answer_proposal(runtime.gate, session, proposal, request.purpose(), {Kind::deny, text});
+        if (text.empty() || delivery.outcome != Delivery::Outcome::refused || proposal.kind == "trust")
+            return delivery;
+        // Most dialogs have no place for a reason. Their agents take it as the prompt that follows.
+        const auto prompt = agents::prepare_prompt(runtime.sessions.agent_of(*session), text, false);
+        delivery = answer_proposal(runtime.gate, session, proposal, request.purpose(), {Kind::deny});
+        if (delivery.outcome == Delivery::Outcome::delivered)
+            runtime.prompts.hold(session, {.id = "reason-" + proposal.id, .text = prompt, .actor = request.actor});
+        return delivery;
     });
 }
 
