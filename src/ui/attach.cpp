@@ -3,9 +3,9 @@
 #include "base/format.hpp"
 #include "base/pty.hpp"
 #include "client/show.hpp"
-#include "ui/call_listener.hpp"
 #include "ui/full_view.hpp"
 #include "ui/keyboard.hpp"
+#include "ui/notification_listener.hpp"
 
 namespace muntin::ui {
 namespace {
@@ -61,8 +61,8 @@ std::string attach(client::Context& context, Terminal terminal,
             if (borrowed)
                 attempt([&] { client::locate(context, protocol::to_json(session.name), context.here()); });
         });
-        const CallListener calls(context, display, session.id, [&](const auto& call) {
-            view->show_hint(call.line);
+        const NotificationListener listener(context, display, session.id, [&](const auto& notification) {
+            view->show_hint(notification.line);
             return true;
         });
         run_loop_until([&] { return done; });

@@ -28,7 +28,7 @@ std::span<vt::InputEvent> FullView::handle(std::span<vt::InputEvent> events) {
     bool pressed = false;
     for (; !events.empty(); events = events.subspan(1)) {
         auto& event = events.front();
-        if (event == vt::InputEvent(way_back))
+        if (event == vt::InputEvent(detach_key))
             break;
         if (auto* mouse = std::get_if<vt::MouseEvent>(&event))
             mouse->position = m_viewer.viewport().to_screen(mouse->position);

@@ -7,7 +7,7 @@
 namespace muntin::ui {
 
 // The one key that a viewer keeps from the program.
-inline constexpr vt::KeyEvent way_back{'q', vt::modifier::control};
+inline constexpr vt::KeyEvent detach_key{'q', vt::modifier::control};
 
 // A session in the whole terminal.
 class FullView {

@@ -28,7 +28,7 @@ void Pager::replace_from(std::size_t first, std::vector<vt::Line> lines) {
     else
         m_lines.insert(m_lines.end(), std::move_iterator(lines.begin()), std::move_iterator(lines.end()));
     if (searching()) {
-        m_search.emplace(m_lines).find(m_sought);
+        m_search.emplace(m_lines).find(m_search_text);
         m_match = std::min(m_match, std::max<std::size_t>(m_search->count(), 1) - 1);
     }
     scroll(0);
@@ -53,9 +53,9 @@ void Pager::scroll(int lines) {
 }
 
 void Pager::search(std::string_view text) {
-    if (m_sought == text)
+    if (m_search_text == text)
         return;
-    m_sought = text;
+    m_search_text = text;
     m_drawn = false;
     if (text.empty())
         return m_search.reset();

@@ -37,7 +37,7 @@ public:
     void search(std::string_view text);
     // Wraps at either end.
     void step_to_match(int step);
-    bool searching() const { return !m_sought.empty(); }
+    bool searching() const { return !m_search_text.empty(); }
     MatchCount matches() const;
 
     // Points are on the canvas. One above or below the rectangle scrolls.
@@ -71,7 +71,7 @@ private:
     int m_top = 0;
     int m_new_lines = 0;
     bool m_drawn = false;
-    std::string m_sought;
+    std::string m_search_text;
     // Present while something is sought.
     std::optional<TextSearch> m_search;
     std::size_t m_match = 0;

@@ -28,11 +28,11 @@ Viewer::Viewer(const Home& home, const HostId& id, View view, Handlers handlers)
     m_connection->send(m_view);
 }
 
-void Viewer::set_view(Size size, bool seated) {
-    if (size == m_view.size && seated == m_view.seated)
+void Viewer::set_view(Size size, bool sets_size) {
+    if (size == m_view.size && sets_size == m_view.seated)
         return;
     m_view.size = size;
-    m_view.seated = seated;
+    m_view.seated = sets_size;
     if (m_history_connection)
         m_history_connection->send(View{.size = size, .scrollback = Scrollback::shared});
     if (m_connection)

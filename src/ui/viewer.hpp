@@ -32,7 +32,7 @@ public:
     bool on_alternate_screen() const { return m_alternate_screen; }
     vt::MouseTracking mouse_tracking() const { return m_mouse_tracking; }
 
-    void set_view(Size size, bool seated);
+    void set_view(Size size, bool sets_size);
     void use_palette(const std::vector<vt::PaletteEntry>& palette);
 
     // Events gather until send_input, so that what was typed together arrives together.

@@ -1,6 +1,7 @@
 #include "cli/bridge/rows.hpp"
 
 #include "agents/dialog.hpp"
+#include "ui/word_wrap.hpp"
 #include "vt/line_text.hpp"
 
 #include <algorithm>
@@ -21,19 +22,14 @@ vt::Line rule_row(int columns) {
 }
 
 Rows quoted_rows(std::string_view gutter, const AgentText& text, int columns, const vt::Style& style) {
-    // The last column is for a cursor, and the widest character takes two.
-    const int width = std::max(columns - vt::columns_of(gutter) - 1, 2);
+    // The last column is for a cursor.
+    const int width = columns - vt::columns_of(gutter) - 1;
     auto block = text.printable_block();
     std::ranges::replace(block, '\t', ' ');
     Rows rows;
-    for (auto rest : split(block, '\n')) {
-        do {
-            auto part = vt::fitting_prefix(rest, width);
-            if (const auto blank = part.rfind(' '); part.size() < rest.size() && blank != std::string_view::npos)
-                part = part.substr(0, blank + 1);
+    for (const auto line : split(block, '\n')) {
+        for (const auto part : ui::wrap_line(line, width))
             vt::append_text(rows.emplace_back(own_row(gutter, faint)), part, style);
-            rest.remove_prefix(part.empty() ? rest.size() : part.size());
-        } while (!rest.empty());
     }
     return rows;
 }

@@ -23,8 +23,9 @@ Breaks breaks_in(const Proposal& proposal) {
 
 void add_wrapped(std::vector<Row>& rows, const Row& whole, int columns, Breaks breaks = Breaks::between_words) {
     for (const auto line : split(whole.text, '\n')) {
-        for (auto& piece : Chrome::wrapped(line, columns, breaks))
-            rows.push_back({std::move(piece), whole.look, whole.click});
+        const auto safe = printable(line);
+        for (const auto piece : wrap_line(safe, columns, breaks))
+            rows.push_back({std::string(piece), whole.look, whole.click});
     }
 }
 
@@ -121,7 +122,7 @@ void draw_denial(Chrome& chrome, const protocol::Denial& denial, Rect pane) {
 
 } // namespace
 
-StripResult draw_action_strip(Chrome& chrome, const Model& model, Rect pane) {
+StripResult draw_action_strip(Surface& surface, const Model& model, Rect pane) {
     const auto* answering = std::get_if<mode::Answering>(&model.mode);
     const auto* session = model.selected();
     const bool offered = model.in<mode::Browsing>() && session && session->dialog;
@@ -156,27 +157,27 @@ StripResult draw_action_strip(Chrome& chrome, const Model& model, Rect pane) {
     const int shown = std::min(room, static_cast<int>(rows.size()));
     const int first = std::clamp(answering ? answering->scroll.first_row : 0, 0, static_cast<int>(rows.size()) - shown);
     const Rect area{{pane.origin.column, pane.bottom() - shown - 2}, {pane.size.columns, shown + 2}};
-    chrome.open_window(area);
+    surface.open_window(area);
 
     const Look frame{.role = Role::waiting, .bold = true};
-    chrome.fill({area.origin, {area.size.columns, 1}}, answering ? L'━' : L'─', frame);
+    surface.fill({area.origin, {area.size.columns, 1}}, answering ? "━" : "─", frame);
     auto heading = heading_of(proposal, sheet);
     if (const int below = static_cast<int>(rows.size()) - first - shown; below > 0)
         heading += formatted("· cut: {} more {} ", below, below == 1 ? "line" : "lines");
     Point at{area.origin.column + 1, area.origin.row};
-    chrome.write(at, columns, heading, frame);
+    surface.write(at, columns, heading, frame);
     // While words are being typed, a click must not type too.
     const bool typing = answering && answering->words;
     for (int row = first; row < first + shown; ++row) {
         ++at.row;
-        const int used = chrome.write(at, columns, rows[row].text, rows[row].look);
+        const int used = surface.write(at, columns, rows[row].text, rows[row].look);
         if (!typing)
-            chrome.add_button({{at, {used, 1}}, rows[row].click});
+            surface.add_button({{at, {used, 1}}, rows[row].click});
     }
     auto hints = typing ? Hints() : keys_for(model.keys, proposal, sheet, answering);
     while (hints.size() > 1 && width_of(hints) > columns)
         hints.pop_back();
-    draw_keys(chrome, {{at.column, at.row + 1}, {columns, 1}}, hints);
+    draw_keys(surface, {{at.column, at.row + 1}, {columns, 1}}, hints);
     return {&proposal, first + shown >= subject_rows, {first, shown}, area.size.rows};
 }
 

@@ -3,12 +3,12 @@
 #include "base/wall_time.hpp"
 #include "client/new_session.hpp"
 #include "client/show.hpp"
-#include "ui/call_listener.hpp"
 #include "ui/dashboard/mouse.hpp"
 #include "ui/dashboard/orders.hpp"
 #include "ui/dashboard/session_feed.hpp"
 #include "ui/dashboard/views.hpp"
 #include "ui/keyboard.hpp"
+#include "ui/notification_listener.hpp"
 
 #include <algorithm>
 
@@ -49,7 +49,8 @@ public:
                                               .on_palette = [this] { share_palette(); },
                                               .on_theme_change = [this] { ask_for_palette(); },
                                               .on_hang_up = [this] { m_then = Then::quit; }});
-        const CallListener calls(m_context, m_display, "", [this](const auto& call) { return take_call(call); });
+        const NotificationListener listener(
+            m_context, m_display, "", [this](const auto& notification) { return take_notification(notification); });
         ask_for_palette();
         run_loop_until([this] { return leaving(); });
         m_keyboard->wait_for_answers();
@@ -89,13 +90,14 @@ private:
     bool leaving() const { return m_then == Then::quit || m_then == Then::close_all; }
     bool program_has_keys() { return m_handoff.view() || m_model.in<mode::InPane>(); }
 
-    bool take_call(const CallListener::Call& call) {
-        if (program_has_keys() && m_terminal_focused && m_model.selected() && m_model.selected()->id == call.session_id)
+    bool take_notification(const NotificationListener::Notification& notification) {
+        if (program_has_keys() && m_terminal_focused && m_model.selected() &&
+            m_model.selected()->id == notification.session_id)
             return false;
         if (auto* view = m_handoff.view()) {
-            view->show_hint(call.line);
-        } else if (call.about_prompt) {
-            m_model.fail(call.line);
+            view->show_hint(notification.line);
+        } else if (notification.about_prompt) {
+            m_model.fail(notification.line);
             m_draw_soon();
         }
         return true;
@@ -124,12 +126,12 @@ private:
         const std::chrono::milliseconds now(wall_time());
         m_model.wall_time = std::chrono::duration_cast<std::chrono::seconds>(now).count();
         auto* view = m_handoff.view();
-        view ? view->redraw() : m_stage.draw();
+        view ? view->redraw() : m_compositor.draw();
         const auto next_age = view ? std::nullopt : next_change_of_age(m_model);
         m_ageing.set(next_age ? after(std::chrono::seconds(*next_age) - now) : never);
         if (program_has_keys())
             mark_selected_seen();
-        m_feed->set_pane_size((view ? arrange(m_model, m_display.size()) : m_stage.arrangement()).pane_size);
+        m_feed->set_pane_size((view ? arrange(m_model, m_display.size()) : m_compositor.arrangement()).pane_size);
     }
 
     void ask_for_palette() {
@@ -138,7 +140,7 @@ private:
     }
 
     void share_palette() {
-        m_stage.use_palette(m_keyboard->palette());
+        m_compositor.use_palette(m_keyboard->palette());
         if (auto* view = m_handoff.view())
             view->viewer().use_palette(m_keyboard->palette());
         m_draw_soon();
@@ -179,7 +181,7 @@ private:
     }
 
     Events type_in_pane(Events events) {
-        auto& pane = *m_stage.selected_pane();
+        auto& pane = *m_compositor.selected_pane();
         // A click may give the keyboard to another session.
         const auto id = m_model.selected()->id;
         for (; !events.empty() && m_model.in<mode::InPane>() && m_model.selected()->id == id;
@@ -188,7 +190,7 @@ private:
             m_model.note_program_input(event);
             if (const auto* mouse = std::get_if<vt::MouseEvent>(&event)) {
                 m_mouse.handle(*mouse);
-            } else if (event == vt::InputEvent(way_back)) {
+            } else if (event == vt::InputEvent(detach_key)) {
                 m_model.mode = mode::Browsing();
                 m_draw_soon();
             } else {
@@ -252,13 +254,13 @@ private:
     Timer m_ageing{[this] { draw(); }};
     Callback m_draw_soon = [this] { m_redraw.set_no_later_than(Clock::now()); };
     Display m_display{[this] { draw(); }};
-    Stage m_stage{m_context, m_display, m_model, m_draw_soon};
+    Compositor m_compositor{m_context, m_display, m_model, m_draw_soon};
     Handoff m_handoff{m_display, m_context.home(), m_draw_soon};
-    Editing m_editing{m_context, m_model, m_stage, m_display};
-    Mouse m_mouse{m_model, m_stage, m_display, [this](vt::KeyEvent key) { carry_out(m_model.click(key)); },
+    Editing m_editing{m_context, m_model, m_compositor, m_display};
+    Mouse m_mouse{m_model, m_compositor, m_display, [this](vt::KeyEvent key) { carry_out(m_model.click(key)); },
                   m_draw_soon};
     Errands m_errands;
-    Orders m_orders{{m_model, m_display, m_stage, m_handoff, m_errands, m_editing}};
+    Orders m_orders{{m_model, m_display, m_compositor, m_handoff, m_errands, m_editing}};
     std::optional<SessionFeed> m_feed;
     std::optional<Keyboard> m_keyboard;
 };

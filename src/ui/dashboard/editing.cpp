@@ -14,7 +14,7 @@ namespace muntin::ui {
 void Editing::apply_config() {
     auto [keys, colors] = appearance_of(m_context.config());
     m_model.keys = std::move(keys);
-    m_stage.use_colors(colors);
+    m_compositor.use_colors(colors);
     if (const auto notices = m_context.notices(); !notices.empty())
         m_model.message = {notices.front()};
 }
@@ -79,7 +79,7 @@ void Editing::compose() {
 
 void Editing::run_on(const Path& file) {
     // The panes let go of their sessions' sizes, and a proposal has to be seen anew afterwards.
-    m_stage.clear();
+    m_compositor.clear();
     m_display.lend([&] { run_editor(file); });
 }
 

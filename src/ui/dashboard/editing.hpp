@@ -1,14 +1,14 @@
 #pragma once
 
-#include "ui/dashboard/stage.hpp"
+#include "ui/dashboard/compositor.hpp"
 
 namespace muntin::ui {
 
 // The config, and the user's editor, to which the terminal is lent. Failures are thrown.
 class Editing {
 public:
-    Editing(client::Context& context, Model& model, Stage& stage, Display& display)
-        : m_context(context), m_model(model), m_stage(stage), m_display(display) {}
+    Editing(client::Context& context, Model& model, Compositor& compositor, Display& display)
+        : m_context(context), m_model(model), m_compositor(compositor), m_display(display) {}
 
     // Takes up the config's keys and colours.
     void apply_config();
@@ -25,7 +25,7 @@ private:
 
     client::Context& m_context;
     Model& m_model;
-    Stage& m_stage;
+    Compositor& m_compositor;
     Display& m_display;
 };
 

@@ -77,14 +77,14 @@ Hints hints_for(const Model& model) {
             return {{"↑↓", "scroll"}, hint_for(escape, "close")};
         return {{"any key", "closes this help"}};
     }
-    if (model.sought())
+    if (model.search_text())
         return {action(Action::previous_match, "previous"), action(Action::next_match, "next"),
                 hint_for(escape, "clear")};
     return browsing_hints(model);
 }
 
 std::string match_count(const Model& model) {
-    if (model.sought().value_or("").empty())
+    if (model.search_text().value_or("").empty())
         return "";
     if (model.matches.total > 0)
         return formatted("{}/{}", model.matches.current, model.matches.total);
@@ -92,16 +92,16 @@ std::string match_count(const Model& model) {
 }
 
 // What to do about a failure comes last, so that is no part to cut off.
-void draw_message(Chrome& chrome, const Message& message, Rect area) {
+void draw_message(Surface& surface, const Message& message, Rect area) {
     const Look look{.role = message.error ? Role::failed : Role::plain, .bold = message.error};
     const int columns = area.size.columns - 1;
     auto rest = printable(message.text);
     if (area.size.rows > 1) {
-        const auto first = Chrome::wrapped(rest, columns, Breaks::between_words).front();
-        chrome.write({1, area.origin.row}, columns, first, look);
+        const auto first = wrap_line(rest, columns).front();
+        surface.write({1, area.origin.row}, columns, first, look);
         rest.erase(0, first.size());
     }
-    chrome.write({1, area.bottom() - 1}, columns, trimmed(rest), look);
+    surface.write({1, area.bottom() - 1}, columns, trimmed(rest), look);
 }
 
 } // namespace
@@ -109,45 +109,45 @@ void draw_message(Chrome& chrome, const Message& message, Rect area) {
 Rect hint_area(const Model& model, const Arrangement& arrangement) {
     auto area = arrangement.hints;
     const bool shown = model.message && !model.in<mode::Confirming>() && !model.lock_reason();
-    if (shown && Chrome::width(model.message->text) >= area.size.columns && !arrangement.header.empty()) {
+    if (shown && printed_width(model.message->text) >= area.size.columns && !arrangement.header.empty()) {
         --area.origin.row;
         ++area.size.rows;
     }
     return area;
 }
 
-void draw_hint_line(Chrome& chrome, const Model& model, Rect area) {
+void draw_hint_line(Surface& surface, const Model& model, Rect area) {
     Point at{1, area.origin.row};
     const auto room = [&] { return area.right() - at.column; };
     if (const auto& reason = model.lock_reason()) {
         constexpr std::string_view way_out = "; keys do nothing until Esc";
         const Look look{.role = Role::waiting, .bold = true};
-        at.column += chrome.write(at, room() - static_cast<int>(way_out.size()),
-                                  model.message && model.message->error ? model.message->text : *reason, look);
-        return void(chrome.write(at, room(), at.column > 1 ? way_out : way_out.substr(2), look));
+        at.column += surface.write(at, room() - static_cast<int>(way_out.size()),
+                                   model.message && model.message->error ? model.message->text : *reason, look);
+        return void(surface.write(at, room(), at.column > 1 ? way_out : way_out.substr(2), look));
     }
     if (const auto key = model.waiting_key())
-        return draw_keys(chrome, {at, {room(), 1}}, {{key_label(*key), "taken; any other key takes it back"}});
+        return draw_keys(surface, {at, {room(), 1}}, {{key_label(*key), "taken; any other key takes it back"}});
     if (const auto* confirming = std::get_if<mode::Confirming>(&model.mode)) {
         constexpr std::string_view answers = " [y/N]";
-        at.column += chrome.write(at, room() - static_cast<int>(answers.size()), question_for(*confirming),
-                                  {.role = Role::waiting, .bold = true});
-        return void(chrome.write(at, room(), answers, {.bold = true}));
+        at.column += surface.write(at, room() - static_cast<int>(answers.size()), question_for(*confirming),
+                                   {.role = Role::waiting, .bold = true});
+        return void(surface.write(at, room(), answers, {.bold = true}));
     }
     if (model.message)
-        return draw_message(chrome, *model.message, area);
+        return draw_message(surface, *model.message, area);
     if (const auto count = match_count(model); !count.empty()) {
         if (!model.in<mode::Searching>())
-            at.column += chrome.write(at, room() / 3, formatted("/{}", *model.sought())) + 1;
+            at.column += surface.write(at, room() / 3, formatted("/{}", *model.search_text())) + 1;
         const auto role = model.matches.total == 0 ? Role::failed : Role::waiting;
-        at.column += chrome.write(at, room(), count, {.role = role, .bold = true}) + 2;
+        at.column += surface.write(at, room(), count, {.role = role, .bold = true}) + 2;
     }
 
     // Where not all fit, the last two stay, since they lead out or to the rest.
     auto hints = hints_for(model);
     while (hints.size() > 2 && width_of(hints) > room())
         hints.erase(hints.end() - 3);
-    draw_keys(chrome, {at, {room(), 1}}, hints);
+    draw_keys(surface, {at, {room(), 1}}, hints);
 }
 
 Hint hint_for(vt::KeyEvent key, std::string_view meaning) {
@@ -157,18 +157,18 @@ Hint hint_for(vt::KeyEvent key, std::string_view meaning) {
 int width_of(const Hints& hints) {
     int columns = -2;
     for (const auto& hint : hints)
-        columns += Chrome::width(hint.key) + Chrome::width(hint.meaning) + 5;
+        columns += printed_width(hint.key) + printed_width(hint.meaning) + 5;
     return columns;
 }
 
-void draw_keys(Chrome& chrome, Rect area, const Hints& hints) {
+void draw_keys(Surface& surface, Rect area, const Hints& hints) {
     auto at = area.origin;
     for (const auto& [key, meaning, click] : hints) {
         const auto start = at;
         at.column +=
-            chrome.write(at, area.right() - at.column, '[' + key + ']', {.role = Role::keys, .bold = true}) + 1;
-        at.column += chrome.write(at, area.right() - at.column, meaning);
-        chrome.add_button({{start, {std::min(at.column, area.right()) - start.column, 1}}, click});
+            surface.write(at, area.right() - at.column, '[' + key + ']', {.role = Role::keys, .bold = true}) + 1;
+        at.column += surface.write(at, area.right() - at.column, meaning);
+        surface.add_button({{start, {std::min(at.column, area.right()) - start.column, 1}}, click});
         at.column += 2;
     }
 }

@@ -34,7 +34,7 @@ void Model::set_sessions(std::vector<SessionInfo> sessions) {
     follow_proposal();
     if (selected() || m_sessions.empty())
         return;
-    m_sought.clear();
+    m_search_text.clear();
     // A session that is resumed keeps its name, but not its id.
     const auto same =
         std::find_if(m_sessions.begin(), m_sessions.end(), [&](const auto& each) { return each.name == name; });
@@ -51,7 +51,7 @@ void Model::select(const std::string& id) {
     if (id == m_selected || !find(id))
         return;
     m_selected = id;
-    m_sought.clear();
+    m_search_text.clear();
     if (in<mode::InPane>())
         lock("another session was selected");
     follow_proposal();
@@ -90,14 +90,15 @@ Tab Model::tab_of(const SessionInfo& session) const {
 
 void Model::show_tab(Tab tab) {
     m_tabs[m_selected] = tab;
-    m_sought.clear();
+    m_search_text.clear();
 }
 
-std::optional<std::string_view> Model::sought() const {
+std::optional<std::string_view> Model::search_text() const {
     if (const auto* searching = std::get_if<mode::Searching>(&mode))
         return searching->text.text();
     // A search holds the pane still, and whoever types in it or answers it must see it live.
-    return m_sought.empty() || !in<mode::Browsing>() ? std::nullopt : std::optional<std::string_view>(m_sought);
+    return m_search_text.empty() || !in<mode::Browsing>() ? std::nullopt
+                                                          : std::optional<std::string_view>(m_search_text);
 }
 
 void Model::tile(config::SavedLayout layout) {

@@ -63,7 +63,7 @@ public:
     // Columns that the user has added to the list.
     int list_adjustment = 0;
     LineEditor input;
-    // What the selected pane found for sought().
+    // What the selected pane found for search_text().
     MatchCount matches;
     bool search_lacks_history = false;
     // In seconds since 1970, for the ages of proposals.
@@ -93,7 +93,7 @@ public:
     // For the selected session.
     void show_tab(Tab tab);
     // Nothing when there is no search.
-    std::optional<std::string_view> sought() const;
+    std::optional<std::string_view> search_text() const;
 
     // The sessions that have a proposal, the one that has waited longest first.
     std::vector<const protocol::SessionInfo*> proposers() const;
@@ -187,7 +187,7 @@ private:
     // By session id, for those whose tab the user has chosen.
     std::map<std::string, Tab> m_tabs;
     // Once Enter has committed it.
-    std::string m_sought;
+    std::string m_search_text;
     Shown m_shown;
     // When each proposal was first listed, by its id.
     std::map<std::string, Deadline> m_listed;

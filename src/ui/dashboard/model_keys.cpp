@@ -66,8 +66,8 @@ KeyMeaning Model::meaning_in(mode::Browsing&, vt::KeyEvent key, Deadline now) {
                 [this, position] { move_selection(static_cast<int>(&m_sessions[*position] - selected())); }};
     }
     if (key.code == vt::key::escape)
-        return {KeyEffect::view, [this] { m_sought.clear(); }};
-    const auto action = keys.action_for(key, sought() ? Scope::search : Scope::list);
+        return {KeyEffect::view, [this] { m_search_text.clear(); }};
+    const auto action = keys.action_for(key, search_text() ? Scope::search : Scope::list);
     if (!action && keys.find(key, Scope::search))
         return refusal(formatted("nothing is being searched for; {} starts a search", keys.label(Action::search)));
     if (!action)
@@ -215,7 +215,7 @@ KeyMeaning Model::meaning_in(mode::Searching& searching, vt::KeyEvent key, Deadl
     if (key != enter_key && !cancels(key))
         return {KeyEffect::text, [&searching, key] { searching.text.press(key); }};
     return {KeyEffect::text, [this, &searching, key] {
-                m_sought = key == enter_key ? searching.text.text() : "";
+                m_search_text = key == enter_key ? searching.text.text() : "";
                 mode = mode::Browsing();
             }};
 }

@@ -20,15 +20,15 @@ int wheel_lines(const vt::MouseEvent& event) {
 } // namespace
 
 void Mouse::handle(const vt::MouseEvent& event) {
-    if (!m_grip && m_model.in<mode::InPane>() && give_to_program(event))
+    if (!m_drag && m_model.in<mode::InPane>() && give_to_program(event))
         return;
     if (const int lines = wheel_lines(event))
         turn_wheel(event.position, lines);
     else if (event.action == vt::MouseAction::press && event.button == vt::MouseButton::left)
         press_at(event.position);
-    else if (m_grip && event.action == vt::MouseAction::move)
+    else if (m_drag && event.action == vt::MouseAction::move)
         drag_to(event.position);
-    else if (m_grip && event.action == vt::MouseAction::release)
+    else if (m_drag && event.action == vt::MouseAction::release)
         release();
     else
         return;
@@ -36,7 +36,7 @@ void Mouse::handle(const vt::MouseEvent& event) {
 }
 
 bool Mouse::give_to_program(vt::MouseEvent event) {
-    auto& viewer = *m_stage.selected_pane()->viewer();
+    auto& viewer = *m_compositor.selected_pane()->viewer();
     // On the alternate screen the host turns the wheel into arrow keys, as a terminal would.
     const bool wanted =
         viewer.mouse_tracking() != vt::MouseTracking::off || (viewer.on_alternate_screen() && wheel_lines(event) != 0);
@@ -53,17 +53,17 @@ void Mouse::turn_wheel(Point at, int lines) {
     if (auto* scroll = m_model.scroll())
         scroll->first_row += std::clamp(lines, -scroll->visible_rows, scroll->visible_rows);
     else if (tile)
-        m_stage.scroll(*m_stage.pane_of(tile->session_id), lines);
-    else if (browsing && m_stage.arrangement().list.contains(at))
+        m_compositor.scroll(*m_compositor.pane_of(tile->session_id), lines);
+    else if (browsing && m_compositor.arrangement().list.contains(at))
         m_press(m_model.keys.key(lines < 0 ? Action::previous : Action::next));
 }
 
 void Mouse::press_at(Point at) {
-    m_grip.reset();
+    m_drag.reset();
     // A click that unlocks the keys may have been meant for a program that has gone, so it does no more.
     if (!m_model.note_click())
         return;
-    const auto& buttons = m_stage.buttons();
+    const auto& buttons = m_compositor.buttons();
     const auto button =
         std::find_if(buttons.begin(), buttons.end(), [&](const Button& each) { return each.area.contains(at); });
     if (button != buttons.end()) {
@@ -72,13 +72,13 @@ void Mouse::press_at(Point at) {
             m_press(key);
         return;
     }
-    if (m_stage.covers(at) || !(m_model.in<mode::Browsing>() || m_model.in<mode::InPane>()))
+    if (m_compositor.covers(at) || !(m_model.in<mode::Browsing>() || m_model.in<mode::InPane>()))
         return;
 
     m_model.message.reset();
     const auto* tile = tile_at(at);
     if (tile && tile->inside.contains(at)) {
-        m_grip = {tile->session_id, at};
+        m_drag = {tile->session_id, at};
         return;
     }
     m_model.mode = mode::Browsing();
@@ -96,22 +96,22 @@ void Mouse::press_at(Point at) {
 }
 
 void Mouse::drag_to(Point at) {
-    auto* pane = m_stage.pane_of(m_grip->session_id);
-    if (!pane || (at == m_grip->start && !m_grip->dragged))
+    auto* pane = m_compositor.pane_of(m_drag->session_id);
+    if (!pane || (at == m_drag->start && !m_drag->dragged))
         return;
     auto& pager = pane->hold_still();
-    if (!std::exchange(m_grip->dragged, true))
-        pager.start_selection(m_grip->start);
+    if (!std::exchange(m_drag->dragged, true))
+        pager.start_selection(m_drag->start);
     pager.extend_selection(at);
 }
 
 void Mouse::release() {
-    const auto grip = *std::exchange(m_grip, std::nullopt);
-    auto* pane = m_stage.pane_of(grip.session_id);
-    const auto* session = m_model.find(grip.session_id);
+    const auto drag = *std::exchange(m_drag, std::nullopt);
+    auto* pane = m_compositor.pane_of(drag.session_id);
+    const auto* session = m_model.find(drag.session_id);
     if (!pane || !session)
         return;
-    if (grip.dragged) {
+    if (drag.dragged) {
         const auto text = pane->hold_still().take_selection();
         pane->scroll(0);
         if (text.size() > largest_copy)
@@ -130,8 +130,8 @@ void Mouse::release() {
 }
 
 const Arrangement::Tile* Mouse::tile_at(Point at) const {
-    for (const auto& tile : m_stage.arrangement().tiles) {
-        if (tile.frame.contains(at) && m_stage.pane_of(tile.session_id))
+    for (const auto& tile : m_compositor.arrangement().tiles) {
+        if (tile.frame.contains(at) && m_compositor.pane_of(tile.session_id))
             return &tile;
     }
     return nullptr;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/dashboard/stage.hpp"
+#include "ui/dashboard/compositor.hpp"
 
 namespace muntin::ui {
 
@@ -8,8 +8,9 @@ namespace muntin::ui {
 class Mouse {
 public:
     // `press` is given the keys that a click stands for. `on_change` asks for the dashboard to be drawn.
-    Mouse(Model& model, Stage& stage, Display& display, std::function<void(vt::KeyEvent)> press, Callback on_change)
-        : m_model(model), m_stage(stage), m_display(display), m_press(std::move(press)),
+    Mouse(Model& model, Compositor& compositor, Display& display, std::function<void(vt::KeyEvent)> press,
+          Callback on_change)
+        : m_model(model), m_compositor(compositor), m_display(display), m_press(std::move(press)),
           m_on_change(std::move(on_change)) {}
 
     // An event that is meant for the program with the keyboard is added to its viewer's input.
@@ -17,7 +18,7 @@ public:
 
 private:
     // The left button is down, and went down in this session's pane.
-    struct Grip {
+    struct Drag {
         std::string session_id;
         Point start;
         bool dragged = false;
@@ -32,11 +33,11 @@ private:
     const Arrangement::Tile* tile_at(Point at) const;
 
     Model& m_model;
-    Stage& m_stage;
+    Compositor& m_compositor;
     Display& m_display;
     std::function<void(vt::KeyEvent)> m_press;
     Callback m_on_change;
-    std::optional<Grip> m_grip;
+    std::optional<Drag> m_drag;
 };
 
 } // namespace muntin::ui

@@ -33,7 +33,7 @@ Orders::Then Orders::dispatch(const Order& order) {
     case Action::yolo: errands.toggle_yolo(*order.session); break;
     case Action::reload: editing.reload(); break;
     case Action::suspend:
-        m_parts.stage.clear();
+        m_parts.compositor.clear();
         m_parts.display.suspend();
         break;
     case Action::compose: editing.compose(); return Then::drop;
@@ -49,33 +49,34 @@ Orders::Then Orders::dispatch(const Order& order) {
 
 void Orders::create(const std::string& profile) {
     if (const auto* creating = std::get_if<mode::Creating>(&m_parts.model.mode))
-        m_parts.errands.create(creating->form, m_parts.stage.arrangement().pane_size, m_parts.stage.palette());
+        m_parts.errands.create(creating->form, m_parts.compositor.arrangement().pane_size,
+                               m_parts.compositor.palette());
     else
         profile.empty() ? m_parts.errands.offer_profiles() : m_parts.errands.offer_form(profile);
 }
 
 void Orders::open(Action action, const protocol::SessionInfo& session) {
-    auto& stage = m_parts.stage;
+    auto& compositor = m_parts.compositor;
     if (session.origin != protocol::Origin::hosted || (action == Action::split && !plain_terminal))
         return m_parts.errands.show_in_pane(session, m_parts.display.size());
-    const bool too_narrow = stage.arrangement().pane_size.columns < protocol::smallest_unseated.columns;
+    const bool too_narrow = compositor.arrangement().pane_size.columns < protocol::smallest_unseated.columns;
     if (action == Action::hand_off || (action == Action::split && too_narrow)) {
-        m_parts.handoff.begin(session, stage.palette());
-        stage.clear();
+        m_parts.handoff.begin(session, compositor.palette());
+        compositor.clear();
     } else {
         m_parts.model.mode = mode::InPane();
     }
 }
 
 void Orders::move_in_pane(Action action) {
-    auto* pane = m_parts.stage.selected_pane();
+    auto* pane = m_parts.compositor.selected_pane();
     if (!pane)
         return;
     const int page = std::max(1, pane->rows() - 2);
     if (action == Action::page_up || action == Action::page_down)
-        m_parts.stage.scroll(*pane, action == Action::page_up ? -page : page);
+        m_parts.compositor.scroll(*pane, action == Action::page_up ? -page : page);
     else if (action == Action::top || action == Action::bottom)
-        m_parts.stage.scroll(*pane, action == Action::top ? -all_lines : all_lines);
+        m_parts.compositor.scroll(*pane, action == Action::top ? -all_lines : all_lines);
     else if (auto* pager = pane->pager())
         pager->step_to_match(action == Action::next_match ? 1 : -1);
 }

@@ -12,7 +12,7 @@ public:
     struct Parts {
         Model& model;
         Display& display;
-        Stage& stage;
+        Compositor& compositor;
         Handoff& handoff;
         Errands& errands;
         Editing& editing;

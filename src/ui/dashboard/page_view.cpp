@@ -9,8 +9,8 @@ using namespace std::chrono_literals;
 
 constexpr int most_turns = 500;
 // Reading a large diff or transcript again and again takes at most a tenth of the runtime's time.
-constexpr int rest_per_work = 10;
-constexpr Duration shortest_rest = 300ms;
+constexpr int pause_per_work = 10;
+constexpr Duration shortest_pause = 300ms;
 
 Page page_from(const json::array& lines) {
     Page page;
@@ -65,7 +65,7 @@ void PageView::follow(client::Context& context, const Callback& on_change) {
                 m_pager.count_new_lines(static_cast<int>(added));
             on_change();
         }
-        Condition().wait(after(std::max(shortest_rest, rest_per_work * (Clock::now() - start))));
+        Condition().wait(after(std::max(shortest_pause, pause_per_work * (Clock::now() - start))));
     }
 }
 

@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/format.hpp"
 #include "base/home_folder.hpp"
+#include "ui/word_wrap.hpp"
 #include "vt/line_text.hpp"
 
 #include <algorithm>
@@ -91,19 +92,12 @@ Page documents_page(const std::vector<Path>& files) {
 }
 
 std::vector<vt::Line> set_in_lines(const Page& page, int columns, const Colors& colors) {
-    // Any character fits in two columns, so each row makes progress.
-    columns = std::max(columns, 2);
     std::vector<vt::Line> lines;
     for (const auto& [text, look] : page) {
         const auto safe = printable(text);
-        std::string_view rest = safe;
-        do {
-            auto row = std::ssize(rest) <= columns ? rest : vt::fitting_prefix(rest, columns);
-            if (const auto space = row.rfind(' '); row.size() < rest.size() && space + 1 > row.size() / 2)
-                row = row.substr(0, space + 1);
-            rest.remove_prefix(row.size());
-            vt::append_text(lines.emplace_back(vt::Line{.wraps = !rest.empty()}), row, colors.style_of(look));
-        } while (!rest.empty());
+        for (const auto row : wrap_line(safe, columns))
+            vt::append_text(lines.emplace_back(vt::Line{.wraps = true}), row, colors.style_of(look));
+        lines.back().wraps = false;
     }
     return lines;
 }

@@ -74,35 +74,35 @@ std::string_view gist_of(const protocol::SessionInfo& session) {
     return subject.substr(inside ? session.cwd.size() + 1 : 0);
 }
 
-void draw_row(Chrome& chrome, const Model& model, const Arrangement::ListRow& row, int name_columns, bool narrow) {
+void draw_row(Surface& surface, const Model& model, const Arrangement::ListRow& row, int name_columns, bool narrow) {
     const auto& session = *row.session;
     const bool proposal = row.group == Group::proposals;
     const bool selected = &session == model.selected() && row.group == group_of(session);
     const bool lit = selected && !model.in<mode::InPane>();
     const auto look = [&](Look plain) { return lit ? Look{.bold = plain.bold, .inverse = true} : plain; };
-    chrome.fill(row.area, L' ', look({}));
+    surface.fill(row.area, " ", look({}));
 
     auto [left, line] = row.area.origin;
     int right = row.area.right() - 1;
-    chrome.write({left++, line}, 1, selected ? "▸" : " ", look({.bold = true}));
+    surface.write({left++, line}, 1, selected ? "▸" : " ", look({.bold = true}));
     const int kind_column = left + 2 + name_columns + 1;
-    left += chrome.write({left, line}, 2, glyph_of(session), look({.role = role_of(session), .bold = true})) + 1;
+    left += surface.write({left, line}, 2, glyph_of(session), look({.role = role_of(session), .bold = true})) + 1;
     if (const auto mark = narrow ? "" : mark_of(model, row); !mark.empty()) {
-        right -= Chrome::width(mark);
-        chrome.write({right, line}, Chrome::width(mark), mark,
-                     look(proposal ? Look{.dim = true} : Look{.role = role_of(session)}));
+        right -= printed_width(mark);
+        surface.write({right, line}, printed_width(mark), mark,
+                      look(proposal ? Look{.dim = true} : Look{.role = role_of(session)}));
         --right;
     }
-    const int used = chrome.write({left, line}, right - left, session.name, look({.bold = selected}));
+    const int used = surface.write({left, line}, right - left, session.name, look({.bold = selected}));
     left = std::max(left + used + 1, kind_column);
     constexpr int shortest_useful = 3;
     if (narrow || right - left < shortest_useful)
         return;
     if (proposal) {
-        chrome.write({left, line}, right - left, gist_of(session).substr(0, 8 * static_cast<std::size_t>(right)),
-                     look({.role = Role::waiting}));
+        surface.write({left, line}, right - left, gist_of(session).substr(0, 8 * static_cast<std::size_t>(right)),
+                      look({.role = Role::waiting}));
     } else if (!session.name.starts_with(session.kind())) {
-        chrome.write({left, line}, right - left, session.kind(), look({.dim = true}));
+        surface.write({left, line}, right - left, session.kind(), look({.dim = true}));
     }
 }
 
@@ -118,25 +118,25 @@ std::optional<std::int64_t> next_change_of_age(const Model& model) {
     return next;
 }
 
-void draw_session_list(Chrome& chrome, const Model& model, const Arrangement& arrangement) {
+void draw_session_list(Surface& surface, const Model& model, const Arrangement& arrangement) {
     int name_columns = 0;
     for (const auto& row : arrangement.rows) {
         if (row.session)
-            name_columns = std::max(name_columns, Chrome::width(row.session->name) + row.session->queued());
+            name_columns = std::max(name_columns, printed_width(row.session->name) + row.session->queued());
     }
     name_columns = std::min(name_columns, arrangement.list.size.columns / 3);
 
     for (const auto& row : arrangement.rows) {
         if (row.session) {
-            draw_row(chrome, model, row, name_columns, arrangement.narrow);
+            draw_row(surface, model, row, name_columns, arrangement.narrow);
         } else {
             const auto [left, line] = row.area.origin;
-            chrome.fill({{left + 1, line}, {row.area.size.columns - 2, 1}}, L'─', {.dim = true});
-            chrome.write({left + 2, line}, row.area.size.columns - 3, heading_of(row.group), {.bold = true});
+            surface.fill({{left + 1, line}, {row.area.size.columns - 2, 1}}, "─", {.dim = true});
+            surface.write({left + 2, line}, row.area.size.columns - 3, heading_of(row.group), {.bold = true});
         }
     }
     if (model.sessions().empty() && !arrangement.list.empty())
-        chrome.write(arrangement.list.origin, arrangement.list.size.columns, " No sessions yet", {.dim = true});
+        surface.write(arrangement.list.origin, arrangement.list.size.columns, " No sessions yet", {.dim = true});
 }
 
 } // namespace muntin::ui

@@ -11,7 +11,7 @@ namespace {
 using protocol::SessionInfo;
 using protocol::State;
 
-void draw_header(Chrome& chrome, const Model& model, Rect area) {
+void draw_header(Surface& surface, const Model& model, Rect area) {
     if (area.empty())
         return;
     std::string summary = model.multiplexer.empty() ? "" : " · " + model.multiplexer;
@@ -21,11 +21,11 @@ void draw_header(Chrome& chrome, const Model& model, Rect area) {
         cost += session.cost_usd.value_or(0);
     if (cost > 0)
         summary += formatted(" · ${:.2f}", cost);
-    const int used = chrome.write(area.origin, area.size.columns, " muntin", {.bold = true});
-    chrome.write({used, area.origin.row}, area.size.columns - used, summary);
+    const int used = surface.write(area.origin, area.size.columns, " muntin", {.bold = true});
+    surface.write({used, area.origin.row}, area.size.columns - used, summary);
 }
 
-void draw_welcome(Chrome& chrome, const Model& model, Rect area) {
+void draw_welcome(Surface& surface, const Model& model, Rect area) {
     const auto found = model.agents_on_path.empty() ? "No agents found on PATH; a shell works too."
                                                     : "Agents found: " + join(model.agents_on_path, ", ");
     const auto opens =
@@ -40,16 +40,16 @@ void draw_welcome(Chrome& chrome, const Model& model, Rect area) {
     lines.resize(std::clamp<int>(area.size.rows, 0, static_cast<int>(lines.size())));
     int widest = 0;
     for (const auto& line : lines)
-        widest = std::max(widest, Chrome::width(line.first));
+        widest = std::max(widest, printed_width(line.first));
     Point at{area.origin.column + std::max(0, area.size.columns - widest) / 2,
              area.origin.row + (area.size.rows - static_cast<int>(lines.size())) / 2};
     for (const auto& [text, look] : lines) {
-        chrome.write(at, area.right() - at.column, text, look);
+        surface.write(at, area.right() - at.column, text, look);
         ++at.row;
     }
 }
 
-void draw_tile(Chrome& chrome, const Model& model, const Arrangement::Tile& tile, const Arrangement& arrangement) {
+void draw_tile(Surface& surface, const Model& model, const Arrangement::Tile& tile, const Arrangement& arrangement) {
     const auto* session = model.find(tile.session_id);
     const bool selected = session && session == model.selected();
     const bool has_keys = selected && model.in<mode::InPane>();
@@ -57,17 +57,17 @@ void draw_tile(Chrome& chrome, const Model& model, const Arrangement::Tile& tile
     if (tile.frame.empty())
         return;
     if (arrangement.narrow)
-        chrome.fill({tile.frame.origin, {tile.frame.size.columns, 1}}, has_keys ? L'━' : L'─', look);
+        surface.fill({tile.frame.origin, {tile.frame.size.columns, 1}}, has_keys ? "━" : "─", look);
     else
-        chrome.box(tile.frame, look, has_keys);
+        surface.box(tile.frame, look, has_keys);
     if (model.sessions().empty())
-        draw_welcome(chrome, model, tile.inside);
+        draw_welcome(surface, model, tile.inside);
     if (!session)
         return;
 
     Point at{tile.frame.origin.column + 1, tile.frame.origin.row};
     const auto room = [&] { return tile.frame.right() - 1 - at.column; };
-    at.column += chrome.write(at, room(), ' ' + session->name + ' ', {.role = look.role, .bold = selected});
+    at.column += surface.write(at, room(), ' ' + session->name + ' ', {.role = look.role, .bold = selected});
     std::string details = "· " + session->condition() + ' ';
     if (const auto kind = session->kind(); !kind.empty() && !session->name.starts_with(kind))
         details = "· " + kind + ' ' + details;
@@ -85,14 +85,14 @@ void draw_tile(Chrome& chrome, const Model& model, const Arrangement::Tile& tile
     if (session->size &&
         (session->size->columns > tile.inside.size.columns || session->size->rows > tile.inside.size.rows))
         details += formatted("· part of {} ", to_string(*session->size));
-    chrome.write(at, room(), details, {.role = look.role});
+    surface.write(at, room(), details, {.role = look.role});
 }
 
-void draw_tabs(Chrome& chrome, const Model& model, const Arrangement& arrangement) {
+void draw_tabs(Surface& surface, const Model& model, const Arrangement& arrangement) {
     for (const auto& [tab, area] : arrangement.tabs) {
         const bool current = tab == model.tab_of(*model.selected());
-        chrome.write(area.origin, area.size.columns, formatted(" {} ", tab_names.at(static_cast<std::size_t>(tab))),
-                     current ? Look{.bold = true, .inverse = true} : Look{.dim = true});
+        surface.write(area.origin, area.size.columns, formatted(" {} ", tab_names.at(static_cast<std::size_t>(tab))),
+                      current ? Look{.bold = true, .inverse = true} : Look{.dim = true});
     }
 }
 
@@ -127,29 +127,29 @@ Role role_of(const SessionInfo& session) {
     return session.live() && session.state != State::unreachable ? Role::live : Role::ended;
 }
 
-Drawn draw_dashboard(Chrome& chrome, Model& model, const Arrangement& arrangement, Deadline now) {
-    chrome.begin(arrangement.size);
-    draw_header(chrome, model, arrangement.header);
-    draw_session_list(chrome, model, arrangement);
+Drawn draw_dashboard(Surface& surface, Model& model, const Arrangement& arrangement, Deadline now) {
+    surface.begin(arrangement.size);
+    draw_header(surface, model, arrangement.header);
+    draw_session_list(surface, model, arrangement);
     for (const auto& tile : arrangement.tiles)
-        draw_tile(chrome, model, tile, arrangement);
-    draw_tabs(chrome, model, arrangement);
-    draw_hint_line(chrome, model, arrangement.hints);
+        draw_tile(surface, model, tile, arrangement);
+    draw_tabs(surface, model, arrangement);
+    draw_hint_line(surface, model, arrangement.hints);
 
     Drawn drawn;
     for (const auto& tile : arrangement.tiles) {
         if (model.selected() && tile.session_id == model.selected()->id)
-            drawn.strip = draw_action_strip(chrome, model, tile.inside);
+            drawn.strip = draw_action_strip(surface, model, tile.inside);
     }
     const auto hints = hint_area(model, arrangement);
     const auto draw_hints_over = [&] {
-        chrome.open_window(hints);
-        draw_hint_line(chrome, model, hints);
+        surface.open_window(hints);
+        draw_hint_line(surface, model, hints);
     };
     if (hints.size.rows > 1)
         draw_hints_over();
-    drawn.cursor = draw_input_line(chrome, model, hints);
-    draw_popup(chrome, model, arrangement.size, drawn);
+    drawn.cursor = draw_input_line(surface, model, hints);
+    draw_popup(surface, model, arrangement.size, drawn);
 
     model.note_shown(drawn.strip.proposal, drawn.strip.whole, now);
     if (auto* answering = std::get_if<mode::Answering>(&model.mode))

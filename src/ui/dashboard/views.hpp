@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/dashboard/arrangement.hpp"
-#include "ui/dashboard/chrome.hpp"
+#include "ui/dashboard/surface.hpp"
 
 namespace muntin::ui {
 
@@ -22,17 +22,17 @@ struct Drawn {
 };
 
 // Draws all but the insides of the tiles that have a session, and tells the model what the user can now see.
-Drawn draw_dashboard(Chrome& chrome, Model& model, const Arrangement& arrangement, Deadline now = Clock::now());
+Drawn draw_dashboard(Surface& surface, Model& model, const Arrangement& arrangement, Deadline now = Clock::now());
 
 // Parts of that, each in the file of its name.
-void draw_session_list(Chrome& chrome, const Model& model, const Arrangement& arrangement);
-void draw_hint_line(Chrome& chrome, const Model& model, Rect area);
+void draw_session_list(Surface& surface, const Model& model, const Arrangement& arrangement);
+void draw_hint_line(Surface& surface, const Model& model, Rect area);
 // The hint line, and the row above it if a message needs that too.
 Rect hint_area(const Model& model, const Arrangement& arrangement);
 // Over the bottom of the selected session's pane, which keeps its size.
-StripResult draw_action_strip(Chrome& chrome, const Model& model, Rect pane);
-std::optional<Point> draw_input_line(Chrome& chrome, const Model& model, Rect hints);
-void draw_popup(Chrome& chrome, const Model& model, Size size, Drawn& drawn);
+StripResult draw_action_strip(Surface& surface, const Model& model, Rect pane);
+std::optional<Point> draw_input_line(Surface& surface, const Model& model, Rect hints);
+void draw_popup(Surface& surface, const Model& model, Size size, Drawn& drawn);
 
 struct Hint {
     std::string key;
@@ -45,9 +45,9 @@ using Hints = std::vector<Hint>;
 
 Hint hint_for(vt::KeyEvent key, std::string_view meaning);
 int width_of(const Hints& hints);
-void draw_keys(Chrome& chrome, Rect area, const Hints& hints);
+void draw_keys(Surface& surface, Rect area, const Hints& hints);
 // The stretch of the line around its cursor, whose place is returned.
-Point draw_editor(Chrome& chrome, Rect area, const LineEditor& editor);
+Point draw_editor(Surface& surface, Rect area, const LineEditor& editor);
 
 std::string_view glyph_of(const protocol::SessionInfo& session);
 Role role_of(const protocol::SessionInfo& session);

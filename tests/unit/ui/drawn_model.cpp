@@ -83,12 +83,12 @@ void DrawnModel::wait(Duration time) {
 void DrawnModel::take(std::optional<ui::Order> order) {
     if (order)
         orders.push_back(*std::move(order));
-    draw_dashboard(m_chrome, model, arrange(model, size), now);
+    draw_dashboard(m_surface, model, arrange(model, size), now);
 }
 
 std::string DrawnModel::screen() {
     take(std::nullopt);
-    return vt::to_text(m_chrome.finish({}), vt::Markup::plain, vt::Wrapping::keep_rows);
+    return vt::to_text(m_surface.finish({}), vt::Markup::plain, vt::Wrapping::keep_rows);
 }
 
 } // namespace muntin::test

@@ -38,7 +38,7 @@ public:
 private:
     void take(std::optional<ui::Order> order);
 
-    ui::Chrome m_chrome;
+    ui::Surface m_surface;
 };
 
 } // namespace muntin::test

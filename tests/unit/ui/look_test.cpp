@@ -4,6 +4,7 @@
 #include "unit/ui/drawn_model.hpp"
 #include "vt/capabilities.hpp"
 #include "vt/key_names.hpp"
+#include "vt/line_text.hpp"
 
 #include <set>
 
@@ -120,6 +121,20 @@ TEST_CASE_FIXTURE(DrawnModel, "held prompts show in the list, and the border say
     api.state = State::ready;
     show({api});
     CHECK(contains(screen(), "2 held until its composer is empty"));
+}
+
+TEST_CASE("the dashboard's own text is measured as the emulator measures it, and half a character is left blank") {
+    Surface surface;
+    surface.begin({12, 2});
+    for (int row = 0; row < 2; ++row)
+        CHECK(surface.write({0, row}, 12, "👩‍💻❤️日本e\u0301|") == 10);
+    surface.open_window({{5, 1}, {2, 1}});
+    surface.write({5, 1}, 2, "abc");
+    const auto& lines = surface.finish({});
+    CHECK(lines[0].text == "👩‍💻❤️日本e\u0301|  ");
+    CHECK(lines[1].text == "👩‍💻❤️ a… e\u0301|  ");
+    for (const auto& line : lines)
+        CHECK(vt::columns_of(line) == 12);
 }
 
 TEST_CASE("every state has a mark of its own, also without UTF-8") {

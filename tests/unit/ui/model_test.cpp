@@ -104,7 +104,7 @@ TEST_CASE_FIXTURE(DrawnModel, "each session keeps its tab, and no tab changes th
 TEST_CASE_FIXTURE(DrawnModel, "n means the next match only while a search is kept") {
     show({session("a"), session("b")});
     CHECK_FALSE(type("/nq\r"));
-    CHECK(model.sought() == "nq");
+    CHECK(model.search_text() == "nq");
     CHECK(type("n").value().action == Action::next_match);
     press({vt::key::escape});
     CHECK(type("n").value().action == Action::create);

@@ -52,7 +52,7 @@ struct Desk : DrawnModel {
         follow_orders();
         if (model.in<mode::InPane>()) {
             model.note_program_input(key, now);
-            if (key == way_back)
+            if (key == detach_key)
                 model.mode = mode::Browsing();
         } else {
             strike(key, 0s);
@@ -108,7 +108,7 @@ std::vector<Step> endings() {
         {"nothing", [](Desk&) {}},
         {"Esc", [](Desk& desk) { desk.hit(escape, 30ms); }},
         {"Enter", [](Desk& desk) { desk.hit({vt::key::enter}, 30ms); }},
-        {"Ctrl-Q", [](Desk& desk) { desk.hit(way_back, 30ms); }},
+        {"Ctrl-Q", [](Desk& desk) { desk.hit(detach_key, 30ms); }},
         {"a paste", [](Desk& desk) { desk.model.paste("add\r", desk.now); }},
         {"a click on the list",
          [](Desk& desk) {
@@ -232,7 +232,7 @@ TEST_CASE_FIXTURE(Desk, "an interrupt that waits does not pass to the session th
 
 TEST_CASE_FIXTURE(Desk, "e and / take text at once, and only an Enter in the same run as e is asked for again") {
     strike("/needle\r");
-    CHECK(model.sought() == "needle");
+    CHECK(model.search_text() == "needle");
     wait();
     strike("ego on\r");
     CHECK(orders.empty());

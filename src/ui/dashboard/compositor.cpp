@@ -1,4 +1,4 @@
-#include "ui/dashboard/stage.hpp"
+#include "ui/dashboard/compositor.hpp"
 
 #include "base/format.hpp"
 #include "ui/dashboard/views.hpp"
@@ -8,26 +8,26 @@
 
 namespace muntin::ui {
 
-Stage::Stage(client::Context& context, Display& display, Model& model, Callback on_change)
+Compositor::Compositor(client::Context& context, Display& display, Model& model, Callback on_change)
     : m_context(context), m_display(display), m_model(model), m_on_change(std::move(on_change)),
       m_colored(!variable(own_environment(), "NO_COLOR")) {}
 
-void Stage::draw() {
+void Compositor::draw() {
     const auto colors = m_colored ? Colors(m_chosen_colors, m_palette) : Colors();
     m_arrangement = arrange(m_model, m_display.size());
-    // The chrome shows what a pane has found, and a pane makes room for the chrome's strip.
+    // The surface shows what a pane has found, and a pane makes room for the surface's strip.
     arrange_panes(colors);
-    const auto drawn = draw_dashboard(m_chrome, m_model, m_arrangement);
+    const auto drawn = draw_dashboard(m_surface, m_model, m_arrangement);
     if (std::exchange(m_covered_rows, drawn.strip.rows) != drawn.strip.rows)
         arrange_panes(colors);
     m_own_cursor = drawn.cursor;
-    m_chrome_lines = &m_chrome.finish(colors);
+    m_surface_lines = &m_surface.finish(colors);
     for (int row = 0; row < m_arrangement.size.rows; ++row)
-        m_display.canvas().draw({0, row}, m_arrangement.size.columns, (*m_chrome_lines)[row]);
+        m_display.canvas().draw({0, row}, m_arrangement.size.columns, (*m_surface_lines)[row]);
     present();
 }
 
-void Stage::arrange_panes(const Colors& colors) {
+void Compositor::arrange_panes(const Colors& colors) {
     const auto& tiles = m_arrangement.tiles;
     const bool may_reopen = !m_reopening_pause.pending();
     for (const auto& session : m_model.sessions()) {
@@ -52,7 +52,7 @@ void Stage::arrange_panes(const Colors& colors) {
         const bool has_keys = selected && m_model.in<mode::InPane>();
         pane.arrange(*session,
                      {tile.inside, selected ? m_covered_rows : 0, has_keys, m_model.tab_of(*session), colors});
-        const auto matches = pane.search(selected ? m_model.sought() : std::nullopt);
+        const auto matches = pane.search(selected ? m_model.search_text() : std::nullopt);
         if (selected) {
             m_model.matches = matches;
             m_model.search_lacks_history = pane.lacks_history();
@@ -62,35 +62,35 @@ void Stage::arrange_panes(const Colors& colors) {
     }
 }
 
-bool Stage::covers(Point at) const {
-    const auto& overlays = m_chrome.overlays();
+bool Compositor::covers(Point at) const {
+    const auto& overlays = m_surface.overlays();
     return std::any_of(overlays.begin(), overlays.end(), [&](const Rect& overlay) { return overlay.contains(at); });
 }
 
-void Stage::clear() {
+void Compositor::clear() {
     m_model.note_shown(nullptr, false);
     m_panes.clear();
     m_pane_with_keys = nullptr;
 }
 
-SessionPane* Stage::pane_of(const std::string& session_id) {
+SessionPane* Compositor::pane_of(const std::string& session_id) {
     const auto found = m_panes.find(session_id);
     return found == m_panes.end() ? nullptr : &found->second;
 }
 
-SessionPane* Stage::selected_pane() {
+SessionPane* Compositor::selected_pane() {
     const auto* session = m_model.selected();
     return session ? pane_of(session->id) : nullptr;
 }
 
-void Stage::scroll(SessionPane& pane, int lines) {
+void Compositor::scroll(SessionPane& pane, int lines) {
     pane.scroll(lines);
     if (lines < 0 && pane.lacks_history())
         m_model.message = {formatted("it keeps its own history: {} and scroll there, or {} for the transcript",
                                      m_model.keys.label(Action::use_pane), m_model.keys.label(Action::next_tab))};
 }
 
-void Stage::use_palette(const std::vector<vt::PaletteEntry>& palette) {
+void Compositor::use_palette(const std::vector<vt::PaletteEntry>& palette) {
     m_palette = palette;
     for (auto& [id, pane] : m_panes) {
         if (auto* viewer = pane.viewer())
@@ -98,7 +98,7 @@ void Stage::use_palette(const std::vector<vt::PaletteEntry>& palette) {
     }
 }
 
-SessionPane& Stage::open_pane(const protocol::SessionInfo& session, Size size) {
+SessionPane& Compositor::open_pane(const protocol::SessionInfo& session, Size size) {
     if (auto* pane = pane_of(session.id))
         return *pane;
     // A session that is merely in sight may not ring, notify or write to the clipboard.
@@ -127,13 +127,13 @@ SessionPane& Stage::open_pane(const protocol::SessionInfo& session, Size size) {
     return pane;
 }
 
-void Stage::present() {
+void Compositor::present() {
     auto& canvas = m_display.canvas();
     for (auto& [id, pane] : m_panes)
         pane.draw(canvas);
-    for (const auto& overlay : m_chrome.overlays()) {
+    for (const auto& overlay : m_surface.overlays()) {
         for (int row = overlay.origin.row; row < overlay.bottom(); ++row)
-            canvas.draw({overlay.origin.column, row}, overlay.size.columns, (*m_chrome_lines)[row],
+            canvas.draw({overlay.origin.column, row}, overlay.size.columns, (*m_surface_lines)[row],
                         overlay.origin.column);
     }
 

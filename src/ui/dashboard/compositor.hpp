@@ -1,20 +1,20 @@
 #pragma once
 
 #include "ui/dashboard/arrangement.hpp"
-#include "ui/dashboard/chrome.hpp"
 #include "ui/dashboard/session_pane.hpp"
+#include "ui/dashboard/surface.hpp"
 #include "ui/display.hpp"
 
 #include <map>
 
 namespace muntin::ui {
 
-// Puts the model on the display: the chrome, and a pane for each tile in sight. A session's output goes straight from
-// its pane to the display, without touching the chrome.
-class Stage {
+// Puts the model on the display: the surface, and a pane for each tile in sight. A session's output goes straight from
+// its pane to the display, without touching the surface.
+class Compositor {
 public:
     // `on_change` is called when a pane has changed the model.
-    Stage(client::Context& context, Display& display, Model& model, Callback on_change);
+    Compositor(client::Context& context, Display& display, Model& model, Callback on_change);
 
     void draw();
     // Lets go of the panes, while something else has the display.
@@ -27,7 +27,7 @@ public:
     SessionPane* selected_pane();
     // Says so if there is nothing to scroll back to.
     void scroll(SessionPane& pane, int lines);
-    const std::vector<Button>& buttons() const { return m_chrome.buttons(); }
+    const std::vector<Button>& buttons() const { return m_surface.buttons(); }
     // A window of ours lies over that place.
     bool covers(Point at) const;
 
@@ -44,8 +44,8 @@ private:
     Display& m_display;
     Model& m_model;
     Callback m_on_change;
-    Chrome m_chrome;
-    const std::vector<vt::Line>* m_chrome_lines = nullptr;
+    Surface m_surface;
+    const std::vector<vt::Line>* m_surface_lines = nullptr;
     Arrangement m_arrangement;
     std::map<std::string, SessionPane> m_panes;
     SessionPane* m_pane_with_keys = nullptr;

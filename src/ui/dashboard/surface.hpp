@@ -2,6 +2,7 @@
 
 #include "base/geometry.hpp"
 #include "ui/colors.hpp"
+#include "ui/word_wrap.hpp"
 #include "vt/events.hpp"
 #include "vt/line.hpp"
 
@@ -15,17 +16,17 @@ struct Button {
     std::vector<vt::KeyEvent> keys;
 };
 
-// Where a long line is broken. In a command, a break at a space would look like the start of another.
-enum class Breaks { anywhere, between_words };
+// The columns that `Surface::write` needs for the text.
+int printed_width(std::string_view text);
 
 // The dashboard's own text and borders, drawn by ncurses. ncurses never writes to the terminal: its finished screen
 // is read back, so that one painter can send it together with the live panes.
-class Chrome {
+class Surface {
 public:
-    Chrome();
-    Chrome(const Chrome&) = delete;
-    Chrome& operator=(const Chrome&) = delete;
-    ~Chrome();
+    Surface();
+    Surface(const Surface&) = delete;
+    Surface& operator=(const Surface&) = delete;
+    ~Surface();
 
     // Starts a blank screen.
     void begin(Size size);
@@ -34,13 +35,9 @@ public:
 
     // Cuts with an ellipsis what does not fit in `columns`, and returns the columns used. Controls show as escapes.
     int write(Point at, int columns, std::string_view text, Look look = {});
-    void fill(Rect area, wchar_t character, Look look = {});
+    void fill(Rect area, std::string_view character, Look look = {});
     void box(Rect frame, Look look, bool heavy = false);
     void add_button(Button button) { m_buttons.push_back(std::move(button)); }
-    // As write would count it.
-    static int width(std::string_view text);
-    // One line in pieces that write will not cut.
-    static std::vector<std::string> wrapped(std::string_view text, int columns, Breaks breaks);
 
     // The finished screen, a line for each row.
     const std::vector<vt::Line>& finish(const Colors& colors);
