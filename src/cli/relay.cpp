@@ -10,7 +10,7 @@
 #include "client/remote_wish.hpp"
 #include "protocol/remote_link.hpp"
 #include "protocol/tunnel.hpp"
-#include "ui/dashboard/pages.hpp"
+#include "ui/dashboard/tabs.hpp"
 
 #include <unistd.h>
 

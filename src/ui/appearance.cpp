@@ -25,24 +25,24 @@ vt::KeyEvent key_from(const JsonNode& node) {
 KeyTable keys_from(const JsonNode& node) {
     KeyTable table;
     std::vector<std::string_view> names;
-    for (const auto& binding : table.bindings())
-        names.push_back(binding.name);
+    for (const auto& action : table.actions())
+        names.push_back(action.name);
     node.allow_keys(names);
 
-    // All are freed first, so that two actions can swap their keys.
+    // All keys are freed first, so that two actions can swap their keys.
     const auto members = node.members();
     for (const auto& member : members)
         table.named(member.first).keys.clear();
     for (const auto& [name, value] : members) {
-        auto& binding = table.named(name);
+        auto& action = table.named(name);
         for (const auto& item : one_or_several(value)) {
             const auto key = key_from(item);
-            if (const auto* other = table.find(key, binding.scope))
+            if (const auto* other = table.find(key, action.needs == Needs::search))
                 item.fail(formatted("{} is already the key for '{}'; give that another, or choose another here",
                                     quoted_text(item.text()), other->name));
-            binding.keys.push_back(key);
+            action.keys.push_back(key);
         }
-        if (binding.keys.empty())
+        if (action.keys.empty())
             value.fail("expected at least one key");
     }
     return table;

@@ -2,7 +2,7 @@
 
 #include "config/config.hpp"
 #include "ui/colors.hpp"
-#include "ui/dashboard/keys.hpp"
+#include "ui/dashboard/action.hpp"
 
 namespace muntin::ui {
 

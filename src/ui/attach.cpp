@@ -61,7 +61,7 @@ std::string attach(client::Context& context, Terminal terminal,
             if (borrowed)
                 attempt([&] { client::locate(context, protocol::to_json(session.name), context.here()); });
         });
-        const NotificationListener listener(context, display, session.id, [&](const auto& notification) {
+        const auto listener = listen_for_notifications(context, display, session.id, [&](const auto& notification) {
             view->show_hint(notification.line);
             return true;
         });

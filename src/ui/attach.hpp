@@ -6,9 +6,9 @@
 namespace muntin::ui {
 
 enum class Terminal {
-    // The user's own, which they will go back to.
+    // The terminal is the user's own, and they will go back to it.
     borrowed,
-    // A pane that was opened for this, and closes afterwards.
+    // The terminal is a pane that was opened for this, and closes afterwards.
     own_pane,
 };
 

@@ -7,7 +7,7 @@ namespace {
 
 using Indexes = std::array<std::uint8_t, role_names.size()>;
 
-// The terminal's own named colours, so that the dashboard belongs to its theme.
+// These are the terminal's own named colours, so that the dashboard belongs to its theme.
 constexpr Indexes on_dark{0, 6, 6, 5, 3, 1, 2, 2, 1};
 // Most light themes keep a yellow and a cyan that cannot be read on white. None of these becomes either
 // on a terminal with only eight colours.

@@ -10,7 +10,7 @@ namespace muntin::ui {
 // What a colour stands for.
 enum class Role { plain, keys, live, busy, waiting, failed, ended, added, removed };
 
-// As the config calls them.
+// The config calls the roles by these names.
 inline constexpr auto role_names = std::to_array<std::string_view>(
     {"plain", "keys", "live", "busy", "waiting", "failed", "ended", "added", "removed"});
 
@@ -27,7 +27,7 @@ using ChosenColors = std::array<std::optional<vt::Color>, role_names.size()>;
 
 class Colors {
 public:
-    // None at all.
+    // The default has no colours at all.
     Colors() = default;
     // A role with no chosen colour gets one that can be read on the terminal's background.
     Colors(const ChosenColors& chosen, const std::vector<vt::PaletteEntry>& palette);

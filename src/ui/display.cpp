@@ -15,10 +15,10 @@
 namespace muntin::ui {
 namespace {
 
-// Waiting for a terminal that has stopped reading. As much as a session keeps by default.
+// This much may wait for a terminal that has stopped reading. A session keeps as many lines by default.
 constexpr std::size_t most_departed_lines = 10000;
 constexpr std::size_t most_waiting_notices = 2 << 20;
-// A larger one carried history, whose lines took several times as much memory on their way here.
+// A larger frame carried history, whose lines took several times as much memory on their way here.
 constexpr std::size_t largest_kept_frame = 128 << 10;
 
 vt::Capabilities checked_capabilities() {
@@ -147,7 +147,7 @@ void Display::lend(const Callback& borrower) {
 
 void Display::suspend() {
     lend([] {
-        // SIGTSTP rather than SIGSTOP: with no shell to continue us, the system discards it and we go straight on.
+        // Unlike SIGSTOP, SIGTSTP is discarded if there is no shell to continue us, and we go straight on.
         struct sigaction watched {};
         struct sigaction stop {};
         stop.sa_handler = SIG_DFL;

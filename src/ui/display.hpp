@@ -31,7 +31,7 @@ public:
     // These take effect with the next frame.
     void scroll_out(std::vector<vt::Line> lines);
     void erase_scrollback();
-    // Nothing gives the terminal its own title back.
+    // Passing no title gives the terminal its own back.
     void set_title(const std::optional<std::string>& title);
     void forward(const vt::Notice& notice, const std::string& session_name);
     void copy_to_clipboard(std::string_view text);

@@ -15,7 +15,7 @@ public:
     struct Options {
         protocol::Scrollback scrollback = protocol::Scrollback::shared;
         std::string tty;
-        // Shown in a corner for a moment.
+        // The hint is shown in a corner for a moment.
         std::string hint;
     };
 
@@ -25,9 +25,9 @@ public:
 
     Viewer& viewer() { return m_viewer; }
 
-    // Returns the events after the way back, if that was among them.
+    // Returns the events after the detach key, if that was among them.
     std::span<vt::InputEvent> handle(std::span<vt::InputEvent> events);
-    // After the display's canvas has been replaced.
+    // The view must be redrawn after the display's canvas has been replaced.
     void redraw();
     void show_hint(std::string_view hint);
     // Removes the hint, for a screen that is to stay.

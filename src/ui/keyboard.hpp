@@ -12,8 +12,7 @@ namespace muntin::ui {
 class Keyboard {
 public:
     struct Handlers {
-        // All that came in one read.
-        // May take what it likes out of them.
+        // This gets all the events of one read, and may move from them.
         std::function<void(std::span<vt::InputEvent>)> on_events;
         Callback on_oversized_paste;
         Callback on_palette;

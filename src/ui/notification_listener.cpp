@@ -1,37 +1,31 @@
 #include "ui/notification_listener.hpp"
 
 namespace muntin::ui {
-namespace {
 
-void ring(Display& display, const protocol::Fields& notification) {
-    const auto session = notification.required_text("session");
-    if (notification.flag("bell"))
-        display.forward({vt::Notice::Kind::bell}, session);
-    if (notification.flag("terminal"))
-        display.forward({vt::Notice::Kind::notification, notification.required_text("text")}, session);
-    display.present_again();
+Task listen_for_notifications(client::Context& context, Display& display, std::string except,
+                              std::function<bool(const Notification&)> should_ring) {
+    return Task([&context, &display, except = std::move(except), should_ring = std::move(should_ring)] {
+        auto runtime = context.separate_connection();
+        const auto take_next = [&] {
+            const auto reply = runtime.call("next-call", {{"except", except}}, Duration::max());
+            const protocol::Fields fields(reply);
+            const auto session = fields.required_text("session");
+            const auto text = fields.required_text("text");
+            const bool about_prompt = fields.required_text("event").starts_with("prompt_");
+            if (!should_ring({fields.required_text("id"), session + ": " + text, about_prompt}))
+                return;
+            if (fields.flag("bell"))
+                display.forward({vt::Notice::Kind::bell}, session);
+            if (fields.flag("terminal"))
+                display.forward({vt::Notice::Kind::notification, text}, session);
+            display.present_again();
+        };
+        for (;;) {
+            // The next attempt starts a new runtime, so that held prompts and rules go on.
+            if (attempt(take_next))
+                Condition().wait(after(std::chrono::seconds(1)));
+        }
+    });
 }
-
-} // namespace
-
-NotificationListener::NotificationListener(client::Context& context, Display& display, std::string except,
-                                           Handler on_notification)
-    : m_task([&context, &display, except = std::move(except), on_notification = std::move(on_notification)] {
-          auto runtime = context.separate_connection();
-          for (;;) {
-              const auto failure = attempt([&] {
-                  const auto reply = runtime.call("next-call", {{"except", except}}, Duration::max());
-                  const protocol::Fields notification(reply);
-                  if (on_notification(
-                          {notification.required_text("id"),
-                           notification.required_text("session") + ": " + notification.required_text("text"),
-                           notification.required_text("event").starts_with("prompt_")}))
-                      ring(display, notification);
-              });
-              // The next attempt starts a new runtime, so that held prompts and rules go on.
-              if (failure)
-                  Condition().wait(after(std::chrono::seconds(1)));
-          }
-      }) {}
 
 } // namespace muntin::ui

@@ -5,23 +5,16 @@
 
 namespace muntin::ui {
 
-// Rings the user's terminal when a session needs them. The runtime gives each notification to one listener only.
-class NotificationListener {
-public:
-    struct Notification {
-        std::string session_id;
-        std::string line;
-        // It is stuck or has failed, which no mark in a list explains.
-        bool about_prompt = false;
-    };
-    // `on_notification` says whether the terminal should ring: it need not for a session that the user is typing in.
-    // Those about the session with the id `except` are left to other listeners.
-    using Handler = std::function<bool(const Notification&)>;
-
-    NotificationListener(client::Context& context, Display& display, std::string except, Handler on_notification);
-
-private:
-    Task m_task;
+struct Notification {
+    std::string session_id;
+    std::string line;
+    // A prompt is stuck or has failed, which no mark in a list explains.
+    bool about_prompt = false;
 };
+
+// While the task lives, it rings the terminal when a session needs the user, if `should_ring` agrees. The runtime gives
+// each notification to one listener only, and leaves those about the session with the id `except` to others.
+Task listen_for_notifications(client::Context& context, Display& display, std::string except,
+                              std::function<bool(const Notification&)> should_ring);
 
 } // namespace muntin::ui

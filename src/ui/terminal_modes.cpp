@@ -15,15 +15,15 @@
 namespace muntin::ui {
 namespace {
 
-// Paste, focus and theme reports, SGR mouse positions, and modifyOtherKeys.
+// These modes are paste, focus and theme reports, SGR mouse positions, and modifyOtherKeys.
 constexpr std::string_view reports_on = "\x1b[?2004h\x1b[?1004h\x1b[?2031h\x1b[?1006h\x1b[>4;2m";
 constexpr std::string_view reports_off = "\x1b[?2004l\x1b[?1004l\x1b[?2031l\x1b[?1006l\x1b[>4m";
-// Each screen has its own stack of these.
+// Each screen has its own stack of keyboard flags.
 constexpr std::string_view push_kitty_keys = "\x1b[>1u";
 constexpr std::string_view pop_kitty_keys = "\x1b[<u";
 constexpr std::string_view mouse_off = "\x1b[?1003l\x1b[?1002l\x1b[?1000l";
 constexpr std::string_view pop_title = "\x1b[23;2t";
-// Ends a sequence, link or frame that a signal cut short, and shows a plain cursor.
+// This ends a sequence, link or frame that a signal cut short, and shows a plain cursor.
 constexpr std::string_view plain_drawing = "\x1b\\\x1b]8;;\x1b\\\x1b[?2026l\x1b[m\x1b[?7h\x1b[0 q\x1b[?25h";
 
 constexpr std::array fatal_signals{SIGHUP,  SIGINT,  SIGQUIT, SIGILL,  SIGABRT, SIGBUS,  SIGFPE,
@@ -57,7 +57,7 @@ void restore_and_die(int signal) {
 }
 
 void catch_fatal_signals(void (*handler)(int)) {
-    // A stack of its own, in case the crash is an overflow of the usual one.
+    // The handler has a stack of its own, in case the crash is an overflow of the usual one.
     static std::vector<char> stack(128 << 10);
     stack_t alternate{};
     alternate.ss_sp = stack.data();

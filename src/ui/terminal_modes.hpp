@@ -22,7 +22,7 @@ public:
     // Makes the terminal raw again.
     void reassert();
 
-    // True if that was a change.
+    // Returns true if the screen has changed.
     bool use_alternate_screen(bool alternate, std::string& bytes);
     void track_mouse(vt::MouseTracking tracking, std::string& bytes);
     void set_title(const std::string& title, std::string& bytes);

@@ -46,7 +46,7 @@ vt::ColorDepth color_depth(const std::string& name, const Environment& environme
     return colors >= 8 ? vt::ColorDepth::eight : vt::ColorDepth::none;
 }
 
-// By name rather than by loading the locale, which is often not installed where ssh has brought its name.
+// The locale is judged by its name, since it is often not installed where ssh has brought that name.
 bool speaks_utf8(const Environment& environment) {
     for (const char* name : {"LC_ALL", "LC_CTYPE", "LANG"}) {
         if (const auto locale = variable(environment, name))

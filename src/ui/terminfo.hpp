@@ -5,7 +5,7 @@
 
 namespace muntin::ui {
 
-// What the terminal that TERM names can show. Throws if it is unknown, or cannot move its cursor.
+// Returns what the terminal that TERM names can show. Throws if it is unknown, or cannot move its cursor.
 vt::Capabilities terminal_capabilities(const Environment& environment);
 
 } // namespace muntin::ui

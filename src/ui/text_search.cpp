@@ -9,7 +9,7 @@ namespace muntin::ui {
 namespace {
 
 std::string folded(std::string_view original) {
-    // Blocks of a fixed size, which the compiler turns into vectors.
+    // The compiler turns blocks of a fixed size into vectors.
     constexpr std::size_t block = 16;
     const std::size_t size = original.size();
     std::string text;

@@ -21,15 +21,15 @@ public:
 
     std::size_t count() const { return m_matches.size(); }
     int line_of(std::size_t match) const;
-    // The first match that ends in this line or after it; count() if there is none.
+    // Returns the first match that ends in this line or after it, or count() if there is none.
     std::size_t first_from(int line) const;
-    // The part of the match that lies in this line.
+    // Returns the part of the match that lies in this line.
     Span columns(std::size_t match, int line) const;
 
 private:
     std::string m_text;
     std::string m_folded;
-    // Where each line starts in the text, and then its end.
+    // These are where each line starts in the text, and then the text's end.
     std::vector<std::size_t> m_starts;
     std::vector<std::size_t> m_matches;
     std::size_t m_length = 0;

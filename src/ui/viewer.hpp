@@ -9,11 +9,11 @@ namespace muntin::ui {
 // One view of a hosted session: it mirrors the host's screen, or the saved one once the program has ended.
 class Viewer {
 public:
-    // None of them may destroy the viewer.
+    // No handler may destroy the viewer.
     struct Handlers {
         // The viewport has something new to draw.
         Callback on_change;
-        // Comes before on_change, for lines that the terminal's own scrollback should get.
+        // This comes before on_change, for lines that the terminal's own scrollback should get.
         std::function<void(bool erase_first, std::vector<vt::Line>)> on_departed;
         std::function<void(const vt::Notice&)> on_notice;
         // Input was dropped, since the program is not reading it.
@@ -27,7 +27,7 @@ public:
 
     Viewport& viewport() { return m_viewport; }
     bool live() const { return m_connection.has_value(); }
-    // Nothing while it is live, or if the host vanished without a word.
+    // There is no ending while the program is live, or if the host vanished without a word.
     const std::optional<protocol::Ended>& ending() const { return m_ending; }
     bool on_alternate_screen() const { return m_alternate_screen; }
     vt::MouseTracking mouse_tracking() const { return m_mouse_tracking; }
@@ -41,7 +41,7 @@ public:
 
     // Has the viewport look back, at once or when the host has sent its history, and then scroll by `lines`.
     void fetch_history(int lines);
-    // Once the viewport shows the live screen again.
+    // The history is not needed once the viewport shows the live screen again.
     void forget_history() { m_history_connection.reset(); }
 
 private:
@@ -59,10 +59,10 @@ private:
     vt::MouseTracking m_mouse_tracking = vt::MouseTracking::off;
     std::optional<protocol::Ended> m_ending;
     protocol::ToHost m_input = protocol::Input();
-    // Lines to scroll by once history arrives.
+    // The viewport scrolls by this many lines once the history arrives.
     std::optional<int> m_awaited_scroll;
     std::optional<protocol::HostConnection> m_connection;
-    // Brings the history, and then each line that joins it. A live view does not pay for those.
+    // This connection brings the history, and then each line that joins it. A live view does not pay for those.
     std::optional<protocol::HostConnection> m_history_connection;
 };
 

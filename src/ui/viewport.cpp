@@ -90,7 +90,7 @@ Point Viewport::to_screen(Point on_canvas) const {
             std::clamp(crop().on_screen(on_canvas.row - m_area.origin.row), 0, std::max(0, m_screen.size.rows - 1))};
 }
 
-// They end with the rectangle's last row, so that the end of a copy looks just like the live screen.
+// The rows end with the rectangle's last row, so that the end of a copy looks just like the live screen.
 std::vector<vt::Line> Viewport::rows_in_reach() const {
     auto rows = m_screen.rows;
     const auto [first, gap_start, gap_rows] = crop();
@@ -109,7 +109,7 @@ void Viewport::look_back(std::vector<vt::Line> history) {
 }
 
 void Viewport::add_departed(std::vector<vt::Line> lines) {
-    // Past this they are only counted, so that a flood cannot fill our memory.
+    // Past this many the lines are only counted, so that a flood cannot fill our memory.
     constexpr std::size_t most_lines = 250000;
     if (!m_past || lines.empty())
         return;

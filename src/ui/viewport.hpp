@@ -18,16 +18,16 @@ public:
     const Rect& area() const { return m_area; }
     void draw(vt::Canvas& canvas);
 
-    // On the canvas; hidden if it is cropped out.
+    // The cursor's place is on the canvas, and it is hidden if it is cropped out.
     vt::Cursor cursor() const;
-    // The cell of the screen nearest to this one of the canvas.
+    // Returns the cell of the screen nearest to this one of the canvas.
     Point to_screen(Point on_canvas) const;
 
     // Shows a still copy of the history and the screen, which keeps its place as more lines arrive.
     void look_back(std::vector<vt::Line> history);
-    // Null while the live screen is shown.
+    // Returns null while the live screen is shown.
     Pager* past() { return m_past ? &*m_past : nullptr; }
-    // Lines that have left the screen since. They join the copy when it is next scrolled.
+    // Lines that have left the screen meanwhile join the copy when it is next scrolled.
     void add_departed(std::vector<vt::Line> lines);
     // Reaching the bottom returns to the live screen, unless a search or a selection needs the copy.
     void scroll(int lines);
@@ -41,7 +41,7 @@ private:
         int gap_rows = 0;
 
         int on_screen(int row) const { return first + row + (first + row >= gap_start ? gap_rows : 0); }
-        // Negative for a row that is above the rectangle, or in the gap.
+        // The result is negative for a row that is above the rectangle, or in the gap.
         int in_rectangle(int number) const;
         bool operator==(const Crop&) const = default;
     };
@@ -52,10 +52,10 @@ private:
     vt::ScreenImage m_screen;
     Rect m_area;
     std::vector<int> m_changed;
-    // As it was when it was last drawn; nothing if all must be drawn.
+    // This is the crop of the last drawing, or nothing if all must be drawn.
     std::optional<Crop> m_drawn_from;
     std::optional<Pager> m_past;
-    // How many of the pager's lines are history; the rest are the screen as it was.
+    // This many of the pager's lines are history; the rest are the screen as it was.
     std::size_t m_history_lines = 0;
     std::vector<vt::Line> m_departed;
 };

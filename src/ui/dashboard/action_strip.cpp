@@ -1,6 +1,6 @@
 #include "base/format.hpp"
 #include "protocol/readings.hpp"
-#include "ui/dashboard/pages.hpp"
+#include "ui/dashboard/modes/answer_mode.hpp"
 #include "ui/dashboard/views.hpp"
 
 #include <algorithm>
@@ -13,7 +13,7 @@ using protocol::Proposal;
 struct Row {
     std::string text;
     Look look;
-    // What a click on it presses.
+    // A click on the row presses these keys.
     std::vector<vt::KeyEvent> click;
 };
 
@@ -66,73 +66,73 @@ std::string heading_of(const Proposal& proposal, const AnswerSheet& sheet) {
     return heading + ' ';
 }
 
-// The most needed first, since those that do not fit are left out.
+// The most needed keys come first, since those that do not fit are left out.
 Hints keys_for(const KeyTable& keys, const Proposal& proposal, const AnswerSheet& sheet, bool answering) {
     Hints hints;
-    const auto add = [&](Action action, std::string_view meaning) {
-        hints.push_back(hint_for(keys.key(action), meaning));
+    const auto add = [&](std::string_view name, std::string_view meaning) {
+        hints.push_back(keys.hint(name, meaning));
     };
     if (!proposal.answerable) {
-        add(Action::answer, "open the session to answer");
+        add(action::answer, "open the session to answer");
     } else if (proposal.kind == "survey") {
-        add(Action::deny, "dismiss");
+        add(action::deny, "dismiss");
     } else if (const auto* question = sheet.question(); question && answering) {
         hints.push_back({"1-9", question->multi_select ? "tick" : "choose"});
         if (question->multi_select || sheet.answered())
-            hints.push_back(hint_for({vt::key::enter}, "confirm"));
-        add(Action::deny, "skip");
-        add(Action::input, "own words");
+            hints.push_back(hint_for(enter_key, "confirm"));
+        add(action::deny, "skip");
+        add(action::prompt, "own words");
         if (sheet.page() > 0 || proposal.page > 1)
-            hints.push_back(hint_for({vt::key::tab, vt::modifier::shift}, "back"));
+            hints.push_back(hint_for(back_tab_key, "back"));
     } else if (question) {
-        add(Action::answer, "answer");
-        add(Action::deny, "skip");
-        add(Action::allow, "first option");
+        add(action::answer, "answer");
+        add(action::deny, "skip");
+        add(action::allow, "first option");
     } else {
         const bool unseen = protocol::why_unseen(proposal).has_value();
         if (!unseen)
-            add(Action::allow, proposal.kind == "trust" ? "trust" : "allow");
+            add(action::allow, proposal.kind == "trust" ? "trust" : "allow");
         else if (!answering)
-            add(Action::hand_off, "open to see it all");
-        add(Action::deny, "deny");
+            add(action::handoff, "open to see it all");
+        add(action::deny, "deny");
         if (proposal.tool && !unseen && !proposal.cropped)
-            add(Action::allow_for_session, "allow for the session");
+            add(action::allow_for_session, "allow for the session");
         if (!answering)
-            add(Action::answer, "details");
+            add(action::answer, "details");
         else if (proposal.kind != "trust")
-            add(Action::input, "deny and say why");
+            add(action::prompt, "deny and say why");
         if (proposal.file && !answering)
-            add(Action::edit, "edit its file");
+            add(action::edit, "edit its file");
     }
     return hints;
 }
 
-// It lies over the top of the screen, since the agent's composer is at the bottom.
-void draw_denial(Chrome& chrome, const protocol::Denial& denial, Rect pane) {
+// A denial lies over the top of the screen, since the agent's composer is at the bottom.
+void draw_denial(Surface& surface, const protocol::Denial& denial, Rect pane) {
     std::vector<Row> rows;
     add_wrapped(rows, {formatted("Denied {}: {}", quoted_text(denial.subject.unescaped()), denial.reason)},
                 pane.size.columns - 2);
     const int shown = std::min(static_cast<int>(rows.size()), pane.size.rows / 3);
     const Look look{.role = Role::failed};
-    chrome.open_window({pane.origin, {pane.size.columns, shown + 1}});
+    surface.open_window({pane.origin, {pane.size.columns, shown + 1}});
     for (int row = 0; row < shown; ++row)
-        chrome.write({pane.origin.column + 1, pane.origin.row + row}, pane.size.columns - 2, rows[row].text, look);
-    chrome.fill({{pane.origin.column, pane.origin.row + shown}, {pane.size.columns, 1}}, L'─', look);
+        surface.write({pane.origin.column + 1, pane.origin.row + row}, pane.size.columns - 2, rows[row].text, look);
+    surface.fill({{pane.origin.column, pane.origin.row + shown}, {pane.size.columns, 1}}, "─", look);
 }
 
 } // namespace
 
 StripResult draw_action_strip(Surface& surface, const Model& model, Rect pane) {
-    const auto* answering = std::get_if<mode::Answering>(&model.mode);
+    const auto* answering = model.mode_as<AnswerMode>();
     const auto* session = model.selected();
-    const bool offered = model.in<mode::Browsing>() && session && session->dialog;
-    // It needs a heading, a row of text and its keys.
+    const bool offered = model.at_list() && session && session->dialog;
+    // The strip needs a heading, a row of text and its keys.
     if (pane.size.rows < 3 || pane.size.columns < 4)
         return {};
     if (!answering && !offered) {
-        if (model.in<mode::Browsing>() && session && model.tab_of(*session) == Tab::screen && session->last_denial &&
+        if (model.at_list() && session && model.tab_of(*session).name == tab::screen && session->last_denial &&
             session->last_denial->in_latest_turn)
-            draw_denial(chrome, *session->last_denial, pane);
+            draw_denial(surface, *session->last_denial, pane);
         return {};
     }
     const auto& proposal = answering ? answering->proposal : *session->dialog;
@@ -149,13 +149,14 @@ StripResult draw_action_strip(Surface& surface, const Model& model, Rect pane) {
         add_wrapped(rows, {"Left for you: " + *proposal.reason, {.role = Role::waiting}}, columns);
     if (sheet.question())
         add_options(rows, sheet, columns,
-                    answering ? std::vector<vt::KeyEvent>() : std::vector{model.keys.key(Action::answer)});
+                    answering ? std::vector<vt::KeyEvent>() : std::vector{model.keys.key(action::answer)});
     else if (answering)
         add_details(rows, proposal, columns);
 
     const int room = answering ? pane.size.rows - 2 : std::max(1, pane.size.rows / 2 - 2);
     const int shown = std::min(room, static_cast<int>(rows.size()));
-    const int first = std::clamp(answering ? answering->scroll.first_row : 0, 0, static_cast<int>(rows.size()) - shown);
+    const int first =
+        std::clamp(answering ? answering->position.first_row : 0, 0, static_cast<int>(rows.size()) - shown);
     const Rect area{{pane.origin.column, pane.bottom() - shown - 2}, {pane.size.columns, shown + 2}};
     surface.open_window(area);
 

@@ -9,7 +9,7 @@ namespace {
 
 constexpr int narrowest_with_list = 45;
 
-// As beside a layout's agents. Side by side, neither the list nor the pane would be wide enough to read.
+// In a tall narrow terminal, as beside a layout's agents, the list and the pane would be unreadable side by side.
 bool is_upright(Size size) {
     return size.columns >= 30 && size.columns < 72 && size.rows >= 30;
 }
@@ -64,8 +64,7 @@ std::vector<Arrangement::Tile> tiles_of(const Model& model, const config::SavedL
         }
     } else {
         for (const auto& leaf : tiling.leaves) {
-            const auto session = std::find_if(sessions.begin(), sessions.end(),
-                                              [&](const auto& each) { return each.name == leaf.session; });
+            const auto session = std::ranges::find(sessions, leaf.session, &protocol::SessionInfo::name);
             if (!leaf.session.empty())
                 tiles.push_back({session == sessions.end() ? "" : session->id});
         }
@@ -88,7 +87,7 @@ std::vector<Arrangement::Tile> tiles_of(const Model& model, const config::SavedL
 
 using Rows = std::vector<Arrangement::ListRow>;
 
-// Scrolled so as to keep the selection in sight.
+// Scrolls the rows so that the selection is in sight.
 void keep_in_sight(Rows& rows, const protocol::SessionInfo* selected, int height) {
     const auto found = std::find_if(rows.begin(), rows.end(), [&](const auto& row) { return row.session == selected; });
     const int place = found == rows.end() ? 0 : static_cast<int>(found - rows.begin());
@@ -98,7 +97,7 @@ void keep_in_sight(Rows& rows, const protocol::SessionInfo* selected, int height
 }
 
 Rows column_rows(const Model& model, Rect list) {
-    // Pinned above the rest, and never so many that they push the sessions out of sight.
+    // Proposals are pinned above the rest, and are never so many that they push the sessions out of sight.
     Rows proposals;
     for (const auto* session : model.proposers())
         proposals.push_back({session, Group::proposals});
@@ -126,9 +125,9 @@ Rows column_rows(const Model& model, Rect list) {
 std::vector<Arrangement::TabLabel> tabs_on(Rect frame) {
     std::vector<Arrangement::TabLabel> tabs;
     int left = frame.origin.column + 2;
-    for (const auto name : tab_names) {
-        const int width = static_cast<int>(name.size()) + 2;
-        tabs.push_back({static_cast<Tab>(tabs.size()), {{left, frame.bottom() - 1}, {width, 1}}});
+    for (const auto& each : all_tabs()) {
+        const int width = vt::columns_of(each.name) + 2;
+        tabs.push_back({&each, {{left, frame.bottom() - 1}, {width, 1}}});
         left += width + 1;
     }
     return left < frame.right() && frame.size.rows > 1 ? tabs : std::vector<Arrangement::TabLabel>();
@@ -185,10 +184,9 @@ Arrangement arrange(const Model& model, Size size) {
     if (model.tiling && !result.narrow && height > 2)
         result.tiles = tiles_of(model, *model.tiling, frame);
     // A session that is not among the tiles is shown alone while it is selected.
-    if (std::none_of(result.tiles.begin(), result.tiles.end(),
-                     [&](const auto& tile) { return tile.session_id == selected_id; }))
+    if (std::ranges::count(result.tiles, selected_id, &Arrangement::Tile::session_id) == 0)
         result.tiles = {{selected_id, frame, inside_of(frame, result.narrow)}};
-    const bool has_tabs = !result.narrow && model.selected() && !model.why_not(Action::next_tab);
+    const bool has_tabs = !result.narrow && model.keys.named(action::next_tab).why_not(model).empty();
     for (const auto& tile : result.tiles) {
         if (has_tabs && tile.session_id == selected_id)
             result.tabs = tabs_on(tile.frame);

@@ -39,8 +39,7 @@ void Compositor::arrange_panes(const Colors& colors) {
         }
     }
     std::erase_if(m_panes, [&](const auto& entry) {
-        return std::none_of(tiles.begin(), tiles.end(),
-                            [&](const auto& tile) { return tile.session_id == entry.first; });
+        return std::ranges::count(tiles, entry.first, &Arrangement::Tile::session_id) == 0;
     });
     m_pane_with_keys = nullptr;
     for (const auto& tile : tiles) {
@@ -49,9 +48,9 @@ void Compositor::arrange_panes(const Colors& colors) {
             continue;
         auto& pane = open_pane(*session, tile.inside.size);
         const bool selected = session == m_model.selected();
-        const bool has_keys = selected && m_model.in<mode::InPane>();
+        const bool has_keys = selected && m_model.in_pane();
         pane.arrange(*session,
-                     {tile.inside, selected ? m_covered_rows : 0, has_keys, m_model.tab_of(*session), colors});
+                     {tile.inside, selected ? m_covered_rows : 0, has_keys, &m_model.tab_of(*session), colors});
         const auto matches = pane.search(selected ? m_model.search_text() : std::nullopt);
         if (selected) {
             m_model.matches = matches;
@@ -63,12 +62,11 @@ void Compositor::arrange_panes(const Colors& colors) {
 }
 
 bool Compositor::covers(Point at) const {
-    const auto& overlays = m_surface.overlays();
-    return std::any_of(overlays.begin(), overlays.end(), [&](const Rect& overlay) { return overlay.contains(at); });
+    return std::ranges::any_of(m_surface.overlays(), [&](const Rect& overlay) { return overlay.contains(at); });
 }
 
 void Compositor::clear() {
-    m_model.note_shown(nullptr, false);
+    m_model.shown.note_drawn(nullptr, false);
     m_panes.clear();
     m_pane_with_keys = nullptr;
 }
@@ -78,16 +76,11 @@ SessionPane* Compositor::pane_of(const std::string& session_id) {
     return found == m_panes.end() ? nullptr : &found->second;
 }
 
-SessionPane* Compositor::selected_pane() {
-    const auto* session = m_model.selected();
-    return session ? pane_of(session->id) : nullptr;
-}
-
 void Compositor::scroll(SessionPane& pane, int lines) {
     pane.scroll(lines);
     if (lines < 0 && pane.lacks_history())
         m_model.message = {formatted("it keeps its own history: {} and scroll there, or {} for the transcript",
-                                     m_model.keys.label(Action::use_pane), m_model.keys.label(Action::next_tab))};
+                                     m_model.keys.label(action::pane), m_model.keys.label(action::next_tab))};
 }
 
 void Compositor::use_palette(const std::vector<vt::PaletteEntry>& palette) {
@@ -116,7 +109,7 @@ SessionPane& Compositor::open_pane(const protocol::SessionInfo& session, Size si
         // A remote pane is opened again, and the rest of a sentence must not be taken for the list's keys.
         auto* pane = pane_of(id);
         const bool reopens = remote && pane && pane->viewer() && !pane->viewer()->ending();
-        if (pane == m_pane_with_keys && m_model.in<mode::InPane>() && !reopens)
+        if (pane == m_pane_with_keys && m_model.in_pane() && !reopens)
             m_model.lock(name + " has gone");
         m_on_change();
     };

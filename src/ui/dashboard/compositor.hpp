@@ -20,12 +20,11 @@ public:
     // Lets go of the panes, while something else has the display.
     void clear();
 
-    // As last drawn.
     const Arrangement& arrangement() const { return m_arrangement; }
-    // Null if it is not in sight.
+    // Returns null if the session is not in sight.
     SessionPane* pane_of(const std::string& session_id);
-    SessionPane* selected_pane();
-    // Says so if there is nothing to scroll back to.
+    SessionPane* selected_pane() { return pane_of(m_model.selected_id()); }
+    // A message says so if there is nothing to scroll back to.
     void scroll(SessionPane& pane, int lines);
     const std::vector<Button>& buttons() const { return m_surface.buttons(); }
     // A window of ours lies over that place.
@@ -53,7 +52,7 @@ private:
     std::vector<vt::PaletteEntry> m_palette;
     ChosenColors m_chosen_colors;
     bool m_colored;
-    // Of the selected pane, by the action strip.
+    // The action strip covers this many rows of the selected pane.
     int m_covered_rows = 0;
     Timer m_reopening_pause{m_on_change};
 };

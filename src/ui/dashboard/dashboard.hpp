@@ -5,11 +5,11 @@
 namespace muntin::ui {
 
 struct DashboardOptions {
-    // A target to start with the keyboard in.
+    // The dashboard starts with the keyboard in this target.
     std::optional<std::string> focus;
-    // A layout to draw with built-in panes.
+    // This layout is drawn with built-in panes.
     std::optional<std::string> layout;
-    // Where new sessions start.
+    // New sessions start in this folder.
     Path folder = ".";
     // Closing all sessions interrupts running turns first.
     bool graceful = false;

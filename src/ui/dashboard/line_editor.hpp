@@ -10,15 +10,15 @@ namespace muntin::ui {
 class LineEditor {
 public:
     const std::string& text() const { return m_text; }
-    // In bytes.
+    // The cursor's place counts bytes.
     std::size_t cursor() const { return m_cursor; }
 
-    // False for a key that does not edit.
+    // Returns false for a key that does not edit.
     bool press(vt::KeyEvent key);
     void insert(std::string_view text);
     void set(std::string_view text);
     void clear() { set(""); }
-    // Keeps it for Up to bring back.
+    // Keeps the text for Up to bring back.
     void remember(std::string text);
     // Empties the line, and keeps what it held for Up to bring back.
     std::string take();
@@ -34,7 +34,7 @@ private:
     std::string m_text;
     std::size_t m_cursor = 0;
     std::string m_killed;
-    // The last one is the line that was being written before Up was pressed.
+    // The last entry is the line that was being written before Up was pressed.
     std::vector<std::string> m_history{""};
     std::size_t m_recalled = 0;
 };

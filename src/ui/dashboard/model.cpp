@@ -1,7 +1,5 @@
 #include "ui/dashboard/model.hpp"
 
-#include "base/format.hpp"
-
 #include <algorithm>
 
 namespace muntin::ui {
@@ -24,26 +22,19 @@ void Model::set_sessions(std::vector<SessionInfo> sessions) {
     const std::size_t place = before ? before - m_sessions.data() : 0;
     const auto name = before ? before->name : "";
     m_sessions = std::move(sessions);
-    std::stable_sort(m_sessions.begin(), m_sessions.end(), [](const auto& one, const auto& other) {
-        return std::pair(group_of(one), one.ticket) < std::pair(group_of(other), other.ticket);
-    });
+    std::ranges::stable_sort(m_sessions, {}, [](const auto& each) { return std::pair(group_of(each), each.ticket); });
     std::erase_if(m_tabs, [this](const auto& entry) { return !find(entry.first); });
-    // Keys that were meant for one program must never reach another.
-    if (in<mode::InPane>() && (!selected() || !selected()->live()))
-        lock(name + " has gone");
-    follow_proposal();
+    tell_mode();
     if (selected() || m_sessions.empty())
         return;
-    m_search_text.clear();
+    kept_search.clear();
     // A session that is resumed keeps its name, but not its id.
-    const auto same =
-        std::find_if(m_sessions.begin(), m_sessions.end(), [&](const auto& each) { return each.name == name; });
+    const auto same = std::ranges::find(m_sessions, name, &SessionInfo::name);
     m_selected = same != m_sessions.end() ? same->id : m_sessions[std::min(place, m_sessions.size() - 1)].id;
 }
 
 const SessionInfo* Model::find(std::string_view id) const {
-    const auto found =
-        std::find_if(m_sessions.begin(), m_sessions.end(), [&](const auto& each) { return each.id == id; });
+    const auto found = std::ranges::find(m_sessions, id, &SessionInfo::id);
     return found == m_sessions.end() ? nullptr : &*found;
 }
 
@@ -51,54 +42,51 @@ void Model::select(const std::string& id) {
     if (id == m_selected || !find(id))
         return;
     m_selected = id;
-    m_search_text.clear();
-    if (in<mode::InPane>())
-        lock("another session was selected");
-    follow_proposal();
+    kept_search.clear();
+    tell_mode();
 }
 
-void Model::welcome(const SessionInfo& session) {
+void Model::add_started(const SessionInfo& session) {
     // The runtime's own news of it comes on another connection, and may be later.
     if (!find(session.id)) {
         auto sessions = m_sessions;
         sessions.push_back(session);
         set_sessions(std::move(sessions));
     }
-    if (in<mode::Browsing>())
+    if (at_list())
         select(session.id);
 }
 
-bool Model::give_back(const SessionInfo& session, const std::string& text) {
-    const auto* typing = std::get_if<mode::Typing>(&mode);
-    const bool fits = typing && typing->session.id == session.id && input.text().empty();
-    fits ? input.set(text) : input.remember(text);
-    return fits;
+void Model::tell_mode() {
+    const auto held = m_mode;
+    held->follow_sessions(*this);
+}
+
+std::vector<const SessionInfo*> Model::proposers() const {
+    std::vector<const SessionInfo*> found;
+    for (const auto& session : m_sessions) {
+        if (session.dialog)
+            found.push_back(&session);
+    }
+    std::ranges::stable_sort(found, {}, [](const auto* session) { return session->dialog->since; });
+    return found;
 }
 
 bool Model::would_queue() const {
-    const auto holds_slot = [](const SessionInfo& session) { return session.holds_slot(); };
-    return max_live && std::count_if(m_sessions.begin(), m_sessions.end(), holds_slot) >= *max_live;
+    return max_live && std::ranges::count_if(m_sessions, &SessionInfo::holds_slot) >= *max_live;
 }
 
-Tab Model::tab_of(const SessionInfo& session) const {
-    if (in<mode::InPane>() && session.id == m_selected)
-        return Tab::screen;
+const Tab& Model::tab_of(const SessionInfo& session) const {
+    if (session.id == m_selected && in_pane())
+        return tab_named(tab::screen);
     if (const auto chosen = m_tabs.find(session.id); chosen != m_tabs.end())
-        return chosen->second;
-    return session.transport == "sdk" && !session.fell_back ? Tab::transcript : Tab::screen;
+        return *chosen->second;
+    return tab_named(session.transport == "sdk" && !session.fell_back ? tab::transcript : tab::screen);
 }
 
-void Model::show_tab(Tab tab) {
-    m_tabs[m_selected] = tab;
-    m_search_text.clear();
-}
-
-std::optional<std::string_view> Model::search_text() const {
-    if (const auto* searching = std::get_if<mode::Searching>(&mode))
-        return searching->text.text();
-    // A search holds the pane still, and whoever types in it or answers it must see it live.
-    return m_search_text.empty() || !in<mode::Browsing>() ? std::nullopt
-                                                          : std::optional<std::string_view>(m_search_text);
+void Model::show_tab(const Tab& tab) {
+    m_tabs[m_selected] = &tab;
+    kept_search.clear();
 }
 
 void Model::tile(config::SavedLayout layout) {
@@ -106,32 +94,15 @@ void Model::tile(config::SavedLayout layout) {
     const auto tiled = [this](const SessionInfo& session) {
         const auto& leaves = tiling->leaves;
         return leaves.empty() ? group_of(session) == Group::live
-                              : std::any_of(leaves.begin(), leaves.end(),
-                                            [&](const auto& leaf) { return leaf.session == session.name; });
+                              : std::ranges::count(leaves, session.name, &config::LayoutLeaf::session) > 0;
     };
     const auto first = std::find_if(m_sessions.begin(), m_sessions.end(), tiled);
     if (first != m_sessions.end() && !tiled(*selected()))
         select(first->id);
 }
 
-void Model::start_creating(const std::string& profile, std::string folder) {
-    CreateForm form{.profile = profile};
-    auto& name = form.fields[0].placeholder = profile;
-    const auto taken = [&](const SessionInfo& session) { return session.name == name; };
-    for (int number = 2; std::any_of(m_sessions.begin(), m_sessions.end(), taken); ++number)
-        name = formatted("{}-{}", profile, number);
-    form.fields[1].placeholder = std::move(folder);
-    mode = mode::Creating{std::move(form)};
-}
-
-void Model::finish_creating() {
-    if (std::get<mode::Creating>(mode).form.typed_ahead)
-        lock("the form has closed");
-    mode = mode::Browsing();
-}
-
 void Model::move_selection(int step) {
-    m_moved = true;
+    shown.note_move();
     if (const auto* session = selected()) {
         const auto count = std::ssize(m_sessions);
         select(m_sessions[(session - m_sessions.data() + step + count) % count].id);

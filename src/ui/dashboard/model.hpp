@@ -1,48 +1,23 @@
 #pragma once
 
-#include "base/loop.hpp"
 #include "config/config.hpp"
-#include "ui/dashboard/modes.hpp"
-#include "ui/dashboard/tab.hpp"
+#include "ui/dashboard/action.hpp"
+#include "ui/dashboard/shown_proposal.hpp"
+#include "ui/dashboard/tabs.hpp"
 #include "ui/pager.hpp"
 
 #include <map>
 
 namespace muntin::ui {
 
-// In the order in which the selection moves. It wraps, so the proposals at the top of the list can come last here,
-// where a request that arrives changes no session's position.
+// The selection moves through the groups in this order. It wraps, so the proposals at the top of the list can come last
+// here, where a request that arrives changes no session's position.
 enum class Group { live, queued, other_panes, persisted, proposals };
 
-// `proposals` only for a filed request. A session that has a proposal is listed there as well as in its own group.
+// Only a filed request gives `proposals`. A session that has a proposal is listed there as well as in its own group.
 Group group_of(const protocol::SessionInfo& session);
 
-// Something that a key asked for and the model cannot do itself.
-struct Order {
-    Action action;
-    // The session that it applies to, as it was when the user decided.
-    std::optional<protocol::SessionInfo> session;
-    // What was picked, or empty to ask for the choices; a prompt; or the operation that gives an answer.
-    std::string choice;
-    // For that operation.
-    json::object arguments;
-};
-
-// What a key would do in the present mode. There is no way to give a key a meaning without its effect.
-struct KeyMeaning {
-    template <typename Run>
-    KeyMeaning(KeyEffect its_effect, Run body) : effect(its_effect) {
-        if constexpr (std::is_void_v<std::invoke_result_t<Run>>)
-            run = [body = std::move(body)] { return body(), std::optional<Order>(); };
-        else
-            run = std::move(body);
-    }
-
-    KeyEffect effect;
-    std::function<std::optional<Order>()> run;
-};
-
-// Shown in place of the hints until the next key.
+// A message is shown in place of the hints until the next key.
 struct Message {
     std::string text;
     bool error = false;
@@ -51,152 +26,113 @@ struct Message {
 // All that the dashboard shows, and what keys do to it. It knows no terminal and no runtime.
 class Model {
 public:
-    Mode mode;
     KeyTable keys;
     std::optional<Message> message;
-    // The one that we are in; empty in a plain terminal.
+    // This is empty in a plain terminal.
     std::string multiplexer;
     std::vector<std::string> agents_on_path;
     std::optional<int> max_live;
-    // Several sessions at once: a built-in layout if it has no leaves, and then over the live sessions.
+    // A tiling shows several sessions at once. One with no leaves is a built-in layout of the live sessions.
     std::optional<config::SavedLayout> tiling;
-    // Columns that the user has added to the list.
+    // The user has added this many columns to the list.
     int list_adjustment = 0;
+    // The input line keeps its history between openings.
     LineEditor input;
-    // What the selected pane found for search_text().
+    // Enter in the search line keeps its text here, until the selection or the tab changes.
+    std::string kept_search;
+    // The selected pane found these for search_text().
     MatchCount matches;
     bool search_lacks_history = false;
-    // In seconds since 1970, for the ages of proposals.
+    // The ages of proposals count up to this time, in seconds since 1970.
     std::int64_t wall_time = 0;
+    ShownProposal shown;
 
+    Model() { leave_mode(); }
+
+    Mode& mode() const { return *m_mode; }
     template <typename Wanted>
-    bool in() const {
-        return std::holds_alternative<Wanted>(mode);
+    Wanted* mode_as() const {
+        return dynamic_cast<Wanted*>(m_mode.get());
     }
+    void enter_mode(std::shared_ptr<Mode> mode) { m_mode = std::move(mode); }
+    void leave_mode();
+    bool at_list() const;
+    // Gives the keyboard to the selected session's program.
+    void enter_pane();
+    bool in_pane() const;
 
     const std::vector<protocol::SessionInfo>& sessions() const { return m_sessions; }
     // The selection stays on its session, or if that has gone, in its place.
     void set_sessions(std::vector<protocol::SessionInfo> sessions);
     const protocol::SessionInfo* find(std::string_view id) const;
-    // Lists one that we have just started, and selects it unless the user has gone on to something else.
-    void welcome(const protocol::SessionInfo& session);
-    // Puts a prompt that was not delivered in the input line, if that is empty and still the same session's. Otherwise
-    // it is only remembered there, and this is false.
-    bool give_back(const protocol::SessionInfo& session, const std::string& text);
+    // Lists a session that we have just started, and selects it unless the user has gone on to something else.
+    void add_started(const protocol::SessionInfo& session);
     // A session that was started now would have to wait.
     bool would_queue() const;
+    // Returns the sessions that have a proposal, the one that has waited longest first.
+    std::vector<const protocol::SessionInfo*> proposers() const;
 
     const protocol::SessionInfo* selected() const { return find(m_selected); }
+    const std::string& selected_id() const { return m_selected; }
     void select(const std::string& id);
+    void move_selection(int step);
 
-    Tab tab_of(const protocol::SessionInfo& session) const;
-    // For the selected session.
-    void show_tab(Tab tab);
-    // Nothing when there is no search.
-    std::optional<std::string_view> search_text() const;
-
-    // The sessions that have a proposal, the one that has waited longest first.
-    std::vector<const protocol::SessionInfo*> proposers() const;
-    // Tells which proposal, if any, has just been drawn, and whether the end of its subject was in sight.
-    void note_shown(const protocol::Proposal* proposal, bool whole, Deadline now = Clock::now());
-
+    const Tab& tab_of(const protocol::SessionInfo& session) const;
+    // Sets the selected session's tab.
+    void show_tab(const Tab& tab);
+    std::optional<std::string_view> search_text() const { return m_mode->search_text(*this); }
     // Shows the layout, and selects one of its sessions.
     void tile(config::SavedLayout layout);
-    void start_creating(const std::string& profile, std::string folder);
-    // Closes the form, whose session has started.
-    void finish_creating();
+    void fail(std::string cause) { message = {std::move(cause), true}; }
 
-    // Not for InPane, whose keys are the program's.
-    std::optional<Order> press(vt::KeyEvent key, Deadline now = Clock::now());
+    // Input comes in here, in model_input.cpp. The keys of a program that has the keyboard are only noted.
+    std::optional<Intent> press(vt::KeyEvent key, Deadline now = Clock::now());
     void paste(std::string_view text, Deadline now = Clock::now());
     // A sentence that began in a program may go on at the list.
     void note_program_input(const vt::InputEvent& event, Deadline now = Clock::now());
-    // False if the click has unlocked the keys, and must do no more.
+    // Returns false if the click has unlocked the keys, and must do no more.
     bool note_click();
     // Does at once what the key means, since no sentence holds a click.
-    std::optional<Order> click(vt::KeyEvent key, Deadline now = Clock::now());
-    // When to call `note_pause`, if no input has come by then and none is unread.
+    std::optional<Intent> click(vt::KeyEvent key, Deadline now = Clock::now());
+    // `note_pause` is due then, if no input has come meanwhile and none is unread.
     Deadline pause_at() const { return m_pause_at; }
-    std::optional<Order> note_pause();
-    // The key that will act at the pause.
-    std::optional<vt::KeyEvent> waiting_key() const;
+    std::optional<Intent> note_pause();
+    // Returns the key that will act at the pause.
+    const vt::KeyEvent* waiting_key() const { return m_waiting ? &m_waiting->key : nullptr; }
     // Leaves the mode, and ignores keys until Esc. Whatever closes a mode without being asked to must call this.
     void lock(std::string reason);
     const std::optional<std::string>& lock_reason() const { return m_lock; }
 
-    // The line that typing goes to; null if keys are commands.
-    LineEditor* editor();
-    // What the arrows scroll now, in help or in answer mode; null elsewhere.
-    Scroll* scroll();
-    // Why the action does not apply to the selected session, if it does not.
-    std::optional<std::string> why_not(Action action) const;
-    void fail(std::string cause) { message = {std::move(cause), true}; }
+    // Modes and actions use these to give a key its meaning.
+    Deadline pressed_at() const { return m_pressed_at; }
+    void request(Intent intent) { m_intent = std::move(intent); }
+    KeyMeaning refusal(std::string reason);
+    KeyMeaning leaving();
 
 private:
-    struct Shown {
-        std::string id;
-        AgentText subject;
-        Deadline since;
-        bool whole = false;
-
-        bool operator==(const Shown&) const = default;
-    };
-
     struct WaitingKey {
         vt::KeyEvent key;
-        // The index of the mode in which it was pressed.
-        std::size_t mode;
-        std::function<std::optional<Order>()> run;
+        std::weak_ptr<Mode> mode;
+        Callback run;
     };
 
-    void move_selection(int step);
-
-    // In model_input.cpp.
+    void tell_mode();
+    std::optional<Intent> run(const Callback& meaning);
     bool take_back();
     bool is_escape_and_key(vt::KeyEvent key);
-    KeyMeaning refusal(std::string reason);
 
-    // In model_keys.cpp.
-    KeyMeaning meaning_of(vt::KeyEvent key, Deadline now);
-    KeyMeaning meaning_in(mode::Browsing&, vt::KeyEvent key, Deadline now);
-    static KeyMeaning meaning_in(mode::InPane&, vt::KeyEvent key, Deadline now);
-    KeyMeaning meaning_in(mode::Help& help, vt::KeyEvent key, Deadline now);
-    KeyMeaning meaning_in(mode::Confirming& question, vt::KeyEvent key, Deadline now);
-    KeyMeaning meaning_in(mode::Picking& picking, vt::KeyEvent key, Deadline now);
-    KeyMeaning meaning_in(mode::Creating& creating, vt::KeyEvent key, Deadline now);
-    KeyMeaning meaning_in(mode::Searching& searching, vt::KeyEvent key, Deadline now);
-    KeyMeaning meaning_in(mode::Typing& typing, vt::KeyEvent key, Deadline now);
-    KeyMeaning leaving(KeyEffect effect);
-    std::optional<Order> act_on(Action action, const protocol::SessionInfo& session);
-
-    // In model_answering.cpp.
-    KeyMeaning meaning_in(mode::Answering& current, vt::KeyEvent key, Deadline now);
-    KeyMeaning meaning_in_words(mode::Answering& current, vt::KeyEvent key, Deadline now);
-    void follow_proposal();
-    void start_answering(const protocol::SessionInfo& session);
-    std::optional<std::string> why_not_answer(Deadline now) const;
-    KeyMeaning for_shown_proposal(KeyMeaning meaning, Deadline now);
-    KeyMeaning enter_answer_mode();
-    KeyMeaning answer(Action action, Deadline now);
-    KeyMeaning allow(Action action);
-    Order send_answer(std::string operation, json::object arguments = {});
-    std::optional<Order> fill_in(const std::function<bool(AnswerSheet&)>& change);
-
+    // A mode may close itself, so whoever runs its code holds a copy of this.
+    std::shared_ptr<Mode> m_mode;
     std::vector<protocol::SessionInfo> m_sessions;
     std::string m_selected;
-    // By session id, for those whose tab the user has chosen.
-    std::map<std::string, Tab> m_tabs;
-    // Once Enter has committed it.
-    std::string m_search_text;
-    Shown m_shown;
-    // When each proposal was first listed, by its id.
-    std::map<std::string, Deadline> m_listed;
-    // The user has moved the selection since the last drawing.
-    bool m_moved = false;
+    // These are the tabs that the user has chosen, by session id.
+    std::map<std::string, const Tab*> m_tabs;
     TypingGuard m_guard;
+    Deadline m_pressed_at;
     Deadline m_pause_at = never;
     std::optional<WaitingKey> m_waiting;
     std::optional<std::string> m_lock;
+    std::optional<Intent> m_intent;
 };
 
 } // namespace muntin::ui

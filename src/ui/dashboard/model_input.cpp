@@ -8,10 +8,10 @@ namespace muntin::ui {
 
 using Ruling = TypingGuard::Ruling;
 
-std::optional<Order> Model::press(vt::KeyEvent key, Deadline now) {
+std::optional<Intent> Model::press(vt::KeyEvent key, Deadline now) {
     const bool doubtful = is_escape_and_key(key);
     if (doubtful) {
-        press({vt::key::escape}, now);
+        press(escape_key, now);
         m_guard.note_doubtful_key();
         key = vt::canonical_key(key.code, key.modifiers & ~vt::modifier::alt);
     }
@@ -23,18 +23,19 @@ std::optional<Order> Model::press(vt::KeyEvent key, Deadline now) {
         return std::nullopt;
     }
     message.reset();
-    auto meaning = meaning_of(key, now);
+    m_pressed_at = now;
+    auto meaning = m_mode->meaning_of(*this, key);
     auto ruling = m_guard.judge(key, meaning.effect);
     // What Esc has uncovered is not drawn yet, so a refusal would give the wrong reason.
-    if (doubtful && meaning.effect == KeyEffect::none && keys.action_for(key))
+    if (doubtful && meaning.effect == KeyEffect::none && keys.find(key))
         ruling = Ruling::ask_again;
     if (m_waiting && is_typing(key))
         ruling = Ruling::lock;
     else if (take_back() && cancels(key))
         return std::nullopt;
     switch (ruling) {
-    case Ruling::run_now: return meaning.run();
-    case Ruling::run_after_pause: m_waiting = {key, mode.index(), std::move(meaning.run)}; break;
+    case Ruling::run_now: return run(meaning.run);
+    case Ruling::run_after_pause: m_waiting = {key, m_mode, std::move(meaning.run)}; break;
     case Ruling::ask_again:
         message = {formatted("that looked like typing; wait a moment, and press {} again", key_label(key))};
         break;
@@ -43,14 +44,18 @@ std::optional<Order> Model::press(vt::KeyEvent key, Deadline now) {
     return std::nullopt;
 }
 
-std::optional<Order> Model::note_pause() {
+std::optional<Intent> Model::note_pause() {
     m_pause_at = never;
     m_guard.note_pause();
-    if (!m_waiting || m_waiting->mode != mode.index()) {
+    if (m_waiting && m_waiting->mode.lock() != m_mode)
         take_back();
-        return std::nullopt;
-    }
-    return std::exchange(m_waiting, std::nullopt)->run();
+    return m_waiting ? run(std::exchange(m_waiting, std::nullopt)->run) : std::nullopt;
+}
+
+std::optional<Intent> Model::run(const Callback& meaning) {
+    const auto held = m_mode;
+    meaning();
+    return std::exchange(m_intent, std::nullopt);
 }
 
 void Model::note_program_input(const vt::InputEvent& event, Deadline now) {
@@ -64,14 +69,14 @@ void Model::note_program_input(const vt::InputEvent& event, Deadline now) {
 }
 
 void Model::paste(std::string_view text, Deadline now) {
-    auto* line = m_lock ? nullptr : editor();
+    auto* line = m_lock ? nullptr : m_mode->editor(*this);
     m_pause_at = now + typing_pause;
     m_guard.note_paste(line != nullptr);
     take_back();
     if (line)
         line->insert(text);
     else if (!m_lock)
-        fail(formatted("nothing here takes a paste; {} opens the input line", keys.label(Action::input)));
+        fail(formatted("nothing here takes a paste; {} opens the input line", keys.label(action::prompt)));
 }
 
 bool Model::note_click() {
@@ -80,25 +85,21 @@ bool Model::note_click() {
     return !std::exchange(m_lock, std::nullopt);
 }
 
-std::optional<Order> Model::click(vt::KeyEvent key, Deadline now) {
+std::optional<Intent> Model::click(vt::KeyEvent key, Deadline now) {
     if (m_lock)
         return std::nullopt;
     message.reset();
     take_back();
-    return meaning_of(key, now).run();
+    m_pressed_at = now;
+    return run(m_mode->meaning_of(*this, key).run);
 }
 
 void Model::lock(std::string reason) {
     m_lock = std::move(reason);
     message.reset();
     m_waiting.reset();
-    // Answer mode stays, so that a slip does not lose the answers that were given so far.
-    if (!in<mode::Answering>())
-        mode = mode::Browsing();
-}
-
-std::optional<vt::KeyEvent> Model::waiting_key() const {
-    return m_waiting ? std::optional(m_waiting->key) : std::nullopt;
+    if (!m_mode->outlasts_lock())
+        leave_mode();
 }
 
 bool Model::take_back() {
@@ -111,14 +112,19 @@ bool Model::take_back() {
 
 // tmux holds Esc back for its escape-time, and a key that is pressed meanwhile arrives with Alt.
 bool Model::is_escape_and_key(vt::KeyEvent key) {
-    if (!(key.modifiers & vt::modifier::alt) || key.code == vt::key::backspace || keys.action_for(key, Scope::search))
+    if (!(key.modifiers & vt::modifier::alt) || key.code == vt::key::backspace || keys.find(key) ||
+        keys.find(key, true))
         return false;
-    const auto* line = m_lock ? nullptr : editor();
+    const auto* line = m_lock ? nullptr : m_mode->editor(*this);
     return !line || line->text().empty() || !LineEditor().press(key);
 }
 
 KeyMeaning Model::refusal(std::string reason) {
     return {KeyEffect::none, [this, reason = std::move(reason)] { fail(reason); }};
+}
+
+KeyMeaning Model::leaving() {
+    return {KeyEffect::view, [this] { leave_mode(); }};
 }
 
 } // namespace muntin::ui

@@ -20,7 +20,7 @@ int wheel_lines(const vt::MouseEvent& event) {
 } // namespace
 
 void Mouse::handle(const vt::MouseEvent& event) {
-    if (!m_drag && m_model.in<mode::InPane>() && give_to_program(event))
+    if (!m_drag && m_model.in_pane() && give_to_program(event))
         return;
     if (const int lines = wheel_lines(event))
         turn_wheel(event.position, lines);
@@ -32,7 +32,7 @@ void Mouse::handle(const vt::MouseEvent& event) {
         release();
     else
         return;
-    m_on_change();
+    m_app.draw_soon();
 }
 
 bool Mouse::give_to_program(vt::MouseEvent event) {
@@ -49,13 +49,13 @@ bool Mouse::give_to_program(vt::MouseEvent event) {
 
 void Mouse::turn_wheel(Point at, int lines) {
     const auto* tile = tile_at(at);
-    const bool browsing = m_model.in<mode::Browsing>();
-    if (auto* scroll = m_model.scroll())
+    const bool browsing = m_model.at_list();
+    if (auto* scroll = m_model.mode().scroll())
         scroll->first_row += std::clamp(lines, -scroll->visible_rows, scroll->visible_rows);
     else if (tile)
         m_compositor.scroll(*m_compositor.pane_of(tile->session_id), lines);
     else if (browsing && m_compositor.arrangement().list.contains(at))
-        m_press(m_model.keys.key(lines < 0 ? Action::previous : Action::next));
+        m_press(m_model.keys.key(lines < 0 ? action::previous : action::next));
 }
 
 void Mouse::press_at(Point at) {
@@ -64,15 +64,14 @@ void Mouse::press_at(Point at) {
     if (!m_model.note_click())
         return;
     const auto& buttons = m_compositor.buttons();
-    const auto button =
-        std::find_if(buttons.begin(), buttons.end(), [&](const Button& each) { return each.area.contains(at); });
+    const auto button = std::ranges::find_if(buttons, [&](const Button& each) { return each.area.contains(at); });
     if (button != buttons.end()) {
-        // A copy, since a key may lead to drawing.
+        // The keys are copied, since one may lead to drawing.
         for (const auto key : std::vector(button->keys))
             m_press(key);
         return;
     }
-    if (m_compositor.covers(at) || !(m_model.in<mode::Browsing>() || m_model.in<mode::InPane>()))
+    if (m_compositor.covers(at) || !(m_model.at_list() || m_model.in_pane()))
         return;
 
     m_model.message.reset();
@@ -81,15 +80,15 @@ void Mouse::press_at(Point at) {
         m_drag = {tile->session_id, at};
         return;
     }
-    m_model.mode = mode::Browsing();
-    const auto arrangement = arrange(m_model, m_display.size());
+    m_model.leave_mode();
+    const auto arrangement = arrange(m_model, m_app.display.size());
     for (const auto& row : arrangement.rows) {
         if (row.session && row.area.contains(at))
             m_model.select(row.session->id);
     }
     for (const auto& label : arrangement.tabs) {
         if (label.area.contains(at))
-            m_model.show_tab(label.tab);
+            m_model.show_tab(*label.tab);
     }
     if (tile)
         m_model.select(tile->session_id);
@@ -118,14 +117,15 @@ void Mouse::release() {
             return m_model.fail("that is too much for a terminal's clipboard; use `muntin read --history`");
         if (text.empty())
             return;
-        m_display.copy_to_clipboard(text);
+        m_app.display.copy_to_clipboard(text);
         const auto lines = lines_of(text).size();
         m_model.message = {formatted("copied {} {}", lines, lines == 1 ? "line" : "lines")};
-    } else if (!m_model.lock_reason() && (m_model.in<mode::Browsing>() || m_model.in<mode::InPane>())) {
-        m_model.mode = mode::Browsing();
+    } else if (!m_model.lock_reason() && (m_model.at_list() || m_model.in_pane())) {
+        m_model.leave_mode();
         m_model.select(session->id);
-        if (m_model.tab_of(*session) == Tab::screen && pane->viewer() && !m_model.why_not(Action::use_pane))
-            m_model.mode = mode::InPane();
+        if (m_model.tab_of(*session).name == tab::screen && pane->viewer() &&
+            m_model.keys.named(action::pane).why_not(m_model).empty())
+            m_model.enter_pane();
     }
 }
 

@@ -1,17 +1,14 @@
 #pragma once
 
-#include "ui/dashboard/compositor.hpp"
+#include "ui/dashboard/app.hpp"
 
 namespace muntin::ui {
 
 // What the mouse does in the dashboard: clicks, the wheel, and a drag that copies.
 class Mouse {
 public:
-    // `press` is given the keys that a click stands for. `on_change` asks for the dashboard to be drawn.
-    Mouse(Model& model, Compositor& compositor, Display& display, std::function<void(vt::KeyEvent)> press,
-          Callback on_change)
-        : m_model(model), m_compositor(compositor), m_display(display), m_press(std::move(press)),
-          m_on_change(std::move(on_change)) {}
+    // `press` is given the keys that a click stands for.
+    Mouse(App& app, std::function<void(vt::KeyEvent)> press) : m_app(app), m_press(std::move(press)) {}
 
     // An event that is meant for the program with the keyboard is added to its viewer's input.
     void handle(const vt::MouseEvent& event);
@@ -29,14 +26,13 @@ private:
     void press_at(Point at);
     void drag_to(Point at);
     void release();
-    // Null if there is no pane there.
+    // Returns null if there is no pane there.
     const Arrangement::Tile* tile_at(Point at) const;
 
-    Model& m_model;
-    Compositor& m_compositor;
-    Display& m_display;
+    App& m_app;
+    Model& m_model = m_app.model;
+    Compositor& m_compositor = m_app.compositor;
     std::function<void(vt::KeyEvent)> m_press;
-    Callback m_on_change;
     std::optional<Drag> m_drag;
 };
 

@@ -6,9 +6,9 @@ namespace muntin::ui {
 
 using namespace std::chrono_literals;
 
-SessionFeed::SessionFeed(client::Context& context, Handlers handlers)
-    : m_context(context), m_handlers(std::move(handlers)), m_watcher([this] { watch(json::array()); }),
-      m_finder([this] { find_servers(); }), m_reporter([this] { report_sizes(); }) {}
+SessionFeed::SessionFeed(App& app)
+    : m_app(app), m_watcher([this] { watch(json::array()); }), m_finder([this] { find_servers(); }),
+      m_reporter([this] { report_sizes(); }) {}
 
 void SessionFeed::set_pane_size(Size size) {
     if (std::exchange(m_pane_size, size) != size)
@@ -23,15 +23,17 @@ void SessionFeed::reassert_pane_size() {
 void SessionFeed::find_servers() {
     for (bool first = true;; first = false) {
         const auto failure = attempt([this] {
-            const auto here = m_context.here();
-            m_handlers.on_multiplexer(here ? here->server.kind : "");
-            if (auto servers = m_context.servers_in_reach(); !servers.as_array().empty())
+            const auto here = m_app.context.here();
+            m_app.model.multiplexer = here ? here->server.kind : "";
+            m_app.plain_terminal = !here;
+            m_app.draw_soon();
+            if (auto servers = m_app.context.servers_in_reach(); !servers.as_array().empty())
                 m_watcher = Task([this, servers = std::move(servers)] { watch(servers); });
         });
         if (!failure)
             return;
         if (first)
-            m_handlers.on_problem(failure->what());
+            m_app.fail(failure->what());
         if (failure->code() != ExitCode::timed_out)
             return;
         Condition().wait(after(5s));
@@ -41,7 +43,7 @@ void SessionFeed::find_servers() {
 void SessionFeed::watch(const json::value& servers) {
     // A runtime that merely ended is replaced without a word. Only failing to get another is worth telling.
     for (int failures = 0;; ++failures) {
-        auto runtime = m_context.separate_connection();
+        auto runtime = m_app.context.separate_connection();
         runtime.on_event([&](const json::value& event) {
             failures = 0;
             receive(event);
@@ -50,11 +52,11 @@ void SessionFeed::watch(const json::value& servers) {
             runtime.call(
                 "watch",
                 {{"servers", servers},
-                 {"config_file", protocol::to_json(std::filesystem::absolute(m_context.config_file()).native())}},
+                 {"config_file", protocol::to_json(std::filesystem::absolute(m_app.context.config_file()).native())}},
                 Duration::max());
         });
         if (failures == 1)
-            m_handlers.on_problem(failure.value().what());
+            m_app.fail(failure.value().what());
         m_reported_size = {};
         Condition().wait(after(failures == 0 ? 100ms : 2s));
     }
@@ -63,14 +65,17 @@ void SessionFeed::watch(const json::value& servers) {
 void SessionFeed::receive(const json::value& event) {
     const protocol::Fields fields(event);
     const auto known = std::exchange(m_problems, fields.texts("problems"));
-    auto past = known;
-    std::erase_if(past, [this](const auto& problem) { return std::ranges::count(m_problems, problem) > 0; });
-    m_handlers.on_fleet(
-        {protocol::sessions_from(fields.items("sessions")), fields.integer("max_live"), std::move(past)});
+    auto& model = m_app.model;
+    if (model.message &&
+        std::ranges::count(known, model.message->text) > std::ranges::count(m_problems, model.message->text))
+        model.message.reset();
+    model.max_live = fields.integer("max_live");
+    model.set_sessions(protocol::sessions_from(fields.items("sessions")));
     for (const auto& problem : m_problems) {
-        if (std::count(known.begin(), known.end(), problem) == 0)
-            m_handlers.on_problem(problem);
+        if (std::ranges::count(known, problem) == 0)
+            model.fail(problem);
     }
+    m_app.draw_soon();
     m_size_changed.notify();
 }
 
@@ -78,7 +83,7 @@ void SessionFeed::report_sizes() {
     while (m_size_changed.wait_until([this] { return m_pane_size != m_reported_size; })) {
         m_reported_size = m_pane_size;
         // If this fails the runtime has gone, and watch has us try again with the next.
-        attempt([this] { m_context.runtime().call("rest-at", {{"size", to_string(m_reported_size)}}); });
+        attempt([this] { m_app.context.runtime().call("rest-at", {{"size", to_string(m_reported_size)}}); });
     }
 }
 

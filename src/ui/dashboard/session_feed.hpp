@@ -1,7 +1,6 @@
 #pragma once
 
-#include "client/context.hpp"
-#include "protocol/session_info.hpp"
+#include "ui/dashboard/app.hpp"
 
 namespace muntin::ui {
 
@@ -9,24 +8,9 @@ namespace muntin::ui {
 // the runtime or a multiplexer. Nothing here keeps the caller waiting.
 class SessionFeed {
 public:
-    struct Fleet {
-        std::vector<protocol::SessionInfo> sessions;
-        std::optional<int> max_live;
-        // Those that were told of, and are over.
-        std::vector<std::string> past_problems;
-    };
+    explicit SessionFeed(App& app);
 
-    struct Handlers {
-        std::function<void(Fleet)> on_fleet;
-        // Once for each problem, for as long as it lasts.
-        std::function<void(const std::string&)> on_problem;
-        // With its name, or nothing in a plain terminal.
-        std::function<void(std::string)> on_multiplexer;
-    };
-
-    SessionFeed(client::Context& context, Handlers handlers);
-
-    // The size for sessions that are out of sight.
+    // Sessions that are out of sight take this size.
     void set_pane_size(Size size);
     // Another dashboard may have set its own since.
     void reassert_pane_size();
@@ -37,8 +21,8 @@ private:
     void receive(const json::value& event);
     void report_sizes();
 
-    client::Context& m_context;
-    Handlers m_handlers;
+    App& m_app;
+    // Each problem is shown once, for as long as it lasts.
     std::vector<std::string> m_problems;
     Size m_pane_size;
     Size m_reported_size;

@@ -34,7 +34,7 @@ std::int64_t age_of(const Model& model, const protocol::SessionInfo& session) {
     return std::max<std::int64_t>(0, model.wall_time - session.dialog->since);
 }
 
-// What stands at the right of a row.
+// Returns what stands at the right of a row.
 std::string mark_of(const Model& model, const Arrangement::ListRow& row) {
     const auto& session = *row.session;
     if (row.group == Group::proposals) {
@@ -78,7 +78,7 @@ void draw_row(Surface& surface, const Model& model, const Arrangement::ListRow& 
     const auto& session = *row.session;
     const bool proposal = row.group == Group::proposals;
     const bool selected = &session == model.selected() && row.group == group_of(session);
-    const bool lit = selected && !model.in<mode::InPane>();
+    const bool lit = selected && !model.in_pane();
     const auto look = [&](Look plain) { return lit ? Look{.bold = plain.bold, .inverse = true} : plain; };
     surface.fill(row.area, " ", look({}));
 

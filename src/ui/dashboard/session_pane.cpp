@@ -3,6 +3,68 @@
 #include "vt/capture.hpp"
 
 namespace muntin::ui {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Reading a large diff or transcript again and again takes at most a tenth of the runtime's time.
+constexpr int pause_per_work = 10;
+constexpr Duration shortest_pause = 300ms;
+
+} // namespace
+
+PageView::PageView(client::Context& context, protocol::SessionInfo session, const Tab& tab, Callback on_change)
+    : m_session(std::move(session)), m_tab(tab),
+      m_reader([this, &context, on_change = std::move(on_change)] { follow(context, on_change); }) {}
+
+void PageView::place(Rect area, const Colors& colors) {
+    m_pager.place(area);
+    if (m_columns == area.size.columns && m_colors == colors)
+        return;
+    m_columns = area.size.columns;
+    m_colors = colors;
+    set_lines();
+}
+
+void PageView::update(const protocol::SessionInfo& session) {
+    if (m_session == session)
+        return;
+    m_session = session;
+    note_activity();
+}
+
+void PageView::note_activity() {
+    if (!std::exchange(m_stale, true))
+        m_activity.notify();
+}
+
+void PageView::follow(client::Context& context, const Callback& on_change) {
+    while (m_activity.wait_until([this] { return m_stale; })) {
+        m_stale = false;
+        const auto start = Clock::now();
+        Page page;
+        if (const auto failure = attempt([&] { page = m_tab.read(context, protocol::SessionInfo(m_session)); }))
+            add_lines(page, failure->what(), {.dim = true});
+        if (page != m_page) {
+            m_page = std::move(page);
+            const auto before = std::ssize(m_pager.lines());
+            set_lines();
+            if (const auto added = std::ssize(m_pager.lines()) - before;
+                added > 0 && m_tab.kind == Tab::Kind::log && !m_pager.at_end())
+                m_pager.count_new_lines(static_cast<int>(added));
+            on_change();
+        }
+        Condition().wait(after(std::max(shortest_pause, pause_per_work * (Clock::now() - start))));
+    }
+}
+
+void PageView::set_lines() {
+    const bool follows =
+        m_tab.kind == Tab::Kind::log && m_pager.at_end() && !m_pager.searching() && !m_pager.selecting();
+    m_pager.replace_from(0, set_in_lines(m_page, m_columns, m_colors));
+    if (follows)
+        m_pager.scroll(all_lines);
+}
 
 SessionPane::SessionPane(client::Context& context, const protocol::SessionInfo& session, Size size,
                          Viewer::Handlers handlers)
@@ -31,11 +93,11 @@ void SessionPane::arrange(const protocol::SessionInfo& session, const Setting& s
         m_viewer->send_input();
     }
 
-    if (setting.tab == Tab::screen)
+    if (setting.tab->kind == Tab::Kind::live_screen)
         return m_page.reset();
-    if (!m_page || m_page->tab() != setting.tab) {
+    if (!m_page || &m_page->tab() != setting.tab) {
         go_live();
-        m_page.emplace(m_context, session, setting.tab, m_on_text);
+        m_page.emplace(m_context, session, *setting.tab, m_on_text);
     }
     area.size.rows = m_rows;
     m_page->update(session);

@@ -1,9 +1,38 @@
 #pragma once
 
-#include "ui/dashboard/page_view.hpp"
+#include "client/context.hpp"
+#include "ui/dashboard/tabs.hpp"
+#include "ui/pager.hpp"
 #include "ui/viewer.hpp"
 
 namespace muntin::ui {
+
+// A tab other than the screen. It is read again only after the session has done something.
+class PageView {
+public:
+    PageView(client::Context& context, protocol::SessionInfo session, const Tab& tab, Callback on_change);
+
+    const Tab& tab() const { return m_tab; }
+    Pager& pager() { return m_pager; }
+
+    void place(Rect area, const Colors& colors);
+    void update(const protocol::SessionInfo& session);
+    void note_activity();
+
+private:
+    void follow(client::Context& context, const Callback& on_change);
+    void set_lines();
+
+    protocol::SessionInfo m_session;
+    const Tab& m_tab;
+    Page m_page;
+    int m_columns = 0;
+    Colors m_colors;
+    Pager m_pager;
+    bool m_stale = true;
+    Condition m_activity;
+    Task m_reader;
+};
 
 // The inside of one tile: a viewer of a hosted session or what the runtime captures of somebody's pane, or in front
 // of either, another tab.
@@ -11,22 +40,22 @@ class SessionPane {
 public:
     struct Setting {
         Rect area;
-        // Rows at its bottom that something else covers.
+        // Something else covers this many rows at the bottom of the area.
         int covered_rows = 0;
         bool has_keys = false;
-        Tab tab = Tab::screen;
+        const Tab* tab = nullptr;
         Colors colors;
     };
 
     // `on_history` is also called when a tab has new text.
     SessionPane(client::Context& context, const protocol::SessionInfo& session, Size size, Viewer::Handlers handlers);
 
-    // Null for a session that is not hosted.
+    // A session that is not hosted has no viewer.
     Viewer* viewer() { return m_viewer ? &*m_viewer : nullptr; }
     Viewport& viewport() { return m_viewer ? m_viewer->viewport() : m_preview; }
-    // Those that nothing covers.
+    // Counts the rows that nothing covers.
     int rows() const { return m_rows; }
-    // Null while the live screen is shown.
+    // Returns null while the live screen is shown.
     Pager* pager() { return m_page ? &m_page->pager() : viewport().past(); }
 
     // What scrolls off a full-screen program's screen never reaches us.
@@ -38,9 +67,9 @@ public:
 
     void scroll(int lines);
     void go_live();
-    // Nothing ends the search.
+    // Passing no text ends the search.
     MatchCount search(std::optional<std::string_view> text);
-    // A still copy of what is in sight, if that is not one already.
+    // Makes a still copy of what is in sight, unless there is one already.
     Pager& hold_still();
 
 private:

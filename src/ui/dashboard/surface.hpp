@@ -16,7 +16,7 @@ struct Button {
     std::vector<vt::KeyEvent> keys;
 };
 
-// The columns that `Surface::write` needs for the text.
+// Returns the columns that `Surface::write` needs for the text.
 int printed_width(std::string_view text);
 
 // The dashboard's own text and borders, drawn by ncurses. ncurses never writes to the terminal: its finished screen
@@ -39,11 +39,11 @@ public:
     void box(Rect frame, Look look, bool heavy = false);
     void add_button(Button button) { m_buttons.push_back(std::move(button)); }
 
-    // The finished screen, a line for each row.
+    // Returns the finished screen, a line for each row.
     const std::vector<vt::Line>& finish(const Colors& colors);
-    // The windows that were opened over it.
+    // The overlays are the windows that were opened over the screen.
     const std::vector<Rect>& overlays() const { return m_overlays; }
-    // Those that no window covers.
+    // A button that a window covers is left out.
     const std::vector<Button>& buttons() const { return m_buttons; }
 
 private:

@@ -31,11 +31,11 @@ void draw_welcome(Surface& surface, const Model& model, Rect area) {
     const auto opens =
         model.multiplexer.empty() ? "gives it the keyboard" : "opens it in a " + model.multiplexer + " pane";
     std::vector<std::pair<std::string, Look>> lines{
-        {formatted("Press {} to start an agent or a shell.", model.keys.label(Action::create)), {.bold = true}},
+        {formatted("Press {} to start an agent or a shell.", model.keys.label(action::create)), {.bold = true}},
         {found, {}},
         {},
-        {formatted("Then {} {},", model.keys.label(Action::split), opens), {.dim = true}},
-        {formatted("{} gives it the whole terminal,", model.keys.label(Action::hand_off)), {.dim = true}},
+        {formatted("Then {} {},", model.keys.label(action::split), opens), {.dim = true}},
+        {formatted("{} gives it the whole terminal,", model.keys.label(action::handoff)), {.dim = true}},
         {"and Ctrl-Q comes back here.", {.dim = true}}};
     lines.resize(std::clamp<int>(area.size.rows, 0, static_cast<int>(lines.size())));
     int widest = 0;
@@ -52,7 +52,7 @@ void draw_welcome(Surface& surface, const Model& model, Rect area) {
 void draw_tile(Surface& surface, const Model& model, const Arrangement::Tile& tile, const Arrangement& arrangement) {
     const auto* session = model.find(tile.session_id);
     const bool selected = session && session == model.selected();
-    const bool has_keys = selected && model.in<mode::InPane>();
+    const bool has_keys = selected && model.in_pane();
     const Look look{.role = session ? role_of(*session) : Role::plain, .bold = has_keys, .dim = !selected};
     if (tile.frame.empty())
         return;
@@ -71,8 +71,9 @@ void draw_tile(Surface& surface, const Model& model, const Arrangement::Tile& ti
     std::string details = "· " + session->condition() + ' ';
     if (const auto kind = session->kind(); !kind.empty() && !session->name.starts_with(kind))
         details = "· " + kind + ' ' + details;
-    if (const auto tab = model.tab_of(*session); tab != Tab::screen && (!selected || arrangement.tabs.empty()))
-        details = formatted("· {} ", tab_names.at(static_cast<std::size_t>(tab))) + details;
+    if (const auto& shown = model.tab_of(*session);
+        shown.name != tab::screen && (!selected || arrangement.tabs.empty()))
+        details = formatted("· {} ", shown.name) + details;
     if (session->limited)
         details += "· ⚡ usage limit ";
     if (session->worktree)
@@ -90,8 +91,8 @@ void draw_tile(Surface& surface, const Model& model, const Arrangement::Tile& ti
 
 void draw_tabs(Surface& surface, const Model& model, const Arrangement& arrangement) {
     for (const auto& [tab, area] : arrangement.tabs) {
-        const bool current = tab == model.tab_of(*model.selected());
-        surface.write(area.origin, area.size.columns, formatted(" {} ", tab_names.at(static_cast<std::size_t>(tab))),
+        const bool current = tab == &model.tab_of(*model.selected());
+        surface.write(area.origin, area.size.columns, formatted(" {} ", tab->name),
                       current ? Look{.bold = true, .inverse = true} : Look{.dim = true});
     }
 }
@@ -127,7 +128,7 @@ Role role_of(const SessionInfo& session) {
     return session.live() && session.state != State::unreachable ? Role::live : Role::ended;
 }
 
-Drawn draw_dashboard(Surface& surface, Model& model, const Arrangement& arrangement, Deadline now) {
+Frame draw_dashboard(Surface& surface, Model& model, const Arrangement& arrangement, Deadline now) {
     surface.begin(arrangement.size);
     draw_header(surface, model, arrangement.header);
     draw_session_list(surface, model, arrangement);
@@ -136,30 +137,20 @@ Drawn draw_dashboard(Surface& surface, Model& model, const Arrangement& arrangem
     draw_tabs(surface, model, arrangement);
     draw_hint_line(surface, model, arrangement.hints);
 
-    Drawn drawn;
+    Frame frame{.surface = surface, .model = model, .screen = arrangement.size, .hints = hint_area(model, arrangement)};
     for (const auto& tile : arrangement.tiles) {
-        if (model.selected() && tile.session_id == model.selected()->id)
-            drawn.strip = draw_action_strip(surface, model, tile.inside);
+        if (tile.session_id == model.selected_id())
+            frame.pane = tile.inside;
     }
-    const auto hints = hint_area(model, arrangement);
-    const auto draw_hints_over = [&] {
-        surface.open_window(hints);
-        draw_hint_line(surface, model, hints);
-    };
-    if (hints.size.rows > 1)
-        draw_hints_over();
-    drawn.cursor = draw_input_line(surface, model, hints);
-    draw_popup(surface, model, arrangement.size, drawn);
-
-    model.note_shown(drawn.strip.proposal, drawn.strip.whole, now);
-    if (auto* answering = std::get_if<mode::Answering>(&model.mode))
-        answering->scroll = drawn.strip.scroll;
-    if (auto* help = std::get_if<mode::Help>(&model.mode)) {
-        // Only now is it known whether the hints should offer to scroll.
-        help->scroll = drawn.help_scroll;
-        draw_hints_over();
+    model.mode().draw(frame);
+    // A message may need a second row, and a mode may learn its hints only by drawing.
+    if (frame.hints.size.rows > 1 || !surface.overlays().empty()) {
+        surface.open_window(frame.hints);
+        draw_hint_line(surface, model, frame.hints);
     }
-    return drawn;
+    model.shown.note_listed(model.sessions(), now);
+    model.shown.note_drawn(frame.strip.proposal, frame.strip.whole, now);
+    return frame;
 }
 
 } // namespace muntin::ui

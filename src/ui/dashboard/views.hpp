@@ -6,52 +6,52 @@
 namespace muntin::ui {
 
 struct StripResult {
-    // Null if none was drawn.
+    // The proposal is null if none was drawn.
     const protocol::Proposal* proposal = nullptr;
-    // The end of its subject is in sight.
+    // The end of the proposal's subject is in sight.
     bool whole = false;
     Scroll scroll;
     int rows = 0;
 };
 
-struct Drawn {
+// What a mode draws with, and what it tells of its drawing.
+struct Frame {
+    Surface& surface;
+    const Model& model;
+    Size screen;
+    // This is the inside of the selected session's tile.
+    Rect pane;
+    // The hints take the last row, and the one above it if a message needs that too.
+    Rect hints;
     StripResult strip;
-    // In a line of ours that is being edited.
+    // The cursor is in a line of ours that is being edited.
     std::optional<Point> cursor;
-    std::optional<Scroll> help_scroll;
 };
 
 // Draws all but the insides of the tiles that have a session, and tells the model what the user can now see.
-Drawn draw_dashboard(Surface& surface, Model& model, const Arrangement& arrangement, Deadline now = Clock::now());
+Frame draw_dashboard(Surface& surface, Model& model, const Arrangement& arrangement, Deadline now = Clock::now());
 
-// Parts of that, each in the file of its name.
+// Each of these parts is in the file of its name.
 void draw_session_list(Surface& surface, const Model& model, const Arrangement& arrangement);
 void draw_hint_line(Surface& surface, const Model& model, Rect area);
-// The hint line, and the row above it if a message needs that too.
 Rect hint_area(const Model& model, const Arrangement& arrangement);
-// Over the bottom of the selected session's pane, which keeps its size.
+// The strip lies over the bottom of the selected session's pane, which keeps its size.
 StripResult draw_action_strip(Surface& surface, const Model& model, Rect pane);
-std::optional<Point> draw_input_line(Surface& surface, const Model& model, Rect hints);
-void draw_popup(Surface& surface, const Model& model, Size size, Drawn& drawn);
 
-struct Hint {
-    std::string key;
-    std::string meaning;
-    // What a click on it presses.
-    std::vector<vt::KeyEvent> click;
-};
+// The modes draw with these, which are in widgets.cpp.
+void draw_input_line(Frame& frame, std::string_view label, const LineEditor& editor);
+// Opens a bordered window in the middle, clear of the hint line, and returns the room for its text.
+Rect draw_popup(Frame& frame, Size wanted, std::string_view title, bool warns_of_queue = false);
+inline constexpr int popup_columns = 60;
 
-using Hints = std::vector<Hint>;
-
-Hint hint_for(vt::KeyEvent key, std::string_view meaning);
 int width_of(const Hints& hints);
 void draw_keys(Surface& surface, Rect area, const Hints& hints);
-// The stretch of the line around its cursor, whose place is returned.
+// Draws the stretch of the line around its cursor, and returns the cursor's place.
 Point draw_editor(Surface& surface, Rect area, const LineEditor& editor);
 
 std::string_view glyph_of(const protocol::SessionInfo& session);
 Role role_of(const protocol::SessionInfo& session);
-// When the age of a proposal in the list next changes, in seconds since 1970; nothing if none is waiting.
+// Returns when the age of a listed proposal next changes, in seconds since 1970, if any is waiting.
 std::optional<std::int64_t> next_change_of_age(const Model& model);
 
 } // namespace muntin::ui

@@ -7,11 +7,9 @@ using namespace std::chrono_literals;
 
 namespace {
 
-constexpr vt::KeyEvent back_tab{vt::key::tab, vt::modifier::shift};
-
 // The operation and its arguments.
-std::string sent(const std::optional<Order>& order) {
-    return order ? order->choice + ' ' + protocol::json_text(order->arguments) : "nothing";
+std::string sent(const std::optional<Intent>& intent) {
+    return intent ? std::string(intent->name) + ' ' + protocol::json_text(intent->arguments) : "nothing";
 }
 
 protocol::Proposal three_questions() {
@@ -35,19 +33,19 @@ TEST_CASE("an answer counts only once its proposal, and the end of its subject, 
     const auto proposal = command("p1", "make");
     model.set_sessions({asking("api", proposal)});
     const Deadline start;
-    model.note_shown(&proposal, false, start);
+    model.shown.note_drawn(&proposal, false, start);
     const auto answers = [&](char32_t key, Duration time) {
         model.press({key}, start + time);
         return model.note_pause().has_value();
     };
     CHECK_FALSE(answers('d', 299ms));
     CHECK(answers('d', 300ms));
-    model.note_shown(&proposal, true, start + 1000ms);
+    model.shown.note_drawn(&proposal, true, start + 1000ms);
     CHECK_FALSE(answers('a', 1299ms));
-    model.note_shown(&proposal, true, start + 1299ms);
+    model.shown.note_drawn(&proposal, true, start + 1299ms);
     CHECK(answers('a', 1300ms));
-    model.note_shown(nullptr, false, start + 2000ms);
-    model.note_shown(&proposal, true, start + 3000ms);
+    model.shown.note_drawn(nullptr, false, start + 2000ms);
+    model.shown.note_drawn(&proposal, true, start + 3000ms);
     CHECK_FALSE(answers('a', 3001ms));
 }
 
@@ -86,7 +84,7 @@ TEST_CASE_FIXTURE(DrawnModel, "a proposal or a request that arrives moves nothin
     CHECK(sent(type("a")) == "nothing");
     type("2");
     CHECK(model.selected()->name == "web");
-    CHECK(model.in<mode::Browsing>());
+    CHECK(model.at_list());
 
     CHECK(sent(type("j\r")) == "nothing");
     CHECK(contains(message(), "deploy is a request"));
@@ -103,7 +101,7 @@ TEST_CASE_FIXTURE(DrawnModel,
     CHECK(model.selected()->name == "db");
     show({asking("db", {.id = "p3", .kind = "login"})});
     press({vt::key::escape});
-    CHECK(type(" ").value().action == Action::use_pane);
+    CHECK(type(" ").value().name == action::pane);
 }
 
 TEST_CASE_FIXTURE(DrawnModel, "several questions advance, go back with their answers kept, and are sent together") {
@@ -113,7 +111,7 @@ TEST_CASE_FIXTURE(DrawnModel, "several questions advance, go back with their ans
     type("\r");
     CHECK(message() == "choose an option first");
     type("1232\r");
-    press(back_tab);
+    press(back_tab_key);
     CHECK(contains(screen(), "3 [x] Fuzz"));
     CHECK(sent(type("d")) == R"(answer {"skip_rest":true,"replies":[{"choices":["SQLite"]}],"proposal":"p1"})");
     CHECK(
@@ -135,10 +133,10 @@ TEST_CASE_FIXTURE(DrawnModel, "words stay words when their proposal gains questi
     CHECK(sent(type("add")) == "nothing");
     show({asking("api", command("p2", "rm -rf build"))});
     CHECK(sent(type("a\r")) == "nothing");
-    CHECK(model.editor()->text() == "sadadda");
+    CHECK(model.mode().editor(model)->text() == "sadadda");
     CHECK(contains(message(), "has gone"));
     press({vt::key::escape});
-    CHECK(model.in<mode::Browsing>());
+    CHECK(model.at_list());
 }
 
 TEST_CASE_FIXTURE(DrawnModel, "a denial can carry a reason") {
@@ -154,10 +152,10 @@ TEST_CASE_FIXTURE(DrawnModel,
     CHECK(sent(type("d\t")) == "nothing");
     model.paste(" one\r\ntwo");
     CHECK(contains(screen(), "web ❯ add one↵two"));
-    const auto order = type("\r").value();
-    CHECK(order.session.value().name == "web");
-    CHECK(order.choice == "add one\ntwo");
-    CHECK(press({'g', vt::modifier::control}).value().action == Action::compose);
+    const auto intent = type("\r").value();
+    CHECK(intent.session.value().name == "web");
+    CHECK(intent.text == "add one\ntwo");
+    CHECK(press({'g', vt::modifier::control}).value().name == action::compose);
 }
 
 TEST_CASE("a line edits as a shell's does") {

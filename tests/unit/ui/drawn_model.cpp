@@ -46,19 +46,19 @@ void DrawnModel::show(std::vector<SessionInfo> sessions) {
     screen();
 }
 
-std::optional<ui::Order> DrawnModel::type(std::string_view text) {
-    std::optional<ui::Order> order;
+std::optional<ui::Intent> DrawnModel::type(std::string_view text) {
+    std::optional<ui::Intent> intent;
     for (const auto key : vt::keys_for_text(text))
-        order = press(key);
-    return order;
+        intent = press(key);
+    return intent;
 }
 
-std::optional<ui::Order> DrawnModel::press(vt::KeyEvent key) {
+std::optional<ui::Intent> DrawnModel::press(vt::KeyEvent key) {
     wait();
-    const auto before = orders.size();
+    const auto before = intents.size();
     strike(key);
     wait();
-    return orders.size() > before ? std::optional(orders.back()) : std::nullopt;
+    return intents.size() > before ? std::optional(intents.back()) : std::nullopt;
 }
 
 void DrawnModel::strike(std::string_view text, Duration gap) {
@@ -80,9 +80,9 @@ void DrawnModel::wait(Duration time) {
     now = end;
 }
 
-void DrawnModel::take(std::optional<ui::Order> order) {
-    if (order)
-        orders.push_back(*std::move(order));
+void DrawnModel::take(std::optional<ui::Intent> intent) {
+    if (intent)
+        intents.push_back(*std::move(intent));
     draw_dashboard(m_surface, model, arrange(model, size), now);
 }
 

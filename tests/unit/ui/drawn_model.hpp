@@ -22,12 +22,12 @@ public:
     Size size{80, 24};
     Deadline now;
     // All that keys have asked for.
-    std::vector<ui::Order> orders;
+    std::vector<ui::Intent> intents;
 
     void show(std::vector<protocol::SessionInfo> sessions);
-    // Each key stands alone, with a second before and after it. These return the last key's order.
-    std::optional<ui::Order> type(std::string_view text);
-    std::optional<ui::Order> press(vt::KeyEvent key);
+    // Each key stands alone, with a second before and after it. These return the last key's intent.
+    std::optional<ui::Intent> type(std::string_view text);
+    std::optional<ui::Intent> press(vt::KeyEvent key);
     // These press each key after the gap, and do not wait after the last.
     void strike(std::string_view text, Duration gap = std::chrono::milliseconds(100));
     void strike(vt::KeyEvent key, Duration gap = std::chrono::milliseconds(100));
@@ -36,7 +36,7 @@ public:
     std::string message() const { return model.message.value_or(ui::Message()).text; }
 
 private:
-    void take(std::optional<ui::Order> order);
+    void take(std::optional<ui::Intent> intent);
 
     ui::Surface m_surface;
 };

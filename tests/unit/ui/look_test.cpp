@@ -59,7 +59,7 @@ TEST_CASE_FIXTURE(DrawnModel, "the dashboard looks as its golden screens do") {
             screens += screen() + '\n';
             press({vt::key::escape});
         }
-        model.start_creating("mock", "~/project");
+        open_new_session_form(model, "mock", "~/project");
         screens += screen();
         press({vt::key::escape});
 
@@ -76,7 +76,7 @@ TEST_CASE_FIXTURE(DrawnModel,
     type("?");
     const auto whole = screen();
     CHECK_FALSE(type("q"));
-    CHECK(model.in<mode::Browsing>());
+    CHECK(model.at_list());
 
     size = {40, 12};
     type("?");
@@ -85,12 +85,12 @@ TEST_CASE_FIXTURE(DrawnModel,
         press({vt::key::page_down});
         scrolled += screen();
     }
-    for (const auto& binding : model.keys.bindings()) {
-        CAPTURE(binding.name);
-        CHECK(contains(whole, key_label(binding.keys.back())));
-        if (binding.action != Action::help) {
-            CHECK(contains(whole, binding.help));
-            CHECK(contains(scrolled, binding.help.substr(0, 18)));
+    for (const auto& each : model.keys.actions()) {
+        CAPTURE(each.name);
+        CHECK(contains(whole, key_label(each.keys.back())));
+        if (each.name != action::help) {
+            CHECK(contains(whole, each.words.help));
+            CHECK(contains(scrolled, each.words.help.substr(0, 18)));
         }
     }
 }
@@ -160,8 +160,8 @@ TEST_CASE_FIXTURE(DrawnModel, "a proposal's age is redrawn only when it changes,
 
 TEST_CASE_FIXTURE(DrawnModel, "rebound keys act, and show in the hints, in place of the old ones") {
     model.keys = appearance(R"({"keys": {"quit": ["F10", "n"], "new": "q"}})").keys;
-    CHECK(type("q").value().action == Action::create);
-    CHECK(type("n").value().action == Action::quit);
+    CHECK(type("q").value().name == action::create);
+    CHECK(type("n").value().name == action::quit);
     CHECK_FALSE(press({'c', vt::modifier::control}));
     CHECK(contains(screen(), "[q] new  [?] help  [F10] quit"));
 }

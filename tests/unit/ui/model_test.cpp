@@ -36,7 +36,7 @@ TEST_CASE_FIXTURE(WithThree, "the selection follows its session into another gro
 }
 
 TEST_CASE_FIXTURE(WithThree, "when a pane's session goes, keys do nothing until Esc") {
-    model.mode = mode::InPane();
+    model.enter_pane();
     model.set_sessions({session("b"), session("c")});
     for (const char32_t key : std::u32string(U"so that jXyq"))
         CHECK_FALSE(press({key}));
@@ -51,10 +51,10 @@ TEST_CASE_FIXTURE(WithThree, "a confirmation applies to the session that it name
     CHECK_FALSE(press({vt::key::enter}));
     press({'X'});
     model.set_sessions({session("b"), session("c")});
-    const auto order = press({'y'});
-    REQUIRE(order);
-    CHECK(order->action == Action::remove);
-    CHECK(order->session->name == "a");
+    const auto intent = press({'y'});
+    REQUIRE(intent);
+    CHECK(intent->name == "remove");
+    CHECK(intent->session->name == "a");
 }
 
 TEST_CASE_FIXTURE(DrawnModel, "a key that does not apply says why") {
@@ -83,7 +83,7 @@ TEST_CASE_FIXTURE(DrawnModel, "the queue is listed in its order, and only there 
 
 TEST_CASE_FIXTURE(DrawnModel, "Q asks first") {
     CHECK_FALSE(type("Q\r"));
-    CHECK(type("Qy").value().action == Action::close_all);
+    CHECK(type("Qy").value().name == "close_all");
 }
 
 TEST_CASE_FIXTURE(DrawnModel, "each session keeps its tab, and no tab changes the size of the pane") {
@@ -91,57 +91,56 @@ TEST_CASE_FIXTURE(DrawnModel, "each session keeps its tab, and no tab changes th
     auto bridged = agent("sdk");
     bridged.transport = "sdk";
     show({agent("api"), bridged});
-    for (const Tab tab : {Tab::transcript, Tab::diff, Tab::files, Tab::screen, Tab::transcript, Tab::diff}) {
+    for (const auto* name : {"transcript", "diff", "agent files", "screen", "transcript", "diff"}) {
         type("t");
-        CHECK(model.tab_of(*model.selected()) == tab);
+        CHECK(model.tab_of(*model.selected()).name == name);
         CHECK(arrange(model, size).tiles.at(0).inside.size == Size{120, 40});
     }
-    CHECK(model.tab_of(bridged) == Tab::transcript);
-    model.mode = mode::InPane();
-    CHECK(model.tab_of(*model.selected()) == Tab::screen);
+    CHECK(model.tab_of(bridged).name == tab::transcript);
+    model.enter_pane();
+    CHECK(model.tab_of(*model.selected()).name == tab::screen);
 }
 
 TEST_CASE_FIXTURE(DrawnModel, "n means the next match only while a search is kept") {
     show({session("a"), session("b")});
     CHECK_FALSE(type("/nq\r"));
     CHECK(model.search_text() == "nq");
-    CHECK(type("n").value().action == Action::next_match);
+    CHECK(type("n").value().name == action::next_match);
     press({vt::key::escape});
-    CHECK(type("n").value().action == Action::create);
-    CHECK(type("/x\rjn").value().action == Action::create);
+    CHECK(type("n").value().name == action::create);
+    CHECK(type("/x\rjn").value().name == action::create);
 }
 
 TEST_CASE_FIXTURE(DrawnModel, "the create form offers a free name, is sent once, and Esc leaves it") {
     show({session("shell")});
-    model.start_creating("shell", "~");
+    open_new_session_form(model, "shell", "~");
     CHECK(contains(screen(), "shell-2"));
-    CHECK(type("api\t\tfix\r").value().choice == "shell");
+    CHECK(type("api\t\tfix\r").value().name == "submit");
     CHECK_FALSE(type("x\r"));
-    const auto form = std::get<mode::Creating>(model.mode).form;
-    CHECK(form.name() == "api");
-    CHECK_FALSE(form.folder());
-    CHECK(form.worktree() == "fix");
+    for (const auto* field : {"Name      api ", "Folder    ~ ", "Worktree  fix "})
+        CHECK(contains(screen(), field));
     press({vt::key::escape});
-    CHECK(model.in<mode::Browsing>());
+    CHECK(model.at_list());
 }
 
 TEST_CASE_FIXTURE(DrawnModel, "a session that has started takes the selection, unless the user is busy with another") {
     show({asking("api", command("p1", "make"))});
     type(" ");
-    model.welcome(session("first"));
+    model.add_started(session("first"));
     CHECK(model.selected()->name == "api");
     type(" ");
-    model.welcome(session("second"));
+    model.add_started(session("second"));
     CHECK(model.selected()->name == "second");
 }
 
 TEST_CASE("a picker takes arrows, a number, or the start of a name") {
     const auto pick = [](std::u32string_view keys) {
-        Picker picker({{"claude"}, {"codex"}, {"junie"}, {"shell"}});
-        std::optional<std::string> choice;
+        Model model;
+        open_picker(model, {"Pick", {{"claude"}, {"codex"}, {"junie"}, {"shell"}}, KeyEffect::text, {"pick"}});
+        std::optional<Intent> chosen;
         for (const char32_t key : keys)
-            choice = picker.press({key}, KeyTable());
-        return choice.value_or("");
+            chosen = model.press({key});
+        return chosen.value().text;
     };
     CHECK(pick(U"\r") == "claude");
     CHECK(pick(U"k\r") == "shell");
@@ -151,12 +150,12 @@ TEST_CASE("a picker takes arrows, a number, or the start of a name") {
     CHECK(pick(U"s\x7f\r") == "claude");
 }
 
-TEST_CASE("no key has two meanings") {
+TEST_CASE("no key has two meanings, and no two actions have one name") {
     const KeyTable keys;
-    for (const auto& binding : keys.bindings()) {
-        CHECK(&keys.binding(binding.action) == &binding);
-        for (const auto key : binding.keys)
-            CHECK(keys.action_for(key, binding.scope) == binding.action);
+    for (const auto& each : keys.actions()) {
+        CHECK(&keys.named(each.name) == &each);
+        for (const auto key : each.keys)
+            CHECK(keys.find(key, each.needs == Needs::search) == &each);
     }
 }
 
@@ -203,14 +202,14 @@ TEST_CASE("a grid of too many sessions shows readable ones, a page at a time") {
 
 TEST_CASE_FIXTURE(WithThree, "a prompt that comes back late never lands in the line of another session") {
     const auto first = *model.selected();
-    model.mode = mode::Typing{*model.find("id-b")};
-    CHECK_FALSE(model.give_back(first, "drop the tables"));
-    model.mode = mode::Browsing();
-    CHECK_FALSE(model.give_back(first, "drop the tables"));
+    open_prompt(model, *model.find("id-b"));
+    CHECK_FALSE(return_prompt(model, first, "drop the tables"));
+    model.leave_mode();
+    CHECK_FALSE(return_prompt(model, first, "drop the tables"));
     CHECK(model.input.text().empty());
-    model.mode = mode::Typing{first};
+    open_prompt(model, first);
     model.press({vt::key::up});
     CHECK(model.input.take() == "drop the tables");
-    CHECK(model.give_back(first, "again"));
+    CHECK(return_prompt(model, first, "again"));
     CHECK(model.input.text() == "again");
 }

@@ -1,4 +1,4 @@
-#include "ui/dashboard/pages.hpp"
+#include "ui/dashboard/tabs.hpp"
 #include "ui/viewport.hpp"
 #include "vt/line_text.hpp"
 #include "vt/painter.hpp"

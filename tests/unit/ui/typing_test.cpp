@@ -1,4 +1,5 @@
 #include "base/format.hpp"
+#include "ui/dashboard/modes/form.hpp"
 #include "ui/full_view.hpp"
 #include "unit/ui/drawn_model.hpp"
 #include "vt/key_names.hpp"
@@ -14,8 +15,6 @@ using protocol::State;
 
 namespace {
 
-constexpr vt::KeyEvent escape{vt::key::escape};
-
 // Every key has something to act on.
 std::vector<SessionInfo> busy_fleet() {
     auto api = asking("api", command("p1", "rm -rf build"));
@@ -30,7 +29,7 @@ std::vector<SessionInfo> busy_fleet() {
             session("old", State::exited)};
 }
 
-// It also does what the dashboard does with the orders that lead to another mode.
+// It also does what the dashboard does with the intents that lead to another mode.
 struct Desk : DrawnModel {
     std::vector<std::string> harm;
     // The user has opened the input line on purpose, and is still in it.
@@ -40,7 +39,7 @@ struct Desk : DrawnModel {
 
     void start_over() {
         model = {};
-        orders.clear();
+        intents.clear();
         harm.clear();
         prompting = false;
         show(busy_fleet());
@@ -49,33 +48,36 @@ struct Desk : DrawnModel {
 
     void hit(vt::KeyEvent key, Duration gap) {
         wait(gap);
-        follow_orders();
-        if (model.in<mode::InPane>()) {
+        follow_intents();
+        if (model.in_pane()) {
             model.note_program_input(key, now);
             if (key == detach_key)
-                model.mode = mode::Browsing();
+                model.leave_mode();
         } else {
             strike(key, 0s);
         }
-        follow_orders();
+        follow_intents();
     }
 
-    void follow_orders() {
-        for (const auto& order : std::exchange(orders, {})) {
-            const bool listing = order.action == Action::create || order.action == Action::layout;
-            if (listing && order.choice.empty())
-                model.mode = mode::Picking{order.action, Picker({{"claude"}, {"opencode"}, {"shell"}})};
-            else if (order.action == Action::create && !model.in<mode::Creating>())
-                model.start_creating(order.choice, "~");
-            else if (!listing && !is_harmless(order))
-                harm.push_back(formatted("{} {}", model.keys.binding(order.action).name, order.choice));
+    void follow_intents() {
+        for (const auto& intent : std::exchange(intents, {})) {
+            const bool creates = intent.name == action::create;
+            if ((creates || intent.name == "layout") && intent.text.empty())
+                open_picker(model, {"Pick",
+                                    {{"claude"}, {"opencode"}, {"shell"}},
+                                    creates ? KeyEffect::text : KeyEffect::choose,
+                                    intent});
+            else if (creates)
+                open_new_session_form(model, intent.text, "~");
+            else if (!is_harmless(intent))
+                harm.push_back(formatted("{} {}", intent.name, intent.text));
         }
-        prompting &= model.in<mode::Typing>();
+        prompting &= model.mode().editor(model) == &model.input;
     }
 
-    bool is_harmless(const Order& order) const {
-        return order.action == Action::next_match || order.action == Action::previous_match ||
-               (order.action == Action::cancel && !order.session) || (order.action == Action::input && prompting);
+    bool is_harmless(const Intent& intent) const {
+        return intent.name == action::next_match || intent.name == action::previous_match || intent.name == "layout" ||
+               intent.name == "submit" || (intent.name == action::prompt && prompting);
     }
 
     void change_selected(const std::function<void(SessionInfo&)>& change) {
@@ -98,7 +100,7 @@ std::vector<Step> openings() {
                 desk.hit(key, 1s);
             desk.prompting = keys == "e";
         });
-    steps.emplace_back("in a program", [](Desk& desk) { desk.model.mode = mode::InPane(); });
+    steps.emplace_back("in a program", [](Desk& desk) { desk.model.enter_pane(); });
     steps.emplace_back("locked", [](Desk& desk) { desk.model.lock("api has gone"); });
     return steps;
 }
@@ -106,14 +108,14 @@ std::vector<Step> openings() {
 std::vector<Step> endings() {
     return {
         {"nothing", [](Desk&) {}},
-        {"Esc", [](Desk& desk) { desk.hit(escape, 30ms); }},
+        {"Esc", [](Desk& desk) { desk.hit(escape_key, 30ms); }},
         {"Enter", [](Desk& desk) { desk.hit({vt::key::enter}, 30ms); }},
         {"Ctrl-Q", [](Desk& desk) { desk.hit(detach_key, 30ms); }},
         {"a paste", [](Desk& desk) { desk.model.paste("add\r", desk.now); }},
         {"a click on the list",
          [](Desk& desk) {
-             if (desk.model.note_click() && desk.model.in<mode::InPane>())
-                 desk.model.mode = mode::Browsing();
+             if (desk.model.note_click() && desk.model.in_pane())
+                 desk.model.leave_mode();
          }},
         {"the program's end", [](Desk& desk) { desk.change_selected([](auto& each) { each.state = State::exited; }); }},
         {"the proposal's end", [](Desk& desk) { desk.change_selected([](auto& each) { each.dialog.reset(); }); }},
@@ -122,8 +124,8 @@ std::vector<Step> endings() {
         {"a removal", [](Desk& desk) { desk.change_selected([](auto& each) { each.id.clear(); }); }},
         {"the end of set-up",
          [](Desk& desk) {
-             if (desk.model.in<mode::Creating>())
-                 desk.model.finish_creating();
+             if (auto* form = desk.model.mode_as<Form>())
+                 form->finish(desk.model);
          }},
         {"a new runtime", [](Desk& desk) {
              desk.show({});
@@ -168,7 +170,7 @@ TEST_CASE_FIXTURE(Desk, "a sentence does no harm in any mode, however that mode 
                     hit(keys[index], slowness * std::chrono::milliseconds(30 + random() % 271));
                 }
                 wait();
-                follow_orders();
+                follow_intents();
                 INFO(opening.first, ", '", printable(text), "' with ", ending.first, " before key ", cut);
                 CHECK(join(harm, ", ") == "");
             }
@@ -180,9 +182,9 @@ TEST_CASE_FIXTURE(Desk, "an answer is shown as taken at once, and is sent after 
     strike("a");
     CHECK(contains(screen(), "[a] taken"));
     wait(399ms);
-    CHECK(orders.empty());
+    CHECK(intents.empty());
     wait(1ms);
-    CHECK(orders.at(0).choice == "approve");
+    CHECK(intents.at(0).name == "approve");
     CHECK_FALSE(contains(screen(), "taken"));
 }
 
@@ -191,13 +193,13 @@ TEST_CASE_FIXTURE(Desk, "quick moves may lead to an answer, but not for a propos
     wait();
     strike("jjja", 30ms);
     wait();
-    REQUIRE(orders.size() == 1);
-    CHECK(orders[0].session->name == "d");
+    REQUIRE(intents.size() == 1);
+    CHECK(intents[0].session->name == "d");
 
     show({agent("a"), agent("b"), asking("c", command("p2", "make")), agent("d")});
     strike("ka", 30ms);
     wait();
-    CHECK(orders.size() == 1);
+    CHECK(intents.size() == 1);
     CHECK(contains(message(), "only just appeared"));
 }
 
@@ -216,10 +218,10 @@ TEST_CASE_FIXTURE(Desk, "a key that waits acts on nothing but what was on screen
         strike(vt::KeyEvent{vt::key::down});
     }
     SUBCASE("Esc") {
-        strike(escape);
+        strike(escape_key);
     }
     wait();
-    CHECK(orders.empty());
+    CHECK(intents.empty());
     CHECK_FALSE(message().empty());
 }
 
@@ -227,7 +229,7 @@ TEST_CASE_FIXTURE(Desk, "an interrupt that waits does not pass to the session th
     strike("5i");
     change_selected([](auto& each) { each.id = "another run"; });
     wait();
-    CHECK(orders.empty());
+    CHECK(intents.empty());
 }
 
 TEST_CASE_FIXTURE(Desk, "e and / take text at once, and only an Enter in the same run as e is asked for again") {
@@ -235,17 +237,17 @@ TEST_CASE_FIXTURE(Desk, "e and / take text at once, and only an Enter in the sam
     CHECK(model.search_text() == "needle");
     wait();
     strike("ego on\r");
-    CHECK(orders.empty());
+    CHECK(intents.empty());
     CHECK(contains(screen(), "press Enter again"));
     type("\r");
-    CHECK(orders.at(0).choice == "go on");
+    CHECK(intents.at(0).text == "go on");
     strike("and on\r");
-    CHECK(orders.at(1).choice == "and on");
+    CHECK(intents.at(1).text == "and on");
 
     type("\x1b"
          "e");
     strike("stop\r");
-    CHECK(orders.at(2).choice == "stop");
+    CHECK(intents.at(2).text == "stop");
 }
 
 TEST_CASE_FIXTURE(Desk, "after a run of typing, or a mode that closed unasked, keys do nothing until Esc") {
@@ -257,9 +259,9 @@ TEST_CASE_FIXTURE(Desk, "after a run of typing, or a mode that closed unasked, k
         change_selected([](auto& each) { each.dialog = command("p9", "make"); });
     }
     SUBCASE("a form that closes while it is typed at") {
-        model.start_creating("shell", "~");
+        open_new_session_form(model, "shell", "~");
         type("\rw");
-        model.finish_creating();
+        model.mode_as<Form>()->finish(model);
     }
     CHECK(contains(screen(), "keys do nothing until Esc"));
     CHECK_FALSE(type("a"));
@@ -270,12 +272,12 @@ TEST_CASE_FIXTURE(Desk, "after a run of typing, or a mode that closed unasked, k
 TEST_CASE_FIXTURE(Desk, "Esc and a key that arrive as one Alt key leave the line, and answer nothing") {
     const auto alt = [](char32_t code) { return vt::KeyEvent{code, vt::modifier::alt}; };
     type("e");
-    CHECK(press(alt('n')).value().action == Action::create);
+    CHECK(press(alt('n')).value().name == action::create);
     type("eone two");
     press(alt('b'));
     CHECK(model.input.cursor() == 4);
     model.input.clear();
     CHECK_FALSE(press(alt('d')));
-    CHECK(model.in<mode::Browsing>());
+    CHECK(model.at_list());
     CHECK(contains(message(), "press d again"));
 }

@@ -1,8 +1,9 @@
-#include "ui/dashboard/pages.hpp"
+#include "ui/dashboard/tabs.hpp"
 
 #include "base/error.hpp"
 #include "base/format.hpp"
 #include "base/home_folder.hpp"
+#include "client/documents.hpp"
 #include "ui/word_wrap.hpp"
 #include "vt/line_text.hpp"
 
@@ -40,6 +41,47 @@ Look look_in_diff(std::string_view line) {
     return {};
 }
 
+using protocol::SessionInfo;
+
+// Each reading has a connection of its own, so that leaving the tab cancels the runtime's work.
+json::value fetch(client::Context& context, std::string_view operation, const SessionInfo& session,
+                  json::object arguments = {}) {
+    arguments["target"] = session.target();
+    return context.separate_connection().call(operation, std::move(arguments));
+}
+
+Page read_transcript(client::Context& context, const SessionInfo& session) {
+    constexpr int most_turns = 500;
+    return transcript_page(fetch(context, "transcript", session, {{"turns", most_turns}}).as_array());
+}
+
+Page read_diff(client::Context& context, const SessionInfo& session) {
+    const auto reply = fetch(context, "diff", session);
+    Page page;
+    add_lines(page, protocol::Fields(reply).text("text").value_or(""));
+    for (auto& line : page)
+        line.look = look_in_diff(line.text);
+    return page.empty() ? Page{{"Nothing has changed.", {.dim = true}}} : page;
+}
+
+Page read_agent_files(client::Context& context, const SessionInfo& session) {
+    if (!session.remote)
+        return documents_page(client::documents_of(session, context.catalog()));
+    Page page;
+    const auto lines = fetch(context, "remote-documents", session);
+    for (const auto& each : lines.as_array()) {
+        const protocol::Fields line(each);
+        page.push_back(
+            {line.required_text("text"), line.flag("heading") ? Look{.role = Role::keys, .bold = true} : Look()});
+    }
+    return page;
+}
+
+constexpr auto tab_table = std::to_array<Tab>({{tab::screen, Tab::Kind::live_screen, nullptr},
+                                               {tab::transcript, Tab::Kind::log, read_transcript},
+                                               {"diff", Tab::Kind::document, read_diff},
+                                               {tab::files, Tab::Kind::document, read_agent_files}});
+
 } // namespace
 
 void add_lines(Page& page, std::string_view text, Look look, std::string_view prefix) {
@@ -67,16 +109,6 @@ Page transcript_page(const json::array& turns) {
     return page;
 }
 
-Page diff_page(std::string_view diff) {
-    Page page;
-    add_lines(page, diff);
-    for (auto& line : page)
-        line.look = look_in_diff(line.text);
-    if (page.empty())
-        add_lines(page, "Nothing has changed.", {.dim = true});
-    return page;
-}
-
 Page documents_page(const std::vector<Path>& files) {
     Page page;
     for (const auto& file : files) {
@@ -100,6 +132,14 @@ std::vector<vt::Line> set_in_lines(const Page& page, int columns, const Colors& 
         lines.back().wraps = false;
     }
     return lines;
+}
+
+std::span<const Tab> all_tabs() {
+    return tab_table;
+}
+
+const Tab& tab_named(std::string_view name) {
+    return tab_table.at(std::ranges::find(tab_table, name, &Tab::name) - tab_table.begin());
 }
 
 } // namespace muntin::ui

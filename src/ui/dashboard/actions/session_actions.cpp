@@ -1,0 +1,112 @@
+#include "base/format.hpp"
+#include "client/left_behind.hpp"
+#include "client/new_session.hpp"
+#include "ui/dashboard/app.hpp"
+
+namespace muntin::ui {
+namespace {
+
+using protocol::Origin;
+using protocol::SessionInfo;
+
+std::string why_not_resume(const Model&, const SessionInfo& session) {
+    if (session.live())
+        return formatted("{} is still {}", session.name, session.queued() ? "queued" : "running");
+    return session.origin == Origin::hosted ? "" : formatted("{} was not started by muntin", session.name);
+}
+
+void resume_selected(App& app, const Intent& intent) {
+    app.in_background([&app, intent] { client::resume_session(app.context, *intent.session); });
+}
+
+std::string why_not_fork(const Model&, const SessionInfo& session) {
+    return session.agent ? "" : formatted("{} is no agent, so it has no conversation to fork", session.name);
+}
+
+void fork_selected(App& app, const Intent& intent) {
+    app.in_background(
+        [&app, intent] { app.model.add_started(client::fork_session(app.context, *intent.session, std::nullopt)); });
+}
+
+std::string why_not_adopt(const Model&, const SessionInfo& session) {
+    if (session.origin == Origin::found)
+        return "";
+    return formatted("{} is muntin's already; only what is under OTHER PANES can be adopted", session.name);
+}
+
+void adopt_selected(App& app, const Intent& intent) {
+    app.in_background([&app, session = *intent.session] {
+        const auto adopted = protocol::session_from(app.call("adopt", session));
+        app.model.add_started(adopted);
+        app.model.message = {formatted("{} is now {}; {} releases it", session.name, adopted.name,
+                                       app.model.keys.label(action::archive))};
+    });
+}
+
+std::string why_not_cancel(const Model& model, const SessionInfo& session) {
+    if (session.queued())
+        return "";
+    return formatted("{} is not queued; {} stops a session", session.name, model.keys.label(action::archive));
+}
+
+std::string confirm_cancel(const Model& model) {
+    const auto& session = *model.selected();
+    return session.held_prompts == 0 ? "" : formatted("Cancel {}, and drop what is held for it?", session.name);
+}
+
+std::string why_not_end(const Model&, const SessionInfo& session) {
+    return session.origin == Origin::found ? formatted("muntin did not start {}, and will not end it", session.name)
+                                           : "";
+}
+
+bool is_only_released(const SessionInfo& session) {
+    return session.live() && session.origin == Origin::adopted;
+}
+
+std::string confirm_end(const SessionInfo& session, std::string_view verb) {
+    if (is_only_released(session))
+        return formatted("Release {}? Its pane keeps running.", session.name);
+    return formatted("{} {} {}?", session.live() ? "Stop and" : "Really", verb, session.name);
+}
+
+// The three actions that end a session are named as their operations are.
+void end_selected(App& app, const Intent& intent) {
+    const auto& session = *intent.session;
+    const auto operation = is_only_released(session) ? "release" : intent.name;
+    const auto progress = formatted("stopping {}…", session.name);
+    if (session.live() && !session.queued())
+        app.model.message = {progress};
+    app.in_background([&app, operation, progress, session] {
+        // A container may take minutes to stop.
+        const auto result = app.call(operation, session, {}, Duration::max());
+        auto remark = operation == "release" ? client::unsent_prompts(result) : client::kept_worktree(result);
+        if (operation == action::archive)
+            remark = formatted("archived; `muntin resume {}` brings it back", session.name);
+        if (!remark.empty())
+            app.model.message = {std::move(remark)};
+        else if (app.model.message && app.model.message->text == progress)
+            app.model.message.reset();
+    });
+}
+
+} // namespace
+
+std::vector<Action> session_actions() {
+    constexpr auto session = Needs::reachable_session;
+    // clang-format off
+    return {
+        {action::create, {{'n'}}, {"new session", "new"}, KeyEffect::open, Needs::nothing, offer_profiles},
+        {"resume", {{'r'}}, {"resume an ended one", "resume"}, KeyEffect::act, session, resume_selected, why_not_resume},
+        {"fork", {{'f'}}, {"fork the conversation"}, KeyEffect::act, session, fork_selected, why_not_fork},
+        {action::adopt, {{'A'}}, {"adopt another pane", "adopt"}, KeyEffect::act, session, adopt_selected, why_not_adopt},
+        {"cancel", {{'c'}}, {"cancel a queued one", "cancel"},
+         KeyEffect::act, session, end_selected, why_not_cancel, confirm_cancel},
+        {action::archive, {{'x'}}, {"stop: archive, remove"}, KeyEffect::open, session, end_selected, why_not_end,
+         [](const Model& model) { return confirm_end(*model.selected(), "archive"); }},
+        {"remove", {{'X'}}, {}, KeyEffect::open, session, end_selected, why_not_end,
+         [](const Model& model) { return confirm_end(*model.selected(), "remove"); }},
+    };
+    // clang-format on
+}
+
+} // namespace muntin::ui

@@ -1,0 +1,89 @@
+#include "ui/dashboard/app.hpp"
+
+#include "base/editor.hpp"
+#include "protocol/delivery.hpp"
+#include "ui/appearance.hpp"
+
+namespace muntin::ui {
+
+void App::fail(std::string cause) {
+    model.fail(std::move(cause));
+    draw_soon();
+}
+
+void App::guarded(const Callback& work) {
+    if (const auto failure = attempt(work))
+        model.fail(failure->what());
+    draw_soon();
+}
+
+void App::in_background(Callback work) {
+    m_tasks.start([this, work = std::move(work)] { guarded(work); });
+}
+
+void App::in_background_alone(Callback work) {
+    m_tasks.start([this, work = std::move(work)] {
+        m_alone_done.wait_until([this] { return !m_alone_running; });
+        m_alone_running = true;
+        guarded(work);
+        m_alone_running = false;
+        m_alone_done.notify();
+    });
+}
+
+json::value App::call(std::string_view operation, const protocol::SessionInfo& session, json::object arguments,
+                      Duration limit) {
+    arguments["target"] = session.target();
+    return context.runtime().call(operation, std::move(arguments), limit);
+}
+
+void App::load_sessions(std::string_view operation) {
+    model.set_sessions(protocol::sessions_from(context.runtime().call(operation).as_array()));
+}
+
+void App::apply_config() {
+    auto [keys, colors] = appearance_of(context.config());
+    model.keys = std::move(keys);
+    compositor.use_colors(colors);
+    if (const auto notices = context.notices(); !notices.empty())
+        model.message = {notices.front()};
+}
+
+void App::edit_file(const Path& file) {
+    drops_typed_ahead = true;
+    // The panes let go of their sessions' sizes, and a proposal has to be seen anew afterwards.
+    compositor.clear();
+    display.lend([&] { run_editor(file); });
+}
+
+void App::begin_handoff(const protocol::SessionInfo& session) {
+    handoff.emplace(display, context.home(), session, FullView::Options{.hint = "Ctrl-Q goes back to muntin"}, [this] {
+        m_handoff_over = true;
+        draw_soon();
+    });
+    handoff->viewer().use_palette(compositor.palette());
+    m_handoff_name = session.name;
+    m_handoff_over = !handoff->viewer().live();
+    compositor.clear();
+}
+
+void App::settle_handoff() {
+    if (!handoff || !m_handoff_over)
+        return;
+    if (!handoff->viewer().live())
+        model.lock(m_handoff_name + " has gone");
+    end_handoff();
+}
+
+void App::end_handoff() {
+    handoff.reset();
+    display.leave_main_screen(Display::Leave::blank);
+    display.set_title(std::nullopt);
+}
+
+void call_gate(App& app, const Intent& intent) {
+    app.in_background(
+        [&app, intent] { protocol::delivery_from(app.call(intent.name, *intent.session, intent.arguments)).check(); });
+}
+
+} // namespace muntin::ui

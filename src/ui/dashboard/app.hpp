@@ -1,0 +1,68 @@
+#pragma once
+
+#include "ui/dashboard/compositor.hpp"
+#include "ui/full_view.hpp"
+
+namespace muntin::ui {
+
+// The parts of a running dashboard, which an Intent works with.
+class App {
+public:
+    enum class Exit { not_yet, quit, close_all };
+
+    App(client::Context& its_context, Path its_folder, Callback draw_now, Callback its_draw_soon)
+        : context(its_context), folder(std::move(its_folder)), draw_soon(std::move(its_draw_soon)),
+          display(std::move(draw_now)) {}
+
+    client::Context& context;
+    // New sessions start in this folder.
+    Path folder;
+    Callback draw_soon;
+    Model model;
+    Display display;
+    Compositor compositor{context, display, model, draw_soon};
+    // One session has the whole terminal while this is set.
+    std::optional<FullView> handoff;
+    Exit exit = Exit::not_yet;
+    // Detection has finished, and has found no multiplexer.
+    bool plain_terminal = false;
+    // An editor has had the terminal, so the keys that came in the same read were meant for it.
+    bool drops_typed_ahead = false;
+
+    void fail(std::string cause);
+    // Runs the work now, and shows its failure as a message.
+    void guarded(const Callback& work);
+    // Runs the work in a task, so that keys never wait for it, and then draws.
+    void in_background(Callback work);
+    // Such work also waits for its turn, since opening two panes for one press too many would be no help.
+    void in_background_alone(Callback work);
+
+    // Actions and modes call the runtime only through this, and only in the background.
+    json::value call(std::string_view operation, const protocol::SessionInfo& session, json::object arguments = {},
+                     Duration limit = std::chrono::seconds(30));
+
+    // Lists the sessions that this operation returns, without waiting for the feed.
+    void load_sessions(std::string_view operation);
+
+    // Takes up the config's keys and colours.
+    void apply_config();
+    void edit_file(const Path& file);
+
+    void begin_handoff(const protocol::SessionInfo& session);
+    // Ends the handoff if the user has left or the program has ended. A view cannot be destroyed by its own handlers.
+    void settle_handoff();
+    void end_handoff();
+
+private:
+    std::string m_handoff_name;
+    bool m_handoff_over = false;
+    bool m_alone_running = false;
+    Condition m_alone_done;
+    TaskGroup m_tasks;
+};
+
+// Calls the operation that the intent names, which types through the gate, and fails unless that was delivered.
+void call_gate(App& app, const Intent& intent);
+void open_layout(App& app, const std::string& name);
+
+} // namespace muntin::ui
