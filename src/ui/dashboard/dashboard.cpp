@@ -19,8 +19,8 @@ using Events = std::span<vt::InputEvent>;
 class Dashboard {
 public:
     Dashboard(client::Context& context, const DashboardOptions& options)
-        : m_app(
-              context, options.folder, [this] { draw(); }, [this] { m_redraw.set_no_later_than(Clock::now()); }) {
+        : m_app(context, options.folder, std::bind_front(&Dashboard::draw, this),
+                [this] { m_redraw.set_no_later_than(Clock::now()); }) {
         context.runtime().set_name("dashboard");
         m_app.load_sessions("open-dashboard");
         m_app.guarded([this] { read_surroundings(); });
@@ -108,6 +108,11 @@ private:
             (view ? arrange(m_model, m_app.display.size()) : m_app.compositor.arrangement()).pane_size);
     }
 
+    void draw_if_due() {
+        if (m_redraw.pending())
+            draw();
+    }
+
     void ask_for_palette() {
         m_keyboard->ask_for_palette(m_app.display.raw_bytes());
         draw();
@@ -115,8 +120,8 @@ private:
 
     void share_palette() {
         m_app.compositor.use_palette(m_keyboard->palette());
-        if (auto& view = m_app.handoff)
-            view->viewer().use_palette(m_keyboard->palette());
+        if (m_app.handoff)
+            m_app.handoff->viewer().use_palette(m_keyboard->palette());
         m_app.draw_soon();
     }
 
@@ -130,8 +135,7 @@ private:
             m_terminal_focused = !focus || focus->gained;
         }
         while (!events.empty() && !leaving()) {
-            if (m_redraw.pending())
-                draw();
+            draw_if_due();
             if (m_app.handoff)
                 events = type_in_handoff(events);
             else
@@ -139,8 +143,7 @@ private:
         }
         m_pause.set(m_model.pause_at());
         mark_selected_seen();
-        if (m_redraw.pending())
-            draw();
+        draw_if_due();
     }
 
     // Each of these returns the events that it left.
@@ -201,12 +204,8 @@ private:
         // If we were stalled, the keys that are still unread may have followed the last one at once.
         if (m_keyboard->has_unread_input())
             return m_pause.set(after(20ms));
-        const bool waited = m_model.waiting_key() != nullptr;
-        if (m_redraw.pending())
-            draw();
-        const auto intent = m_model.note_pause();
-        if (waited)
-            carry_out(intent);
+        draw_if_due();
+        m_model.waiting_key() ? carry_out(m_model.note_pause()) : void(m_model.note_pause());
     }
 
     // The dashboard starts on this session once it is listed, unless the user acts first.

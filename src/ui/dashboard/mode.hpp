@@ -47,7 +47,7 @@ struct Scroll {
     int visible_rows = 1;
 
     // Returns false for an action that does not scroll. No step is so long that it skips a row.
-    bool follow(std::string_view action);
+    bool follow(std::string_view name);
 };
 
 // A mode says what the next key means, which keys to hint at, and what to draw over the list and the panes.

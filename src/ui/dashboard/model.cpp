@@ -57,11 +57,6 @@ void Model::add_started(const SessionInfo& session) {
         select(session.id);
 }
 
-void Model::tell_mode() {
-    const auto held = m_mode;
-    held->follow_sessions(*this);
-}
-
 std::vector<const SessionInfo*> Model::proposers() const {
     std::vector<const SessionInfo*> found;
     for (const auto& session : m_sessions) {

@@ -116,7 +116,7 @@ private:
         Callback run;
     };
 
-    void tell_mode();
+    void tell_mode() { std::shared_ptr<Mode>(m_mode)->follow_sessions(*this); }
     std::optional<Intent> run(const Callback& meaning);
     bool take_back();
     bool is_escape_and_key(vt::KeyEvent key);

@@ -53,7 +53,12 @@ public:
             return known->width;
         }
         const char ascii = cell < second_half ? static_cast<char>(cell) : ' ';
-        vt::append_run(line, {style, 1, 1, 1}, {&ascii, 1});
+        // Nearly all of the screen is ASCII that goes on in the same style.
+        if (line.runs.empty() || line.runs.back().bytes != line.runs.back().count || line.runs.back().style != style)
+            line.runs.push_back({style, 0, 0, 1});
+        ++line.runs.back().bytes;
+        ++line.runs.back().count;
+        line.text += ascii;
         return 1;
     }
 

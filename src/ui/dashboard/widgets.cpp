@@ -12,8 +12,7 @@ void draw_input_line(Frame& frame, std::string_view label, const LineEditor& edi
     const int left = 1 + frame.surface.write(area.origin, area.size.columns / 2, formatted(" {} ❯", label),
                                              {.role = Role::keys, .bold = true});
     const auto cursor = draw_editor(frame.surface, {{left, area.origin.row}, {area.size.columns - left, 1}}, editor);
-    if (area.contains(cursor))
-        frame.cursor = cursor;
+    frame.cursor = area.contains(cursor) ? std::optional(cursor) : std::nullopt;
 }
 
 Point draw_editor(Surface& surface, Rect area, const LineEditor& editor) {
