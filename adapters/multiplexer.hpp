@@ -2,6 +2,7 @@
 
 #include "base/environment.hpp"
 #include "base/geometry.hpp"
+#include "base/own_executable.hpp"
 
 #include <sys/types.h>
 

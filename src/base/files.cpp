@@ -3,15 +3,12 @@
 #include "base/error.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "base/wall_time.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#ifdef __APPLE__
-#include <libproc.h>
-#endif
 
 #include <array>
 #include <cerrno>
@@ -41,6 +38,35 @@ std::string read_file(const Path& path, std::size_t limit) {
     const auto name = quoted_path(path);
     const auto action = "cannot read " + name;
     return read_all(Descriptor::checked(::open(path.c_str(), O_RDONLY | O_CLOEXEC), action).number(), name, limit);
+}
+
+bool is_present(const Path& path) {
+    for (auto part = path; part.has_relative_path(); part = part.parent_path()) {
+        struct stat status {};
+        if (::stat(part.c_str(), &status) == 0)
+            return part == path;
+        if (errno != ENOENT && errno != ENOTDIR)
+            throw_errno("cannot read " + quoted_path(path));
+        if (std::error_code no_link; std::filesystem::is_symlink(part, no_link))
+            throw Error(ExitCode::bad_usage,
+                        formatted("{} is a link to {}, which is not there; mend the link or remove it",
+                                  quoted_path(part), quoted_path(std::filesystem::read_symlink(part))));
+    }
+    return false;
+}
+
+FileStamp FileStamp::of(const Path& path) {
+    struct stat status {};
+    if (::stat(path.c_str(), &status) != 0)
+        return {};
+#ifdef __APPLE__
+    const auto changed = status.st_ctimespec;
+#else
+    const auto changed = status.st_ctim;
+#endif
+    return {{status.st_size, static_cast<std::int64_t>(status.st_dev), static_cast<std::int64_t>(status.st_ino),
+             changed.tv_sec, changed.tv_nsec},
+            std::abs(wall_time() - ((changed.tv_sec * 1000) + (changed.tv_nsec / 1'000'000))) < 1000};
 }
 
 void write_file(const Path& path, std::string_view contents) {
@@ -86,21 +112,6 @@ Descriptor lock_file(const Path& path) {
             throw_errno(action);
     }
     return file;
-}
-
-Path own_executable() {
-#ifdef __APPLE__
-    std::array<char, PROC_PIDPATHINFO_MAXSIZE> path{};
-    ::proc_pidpath(::getpid(), path.data(), path.size());
-    return path.data();
-#else
-    // After an upgrade the link names the replaced file, and its successor is the one to run.
-    constexpr std::string_view replaced = " (deleted)";
-    std::string path = std::filesystem::read_symlink("/proc/self/exe");
-    if (path.ends_with(replaced))
-        path.resize(path.size() - replaced.size());
-    return path;
-#endif
 }
 
 } // namespace muntin

@@ -2,6 +2,7 @@
 
 #include "base/descriptor.hpp"
 
+#include <array>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -19,6 +20,21 @@ inline constexpr std::size_t default_read_limit = 256 << 20;
 std::string read_all(int descriptor, std::string_view name, std::size_t limit = default_read_limit);
 std::string read_file(const Path& path, std::size_t limit = default_read_limit);
 
+// False only if there is plainly no such file. Throws if a link on the way to it leads nowhere, or a folder on the way
+// cannot be searched, since the file may then only be out of reach.
+bool is_present(const Path& path);
+
+// Differs once a file has been changed, replaced or removed, even by something that keeps its time of modification.
+struct FileStamp {
+    std::array<std::int64_t, 5> facts{};
+    // It changed within the last second. A further change might then get the same time, or be half written.
+    bool recent = false;
+
+    static FileStamp of(const Path& path);
+    bool exists() const { return *this != FileStamp(); }
+    bool operator==(const FileStamp&) const = default;
+};
+
 // An ordinary file of the user's, written in place.
 void write_file(const Path& path, std::string_view contents);
 
@@ -30,7 +46,5 @@ void ensure_private_folder(const Path& path);
 
 // Waits for the lock, which is held until the descriptor closes.
 Descriptor lock_file(const Path& path);
-
-Path own_executable();
 
 } // namespace muntin

@@ -5,11 +5,13 @@
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 
+#include <boost/json/parse.hpp>
 #include <boost/json/stream_parser.hpp>
 #include <boost/json/value.hpp>
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 #include <utility>
 
 namespace muntin {
@@ -64,23 +66,54 @@ struct Search {
     }
 };
 
-// Where a key or value starts in text that is known to parse. The parser itself keeps no positions.
-std::size_t offset_of_token(std::string_view text, std::size_t tokens_before) {
-    std::size_t at = 0;
-    while ((at = text.find_first_not_of(" \t\r\n,:]}", at)) < text.size()) {
-        if (text[at] == '/') {
-            at = text[at + 1] == '*' ? text.find("*/", at + 2) + 2 : text.find('\n', at);
-        } else if (tokens_before-- == 0) {
-            break;
-        } else if (text[at] == '"') {
-            for (++at; text[at] != '"';)
-                at += text[at] == '\\' ? 2 : 1;
-            ++at;
-        } else {
-            at = text[at] == '{' || text[at] == '[' ? at + 1 : text.find_first_of(" \t\r\n,]}/", at);
-        }
+// These walk text that is known to parse, since the parser itself keeps no positions.
+std::size_t skip_blanks(std::string_view text, std::size_t at, std::string_view blanks = " \t\r\n") {
+    while ((at = text.find_first_not_of(blanks, at)) < text.size()) {
+        const bool block = text.substr(at).starts_with("/*");
+        if (!block && !text.substr(at).starts_with("//"))
+            return at;
+        const auto end = block ? text.find("*/", at + 2) : text.find('\n', at);
+        if (end == std::string_view::npos)
+            return block ? at : text.size();
+        at = end + (block ? 2 : 1);
     }
+    return text.size();
+}
+
+std::size_t end_of_token(std::string_view text, std::size_t at) {
+    if (contains("{[]}", text.substr(at, 1)))
+        return at + 1;
+    if (text[at] != '"')
+        return text.find_first_of(" \t\r\n,]}/", at);
+    for (++at; text[at] != '"';)
+        at += text[at] == '\\' ? 2 : 1;
+    return at + 1;
+}
+
+// Where a key or value starts.
+std::size_t offset_of_token(std::string_view text, std::size_t tokens_before) {
+    constexpr std::string_view between = " \t\r\n,:]}";
+    auto at = skip_blanks(text, 0, between);
+    for (; tokens_before > 0 && at < text.size(); --tokens_before)
+        at = skip_blanks(text, end_of_token(text, at), between);
     return at;
+}
+
+// Where a key stands for the second time in one object. The parser would keep only the later value.
+std::optional<std::size_t> repeated_key(std::string_view text) {
+    std::vector<std::set<std::string>> objects;
+    for (std::size_t at = 0; (at = skip_blanks(text, at, " \t\r\n,:")) < text.size();) {
+        const auto end = end_of_token(text, at);
+        if (text[at] == '{')
+            objects.emplace_back();
+        else if (text[at] == '}')
+            objects.pop_back();
+        else if (text.substr(skip_blanks(text, end)).starts_with(':') &&
+                 !objects.back().emplace(json::parse(text.substr(at, end - at)).get_string()).second)
+            return at;
+        at = end;
+    }
+    return std::nullopt;
 }
 
 std::string listed(const std::vector<std::string_view>& names) {
@@ -118,6 +151,8 @@ JsonNode::JsonNode(std::shared_ptr<const File> file, const json::value& value)
 
 JsonNode JsonNode::parse(std::string text, std::string name) {
     text.erase(0, text.size() - without_byte_order_mark(text).size());
+    if (skip_blanks(text, 0) == text.size())
+        text = "{}";
     const auto file = std::make_shared<File>(File{std::move(name), std::move(text)});
 
     json::parse_options options;
@@ -134,12 +169,18 @@ JsonNode JsonNode::parse(std::string text, std::string name) {
         const bool escape = std::string_view(file->text).substr(taken - (taken > 0), 2).find('\\') != std::string::npos;
         file->fail(taken, "not valid JSON: " + (escape ? R"(write a backslash as \\)" : error.message()));
     }
+    if (const auto at = repeated_key(file->text))
+        file->fail(*at, formatted("the key {} is here twice; join the two, or take one out",
+                                  printable(file->text.substr(*at, end_of_token(file->text, *at) - *at))));
     file->root = parser.release();
     return {file, file->root};
 }
 
-JsonNode JsonNode::read(const Path& path) {
-    return parse(read_file(path, largest_file), path);
+std::string JsonNode::text_of(const Path& path) {
+    // Opening one would wait for a writer, and a second reader would find nothing in it.
+    if (std::error_code ignored; std::filesystem::is_fifo(path, ignored))
+        throw Error(ExitCode::bad_usage, quoted_path(path) + " is a pipe; settings must be in an ordinary file");
+    return read_file(path, largest_file);
 }
 
 void JsonNode::fail(std::string_view cause) const {

@@ -12,13 +12,15 @@
 namespace muntin {
 
 // A value in a JSON file that a person wrote; comments, trailing commas and a BOM are allowed.
+// A file with no value in it is an empty object, and a key that is given twice is a mistake.
 // Every mistake is a bad_usage Error such as "config.json:7:21: rules[0].action: expected text".
 // A node keeps its file's contents alive.
 class JsonNode {
 public:
     // `name` is what errors call the file.
     static JsonNode parse(std::string text, std::string name);
-    static JsonNode read(const Path& path);
+    static JsonNode read(const Path& path) { return parse(text_of(path), path); }
+    static std::string text_of(const Path& path);
 
     bool is_text() const;
     bool is_list() const;

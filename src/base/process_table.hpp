@@ -25,6 +25,8 @@ struct ProcessInfo {
     std::string name;
     // In the system's own unit. With the pid it names one process, even after the pid is used again.
     std::uint64_t start_time = 0;
+    // A signal such as SIGSTOP has suspended it.
+    bool stopped = false;
 
     bool in_foreground() const { return terminal && group == foreground_group; }
 };
@@ -32,6 +34,8 @@ struct ProcessInfo {
 // A zombie counts as gone.
 std::optional<ProcessInfo> process_info(pid_t pid);
 std::vector<ProcessInfo> all_processes();
+// By the pid of the session's leader, which may have ended.
+std::vector<ProcessInfo> processes_in_session(pid_t session);
 
 std::vector<std::string> process_arguments(pid_t pid);
 // As it was when the process started.

@@ -62,9 +62,9 @@ std::vector<ProcessInfo> infos_of(const std::vector<pid_t>& pids) {
 }
 
 // Asking for a process's group costs a twentieth of reading its entry.
-std::vector<ProcessInfo> members_of(pid_t group) {
+std::vector<ProcessInfo> members_of(pid_t group, pid_t (*group_of)(pid_t) = ::getpgid) {
     auto pids = numbered_entries("/proc");
-    std::erase_if(pids, [&](pid_t pid) { return ::getpgid(pid) != group; });
+    std::erase_if(pids, [&](pid_t pid) { return group_of(pid) != group; });
     return infos_of(pids);
 }
 
@@ -89,11 +89,16 @@ std::optional<ProcessInfo> process_info(pid_t pid) {
                        .terminal = device != 0 ? std::optional(device) : std::nullopt,
                        .foreground_group = std::max(0, number(foreground_group)),
                        .name = status.substr(name_start, name_end - name_start),
-                       .start_time = parse_number<std::uint64_t>(fields[start_time]).value_or(0)};
+                       .start_time = parse_number<std::uint64_t>(fields[start_time]).value_or(0),
+                       .stopped = fields[state] == "T"};
 }
 
 std::vector<ProcessInfo> all_processes() {
     return infos_of(numbered_entries("/proc"));
+}
+
+std::vector<ProcessInfo> processes_in_session(pid_t session) {
+    return members_of(session, ::getsid);
 }
 
 std::vector<std::string> process_arguments(pid_t pid) {

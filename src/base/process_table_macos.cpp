@@ -7,6 +7,7 @@
 #include <libproc.h>
 #include <sys/param.h>
 #include <sys/sysctl.h>
+#include <unistd.h>
 
 #include <cstring>
 
@@ -41,7 +42,8 @@ std::vector<ProcessInfo> processes_where(int property, int value) {
                              .terminal = device != NODEV ? std::optional(device) : std::nullopt,
                              .foreground_group = row.kp_eproc.e_tpgid,
                              .name = row.kp_proc.p_comm,
-                             .start_time = static_cast<std::uint64_t>(start.tv_sec) * 1'000'000 + start.tv_usec});
+                             .start_time = static_cast<std::uint64_t>(start.tv_sec) * 1'000'000 + start.tv_usec,
+                             .stopped = row.kp_proc.p_stat == SSTOP});
     }
     return processes;
 }
@@ -71,6 +73,12 @@ std::optional<ProcessInfo> process_info(pid_t pid) {
 
 std::vector<ProcessInfo> all_processes() {
     return processes_where(KERN_PROC_ALL, 0);
+}
+
+std::vector<ProcessInfo> processes_in_session(pid_t session) {
+    auto processes = all_processes();
+    std::erase_if(processes, [&](const ProcessInfo& process) { return ::getsid(process.pid) != session; });
+    return processes;
 }
 
 std::vector<std::string> process_arguments(pid_t pid) {

@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <termios.h>
@@ -41,6 +42,14 @@ Size terminal_size(int terminal) {
     if (::ioctl(terminal, TIOCGWINSZ, &window) != 0 || window.ws_col == 0 || window.ws_row == 0)
         return {80, 24};
     return clamp_screen({window.ws_col, window.ws_row});
+}
+
+bool has_unread_input(int terminal) {
+    // Linux moves what was just written into the queue in the background, and only a poll waits for that.
+    pollfd request{terminal, POLLIN};
+    ::poll(&request, 1, 0);
+    int bytes = 0;
+    return ::ioctl(terminal, FIONREAD, &bytes) == 0 && bytes > 0;
 }
 
 std::optional<std::string> own_tty() {

@@ -18,6 +18,9 @@ void set_terminal_size(int terminal, Size size);
 // 80x24 if the terminal does not say.
 Size terminal_size(int terminal);
 
+// Whether keys are waiting on this terminal that its program has not read. It takes the program's side of a pty.
+bool has_unread_input(int terminal);
+
 // The device behind standard input, output or error, such as "/dev/pts/4".
 std::optional<std::string> own_tty();
 

@@ -68,6 +68,18 @@ void Database::run_script(const std::string& script) {
     check(!m_damage && sqlite3_exec(m_connection.get(), script.c_str(), nullptr, nullptr, nullptr) == SQLITE_OK);
 }
 
+std::int64_t Database::changes() const {
+    return sqlite3_total_changes64(m_connection.get());
+}
+
+void Database::sync() {
+    sqlite3_file* log = nullptr;
+    check(sqlite3_file_control(m_connection.get(), "main", SQLITE_FCNTL_JOURNAL_POINTER, static_cast<void*>(&log)) ==
+          SQLITE_OK);
+    if (log && log->pMethods && log->pMethods->xSync(log, SQLITE_SYNC_FULL | SQLITE_SYNC_DATAONLY) != SQLITE_OK)
+        throw_errno("cannot sync the database " + quoted_path(sqlite3_db_filename(m_connection.get(), "main")));
+}
+
 void Database::insert_all(std::string_view table, Rows rows) {
     auto* source = rows.m_statement.get();
     const int columns = sqlite3_column_count(source);

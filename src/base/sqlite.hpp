@@ -62,6 +62,10 @@ public:
     void run(std::string_view statement, std::initializer_list<Value> values = {});
     // Several statements, with no values.
     void run_script(const std::string& script);
+    // Grows with each row that is changed.
+    std::int64_t changes() const;
+    // Returns once all that has been committed to the write-ahead log would outlast a power cut.
+    void sync();
     // Adds the rest of another database's rows to a table with the same columns.
     void insert_all(std::string_view table, Rows rows);
 

@@ -24,6 +24,7 @@ constexpr std::size_t largest_capture = 8 << 20;
 constexpr std::size_t largest_hook_payload = 12 << 20;
 
 ExitCode through_gate(const Call& call, const protocol::Operation& operation) {
+    call.context.runtime().begin_command();
     const auto result = call.pass_on(operation);
     const auto delivery = protocol::delivery_from(result);
     call.print(result, "");
@@ -53,7 +54,8 @@ ExitCode send(const Call& call) {
     const auto id = Fields(result).required_text("id");
     const bool taken = delivery.outcome == protocol::Delivery::Outcome::delivered ||
                        delivery.outcome == protocol::Delivery::Outcome::queued;
-    if (taken && call.arguments().flag("wait"))
+    // What a dialog hid may still turn out to have been delivered. If not, the wait fails with the same words.
+    if (delivery.outcome != protocol::Delivery::Outcome::refused && call.arguments().flag("wait"))
         return report_wait(call, call.pass_on(operation_named("wait"), {{"id", id}}));
     call.print(result, taken ? formatted("{} {}\n", name_of(delivery.outcome), printable(id)) : "");
     delivery.check();

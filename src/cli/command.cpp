@@ -14,12 +14,15 @@ void print_text(std::string_view text) {
         throw_errno("cannot write the output");
 }
 
+void remark(const std::string& text) {
+    if (!text.empty())
+        write_all(STDERR_FILENO, "muntin: " + printable(text) + '\n');
+}
+
 void warn_of_remotes(client::Context& context) {
     const auto remotes = context.runtime().call("remotes");
-    for (const auto& remote : remotes.as_array()) {
-        if (const auto problem = protocol::Fields(remote).text("problem"))
-            write_all(STDERR_FILENO, "muntin: " + printable(*problem) + '\n');
-    }
+    for (const auto& remote : remotes.as_array())
+        remark(protocol::Fields(remote).text("problem").value_or(""));
 }
 
 json::value Call::pass_on(const protocol::Operation& operation, json::object arguments_given) const {

@@ -1,6 +1,7 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
+#include "client/left_behind.hpp"
 #include "client/new_session.hpp"
 
 #include <map>
@@ -21,6 +22,15 @@ SessionInfo hosted_target(const Call& call) {
     return session;
 }
 
+json::value resume_one(const Call& call, const SessionInfo& ended) {
+    auto session = client::resume_session(call.context, ended);
+    auto result = to_json(session);
+    // The count from before, since a quick agent may have taken some already.
+    session.held_prompts = ended.held_prompts;
+    remark(client::kept_prompts(session));
+    return result;
+}
+
 void resume_all(const Call& call) {
     // Those that were running have no ticket, and so come before those that were waiting.
     std::multimap<std::int64_t, SessionInfo> in_order;
@@ -34,8 +44,7 @@ void resume_all(const Call& call) {
     std::vector<std::string> failures;
     for (const auto& entry : in_order) {
         const auto& session = entry.second;
-        const auto failure =
-            attempt([&] { resumed.push_back(to_json(client::resume_session(call.context, session))); });
+        const auto failure = attempt([&] { resumed.push_back(resume_one(call, session)); });
         if (failure)
             failures.push_back(formatted("'{}' was not resumed: {}", session.name, failure->what()));
         else
@@ -57,7 +66,7 @@ ExitCode resume(const Call& call) {
     const auto session = hosted_target(call);
     if (session.live())
         throw Error(formatted("'{}' is still {}", session.name, session.queued() ? "queued" : "running"));
-    call.print(to_json(client::resume_session(call.context, session)), "");
+    call.print(resume_one(call, session), "");
     return ExitCode::done;
 }
 

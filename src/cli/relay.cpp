@@ -4,10 +4,10 @@
 #include "base/format.hpp"
 #include "base/home_folder.hpp"
 #include "base/scope_exit.hpp"
-#include "base/socket.hpp"
 #include "base/waiting_socket.hpp"
 #include "client/documents.hpp"
 #include "client/remote_wish.hpp"
+#include "protocol/daemon.hpp"
 #include "protocol/remote_link.hpp"
 #include "protocol/tunnel.hpp"
 #include "ui/dashboard/tabs.hpp"
@@ -32,8 +32,7 @@ void write_line(Lane& lane, std::string_view key, json::value value) {
     lane.write(protocol::json_text(std::move(message)) + '\n');
 }
 
-void join_host(Lane& lane, const Path& path) {
-    auto connection = connect_to(path);
+void join_host(Lane& lane, Descriptor connection) {
     if (!connection)
         return;
     WaitingSocket host(std::move(connection));
@@ -101,7 +100,7 @@ private:
         const Fields fields(opening);
         const auto& home = m_options.home;
         if (const auto id = fields.text("host"))
-            return join_host(lane, home.host_socket(protocol::HostId::parse(*id)));
+            return join_host(lane, protocol::connect_to_host(home, protocol::HostId::parse(*id)));
         if (const auto id = fields.text("screen"))
             return lane.write(
                 read_file(home.saved_screen(protocol::HostId::parse(*id)), protocol::largest_link_message));

@@ -17,8 +17,8 @@ std::string nothing(const json::value&) {
     return "";
 }
 
-std::string line_if_any(const std::string& remark) {
-    return remark.empty() ? "" : remark + '\n';
+std::string line_if_any(const std::string& text) {
+    return text.empty() ? "" : text + '\n';
 }
 
 std::string diff_text(const json::value& result) {
@@ -45,6 +45,13 @@ ExitCode list(const Call& call) {
         print_text(call.arguments().flag("summary") ? protocol::summary_of(sessions, cap_of(call.context)) + '\n'
                                                     : session_table(sessions));
     }
+    return ExitCode::done;
+}
+
+ExitCode stop_session(const Call& call, std::string_view operation) {
+    const auto result = call.pass_on(protocol::operation_named(operation));
+    remark(client::kept_prompts(session_from(result)));
+    call.print(result, "");
     return ExitCode::done;
 }
 
@@ -77,9 +84,12 @@ std::vector<Command> runtime_commands() {
         passed_on("status", [](const json::value& result) { return session_details(session_from(result)); }),
         passed_on("read", [](const json::value& result) { return Fields(result).required_text("text"); }),
         passed_on("keys", nothing),
-        passed_on("stop", nothing),
-        passed_on("archive", nothing),
-        passed_on("remove", [](const json::value& result) { return line_if_any(client::kept_worktree(result)); }),
+        command_for("stop", [](const Call& call) { return stop_session(call, "stop"); }),
+        command_for("archive", [](const Call& call) { return stop_session(call, "archive"); }),
+        passed_on("remove",
+                  [](const json::value& result) {
+                      return line_if_any(client::kept_worktree(result)) + line_if_any(client::unsent_prompts(result));
+                  }),
         passed_on("close-all", nothing),
         passed_on("diff", diff_text),
         passed_on("adopt", [](const json::value& result) { return session_from(result).name + '\n'; }),

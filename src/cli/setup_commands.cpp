@@ -11,13 +11,6 @@ using protocol::Access;
 using Type = protocol::Parameter::Type;
 using Use = protocol::Parameter::Use;
 
-// A package manager keeps a link on PATH, while the file behind it moves with each version.
-Path lasting_executable() {
-    const auto on_path = find_program("muntin", own_environment());
-    std::error_code ignored;
-    return on_path && equivalent(*on_path, own_executable(), ignored) ? *on_path : own_executable();
-}
-
 ExitCode bindings(const Call& call) {
     // A multiplexer runs a binding with its own environment, which would not have ours.
     std::vector<std::string> globals;
@@ -27,7 +20,7 @@ ExitCode bindings(const Call& call) {
     }
     if (const auto& file = call.context.options().config_file)
         globals.insert(globals.end(), {"--config", std::filesystem::absolute(*file)});
-    print_text(adapters::bindings(call.arguments().required_text("kind"), lasting_executable(), globals));
+    print_text(adapters::bindings(call.arguments().required_text("kind"), own_executable(), globals));
     return ExitCode::done;
 }
 

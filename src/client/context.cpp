@@ -30,9 +30,9 @@ protocol::RuntimeClient Context::separate_connection() const {
 }
 
 const agents::Catalog& Context::catalog() {
-    if (!m_catalog)
-        m_catalog = agents::Catalog::load(home().agent_rules_folder());
-    return *m_catalog;
+    if (m_catalogs.empty())
+        m_catalogs.push_back(agents::Catalog::load(home().agent_rules_folder()));
+    return m_catalogs.back();
 }
 
 const config::Config& Context::config() {
@@ -42,6 +42,7 @@ const config::Config& Context::config() {
 }
 
 void Context::reload_config() {
+    m_catalogs.push_back(agents::Catalog::load(home().agent_rules_folder()));
     m_config = config_from(m_options.config_file, ".");
     // A higher cap lets the queue move, and the runtime looks at the file only when something happens.
     m_telling_runtime = Task([this] {
@@ -55,7 +56,7 @@ void Context::reload_config() {
 config::Config Context::config_from(const std::optional<Path>& given_file, const Path& project_folder) {
     const auto file = given_file.value_or(home().config_file());
     std::error_code ignored;
-    const bool present = given_file || std::filesystem::exists(file, ignored);
+    const bool present = given_file || is_present(file);
     auto project = project_folder.empty() ? std::nullopt : config::ProjectFile::in(project_folder);
     if (project && std::filesystem::equivalent(project->path, file, ignored))
         project.reset();

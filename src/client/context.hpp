@@ -30,7 +30,8 @@ public:
     const agents::Catalog& catalog();
     // The user's, and over it ./muntin.json if that is trusted.
     const config::Config& config();
-    // Throws on a mistake, and then the last good config stays. References into the old one do not outlast a success.
+    // Reads the agents' files again too. Throws on a mistake, and then the last good config stays. References into the
+    // old one do not outlast a success.
     void reload_config();
     // The user's own, which need not exist.
     Path config_file() const { return m_options.config_file.value_or(home().config_file()); }
@@ -54,7 +55,8 @@ public:
 
 private:
     GlobalOptions m_options;
-    std::optional<agents::Catalog> m_catalog;
+    // The last is the present one. Work that is under way may still point into an earlier one.
+    std::list<agents::Catalog> m_catalogs;
     std::optional<config::Config> m_config;
     std::optional<adapters::Detection> m_detection;
     protocol::RuntimeClient m_runtime;

@@ -18,4 +18,12 @@ std::string unsent_prompts(const json::value& result) {
     return held > 0 ? formatted("{} held prompts were not sent; `muntin audit` has them", held) : "";
 }
 
+std::string kept_prompts(const protocol::SessionInfo& session) {
+    if (session.held_prompts == 0)
+        return "";
+    return formatted("'{}' still holds {} {}, {}; `muntin withdraw {}` takes one back", session.name,
+                     session.held_prompts, session.held_prompts == 1 ? "prompt" : "prompts",
+                     session.live() ? "to be sent once it is ready" : "to be sent if it is resumed", session.name);
+}
+
 } // namespace muntin::client

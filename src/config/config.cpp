@@ -240,8 +240,10 @@ void read_personal(Config& config, const JsonNode& root) {
         terminal->allow_keys({"report_checksums"});
         config.report_checksums = flag_or(*terminal, "report_checksums", false);
     }
-    if (const auto rules = root.find("rules"))
+    if (const auto rules = root.find("rules")) {
         config.rules = approval::Rules::read(*rules);
+        config.has_rules = !rules->items().empty();
+    }
     if (const auto notify = root.find("notify")) {
         notify->allow_keys({"bell", "terminal", "command"});
         config.notify = {flag_or(*notify, "bell", true), flag_or(*notify, "terminal", true),

@@ -88,6 +88,7 @@ struct Config {
     Notify notify;
     // Run in each worktree that muntin makes.
     std::vector<std::string> worktree_setup;
+    bool has_rules = false;
     // The dashboard reads these itself.
     std::optional<JsonNode> keys;
     std::optional<JsonNode> colors;

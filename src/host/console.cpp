@@ -25,6 +25,7 @@ Console::Console(const protocol::Prepare& plan, Size size, std::span<const vt::P
 }
 
 void Console::take_output(std::string_view output) {
+    m_awaiting_reaction = m_awaiting_reaction && m_program.has_unread_input();
     while (!output.empty()) {
         output.remove_prefix(m_terminal.feed_frame(output));
         if (!m_terminal.synchronizing()) {
@@ -50,8 +51,10 @@ void Console::set_palette(std::span<const vt::PaletteEntry> palette) {
 }
 
 Typed Console::type(std::span<const vt::InputEvent> events) {
-    if (std::any_of(events.begin(), events.end(), is_deliberate))
+    if (std::any_of(events.begin(), events.end(), is_deliberate)) {
         ++m_keystrokes;
+        m_awaiting_reaction = false;
+    }
     return write(events);
 }
 
@@ -68,7 +71,11 @@ Typed Console::type_guarded(std::span<const vt::InputEvent> events, const protoc
         if (line != row.line)
             return Typed::screen_changed;
     }
-    return write(events);
+    if (m_awaiting_reaction || m_program.has_unread_input())
+        return Typed::not_reading;
+    const auto typed = write(events);
+    m_awaiting_reaction = typed == Typed::written;
+    return typed;
 }
 
 Typed Console::write(std::span<const vt::InputEvent> events) {

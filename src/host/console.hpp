@@ -25,7 +25,8 @@ public:
     void resize(Size size);
     void set_palette(std::span<const vt::PaletteEntry> palette);
     protocol::Typed type(std::span<const vt::InputEvent> events);
-    // Types only if all pending output has been read, nobody has typed, and the guard's rows are as they were.
+    // Types only if all pending output has been read, nobody has typed, the guard's rows are as they were, and the
+    // program has dealt with every earlier key.
     protocol::Typed type_guarded(std::span<const vt::InputEvent> events, const protocol::Guard& guard);
 
 private:
@@ -37,6 +38,9 @@ private:
     Callback m_on_change;
     Timer m_unfinished_frame;
     std::uint64_t m_keystrokes = 0;
+    // The program has written nothing since the last guarded keys. It may have read them and then stalled, or a wrapper
+    // may have read them for it.
+    bool m_awaiting_reaction = false;
     Program m_program;
     Waker m_waker{m_program};
 };

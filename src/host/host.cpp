@@ -16,7 +16,8 @@ using namespace protocol;
 
 Host::Host(Descriptor listener, Home home, HostId id)
     : m_home(std::move(home)), m_id(std::move(id)), m_modes_settled([this] { tell_observers(ModesChanged()); }),
-      m_listener(std::in_place, std::move(listener), [this](Descriptor socket) { accept(std::move(socket)); }),
+      m_listener(std::in_place, std::move(listener), m_home, m_home.host_socket(m_id),
+                 [this](Descriptor socket) { accept(std::move(socket)); }),
       m_signals({SIGTERM, SIGINT, SIGHUP}, [this](int) { stop(Stopper::Step::hang_up); }),
       m_give_up([this] { m_gave_up = true; }) {}
 
@@ -70,7 +71,7 @@ void Host::start_if_ready() {
     m_plan->environment.push_back("MUNTIN_SESSION=" + m_start->name);
     const auto failure = attempt([&] {
         m_console.emplace(*m_plan, m_seat.size(m_clients), m_palette,
-                          Console::Handlers{[this] { publish(); }, [this](ExitStatus status) { finish(status); }});
+                          Console::Handlers{[this] { publish(); }, [this](ExitStatus status) { take_exit(status); }});
     });
     m_plan.reset();
     if (failure) {
@@ -288,6 +289,13 @@ Contents Host::contents(bool history) {
         m_console->tidier().tidy_soon();
     const auto& terminal = m_console->terminal();
     return {terminal.image(), history ? terminal.history({}, SIZE_MAX, most_history_bytes) : std::vector<vt::Line>()};
+}
+
+void Host::take_exit(ExitStatus status) {
+    if (m_stopper)
+        m_stopper->end_jobs([this, status] { finish(status); });
+    else
+        finish(status);
 }
 
 void Host::finish(ExitStatus status) {

@@ -1,10 +1,9 @@
 #pragma once
 
-#include "base/socket.hpp"
 #include "host/console.hpp"
 #include "host/seat.hpp"
 #include "host/stopper.hpp"
-#include "protocol/home.hpp"
+#include "protocol/daemon.hpp"
 
 namespace muntin::host {
 
@@ -46,6 +45,7 @@ private:
     void answer_reads(Client& client);
     void tell_observers(const protocol::FromHost& message);
     protocol::Contents contents(bool history);
+    void take_exit(ExitStatus status);
     void finish(ExitStatus status);
     void leave();
 
@@ -67,7 +67,7 @@ private:
     // The rows that the latest output changed, and where it left the cursor.
     std::pair<vt::RowSet, Point> m_last_stroke;
     Timer m_modes_settled;
-    std::optional<Listener> m_listener;
+    std::optional<protocol::DaemonListener> m_listener;
     SignalWatch m_signals;
     Timer m_give_up;
     bool m_gave_up = false;

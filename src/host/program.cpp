@@ -43,6 +43,10 @@ bool Program::reads_lines() const {
     return ::tcgetattr(m_terminal.descriptor(), &modes) == 0 && (modes.c_lflag & ICANON) != 0;
 }
 
+bool Program::has_unread_input() const {
+    return m_terminal.unwritten() > 0 || muntin::has_unread_input(m_slave.number());
+}
+
 bool Program::write(std::string bytes) {
     if (m_terminal.unwritten() + bytes.size() > largest_backlog)
         return false;

@@ -21,6 +21,7 @@ public:
     pid_t foreground_group() const;
     // The terminal is as a shell would leave it, and not raw.
     bool reads_lines() const;
+    bool has_unread_input() const;
     void resize(Size size) { set_terminal_size(m_terminal.descriptor(), size); }
 
     // False, with nothing written, if too much is already waiting for a program that does not read.

@@ -11,13 +11,20 @@ public:
 
     Stopper(Program& program, std::function<void(vt::KeyEvent)> press, Step first);
 
+    // For when the program has ended: ends the jobs that it left in its terminal's session, and then calls back.
+    void end_jobs(Callback on_done);
+
 private:
     void take_step();
+    void look_at_jobs();
 
     Program& m_program;
     std::function<void(vt::KeyEvent)> m_press;
     Step m_next;
     Timer m_timer;
+    Timer m_next_look{[this] { look_at_jobs(); }};
+    Deadline m_kill_jobs_at;
+    Callback m_on_done;
 };
 
 } // namespace muntin::host

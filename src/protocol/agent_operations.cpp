@@ -114,6 +114,8 @@ std::vector<Operation> agent_operations() {
 
         // A payload from an agent's hook. Returns what the hook should print, when there is an answer.
         {.name = "hook", .parameters = {{"host", Type::text}, {"payload", Type::text}}},
+        // As `status`, with how long its proposal has been open, for a machine that has another clock.
+        {.name = "proposal-age", .parameters = {target}},
         // The session that most needs the user, or null.
         {.name = "neediest", .parameters = {servers}},
         {.name = "seen", .access = Access::operate, .parameters = {target}},

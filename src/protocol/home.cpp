@@ -1,6 +1,7 @@
 #include "protocol/home.hpp"
 
 #include "base/error.hpp"
+#include "base/own_executable.hpp"
 #include "base/text.hpp"
 
 #include <random>

@@ -14,9 +14,10 @@ constexpr int connection_attempts = 4;
 } // namespace
 
 json::value RuntimeClient::call(std::string_view operation, json::object arguments, Duration limit) {
+    const auto began = m_began.value_or(Clock::now());
     if (!connect(m_options.may_start))
         throw Error("no runtime is running, and --unmanaged forbids starting one; run `muntin runtime start`");
-    return exchange(operation, std::move(arguments), limit);
+    return exchange(operation, std::move(arguments), began, limit);
 }
 
 bool RuntimeClient::connect_if_running() {
@@ -32,7 +33,7 @@ bool RuntimeClient::connect(bool may_start) {
     for (int attempt = 0; attempt < connection_attempts; ++attempt) {
         if (!m_connection) {
             m_home.prepare();
-            auto socket = connect_to(m_home.runtime_socket());
+            auto socket = connect_to_runtime(m_home);
             if (!socket && !may_start)
                 return false;
             const auto on_end = [this] {
@@ -70,10 +71,12 @@ Descriptor RuntimeClient::start_runtime() const {
     return protocol::start_runtime(m_home, m_options.environment());
 }
 
-json::value RuntimeClient::exchange(std::string_view operation, json::object arguments, Duration limit) {
+json::value RuntimeClient::exchange(std::string_view operation, json::object arguments, Deadline began,
+                                    Duration limit) {
     const auto id = ++m_last_id;
     const auto generation = m_generation;
-    json::object request{{"id", id}, {"operation", operation}, {"client", m_options.name}};
+    json::object request{
+        {"id", id}, {"operation", operation}, {"client", m_options.name}, {"began", began.time_since_epoch().count()}};
     if (m_options.restricted)
         request["restricted"] = true;
     if (m_options.relayed)

@@ -33,6 +33,8 @@ public:
                      Duration limit = std::chrono::seconds(30));
 
     void set_name(std::string name) { m_options.name = std::move(name); }
+    // For a command that has other work to do before its call. An answer counts only for what was open when it began.
+    void begin_command() { m_began = Clock::now(); }
 
     // Connects to a runtime that is already there.
     bool connect_if_running();
@@ -45,11 +47,12 @@ public:
 private:
     bool connect(bool may_start);
     Descriptor start_runtime() const;
-    json::value exchange(std::string_view operation, json::object arguments, Duration limit);
+    json::value exchange(std::string_view operation, json::object arguments, Deadline began, Duration limit);
     void receive(std::string_view line);
 
     Home m_home;
     Options m_options;
+    std::optional<Deadline> m_began;
     std::optional<JsonLines> m_connection;
     // Counts connections, so that a call cannot mistake a later one for its own.
     unsigned m_generation = 0;

@@ -15,8 +15,9 @@ CurrentCatalog::Stamps CurrentCatalog::stamps() const {
     Stamps stamps;
     std::error_code ignored;
     for (const auto& entry : std::filesystem::directory_iterator(m_folder, ignored)) {
+        // Reading again starts every watch afresh, so it is not done merely because a change is no longer recent.
         if (entry.path().extension() == ".json")
-            stamps[entry.path()] = entry.last_write_time(ignored);
+            stamps[entry.path()] = {FileStamp::of(entry.path()).facts};
     }
     return stamps;
 }

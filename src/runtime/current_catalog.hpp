@@ -15,9 +15,11 @@ public:
     const agents::Catalog& get() const { return m_catalog; }
     // True if it was read again.
     bool refresh();
+    // Counts the times that it was.
+    std::size_t generation() const { return m_replaced.size(); }
 
 private:
-    using Stamps = std::map<Path, std::filesystem::file_time_type>;
+    using Stamps = std::map<Path, FileStamp>;
     Stamps stamps() const;
 
     Path m_folder;

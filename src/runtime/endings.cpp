@@ -28,14 +28,16 @@ json::object to_json(const Session& session, const Ending& ending) {
 }
 
 std::optional<Ending> end_of_prompt(const Session& session, const Prompt& prompt) {
+    if (prompt.turn != Prompt::Turn::running)
+        prompt.delivery.check();
     if (prompt.turn == Prompt::Turn::finished)
         return Ending{"finished"};
     if (prompt.turn == Prompt::Turn::failed)
         return Ending{"failed", "its turn failed"};
-    if (prompt.held() || prompt.turn == Prompt::Turn::running)
-        return waiting_for_operator(session);
-    prompt.delivery.check();
-    return std::nullopt;
+    if (prompt.held() && !prompt.typing && session.gone())
+        return Ending{"failed",
+                      "it has ended, and the prompt is still held; see `muntin resume` and `muntin withdraw`"};
+    return waiting_for_operator(session);
 }
 
 std::optional<Ending> end_of_work(const Session& session, bool had_agent) {

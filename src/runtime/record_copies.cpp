@@ -1,7 +1,7 @@
 #include "runtime/record_copies.hpp"
 
 #include "base/error.hpp"
-#include "base/socket.hpp"
+#include "protocol/daemon.hpp"
 
 #include <algorithm>
 
@@ -44,7 +44,7 @@ std::vector<SessionRecord> RecordCopies::missing_from(const std::vector<SessionR
             !attempt([&] { record = record_from(protocol::parse_json(read_file(m_home.record_copy(id)))); });
         const auto has_name = [&](const SessionRecord& other) { return other.name == record.name; };
         const bool is_free = std::ranges::none_of(known, has_name) && std::ranges::none_of(missing, has_name);
-        if ((read && is_free) || connect_to(m_home.host_socket(id)))
+        if ((read && is_free) || protocol::connect_to_host(m_home, id))
             missing.push_back(std::move(record));
     }
     return missing;

@@ -33,7 +33,7 @@ struct Runtime {
     protocol::Home home;
     CurrentCatalog rule_files{home.agent_rules_folder()};
     const agents::Catalog& catalog = rule_files.get();
-    Settings settings{home, catalog};
+    Settings settings{home, rule_files};
     Store store{home};
     Journal journal{store.database(), home.state_folder / "journal.seq"};
     Sessions sessions{home, store, catalog};

@@ -2,6 +2,7 @@
 
 #include "base/socket.hpp"
 #include "base/text.hpp"
+#include "protocol/daemon.hpp"
 #include "protocol/json_lines.hpp"
 #include "protocol/value_limit.hpp"
 #include "runtime/access.hpp"
@@ -25,6 +26,12 @@ constexpr std::size_t longest_request = 2 * vt::largest_paste + (1 << 20);
 // Spares a script that runs one command after another from starting a runtime for each.
 constexpr Duration linger = std::chrono::seconds(1);
 
+// The steady clock is the same for every process of a machine.
+Deadline began_at(const Fields& request) {
+    const auto ticks = request.integer("began");
+    return ticks ? Deadline(Duration(*ticks)) : Clock::now();
+}
+
 struct Connection {
     pid_t peer = 0;
     std::optional<JsonLines> lines;
@@ -38,7 +45,8 @@ public:
     Server(Descriptor listener, const Home& home)
         : m_failure(attempt([&] { m_runtime.emplace(home); })), m_idle([this] { m_finished = idle(); }),
           m_signals({SIGTERM, SIGINT}, [this](int) { m_finished = true; }),
-          m_listener(std::move(listener), [this](Descriptor socket) { accept(std::move(socket)); }) {
+          m_listener(std::move(listener), home, home.runtime_socket(),
+                     [this](Descriptor socket) { accept(std::move(socket)); }) {
         for (const auto& bindings : {looking_handlers(), lifecycle_handlers(), knowing_handlers(), prompting_handlers(),
                                      answering_handlers(), events_handlers(), fleet_handlers(), forwarding_handlers(),
                                      staging_handlers(), turns_handlers(), yolo_handlers()}) {
@@ -93,9 +101,10 @@ private:
             tasks.start([this, connection, id, arguments = std::move(arguments), busy = m_busy, &operation,
                          caller = connection.lock()->peer, client = fields.text("client").value_or("cli"),
                          restricted = fields.flag("restricted"), config_file = fields.text("config_file"),
-                         relayed = fields.flag("relayed")] {
+                         relayed = fields.flag("relayed"), began = began_at(fields)] {
                 carry_out(connection, id,
-                          {*m_runtime, operation, Fields(arguments), caller, client, restricted, config_file, relayed});
+                          {*m_runtime, operation, Fields(arguments), caller, client, restricted, config_file, relayed,
+                           began});
             });
         });
         if (failure)
@@ -114,9 +123,14 @@ private:
         json::object reply{{"id", id}};
         json::value result;
         const auto failure = attempt([&] {
+            auto& database = m_runtime->store.database();
+            const auto changes = database.changes();
             check_access(request);
             auto forwarded = forward(request);
             result = forwarded ? *std::move(forwarded) : m_handlers.at(request.operation.name)(request);
+            // Here and not in each handler, so that no operation can acknowledge what a power cut would undo.
+            if (request.operation.access != Access::read && database.changes() != changes)
+                database.sync();
         });
         if (failure)
             reply["error"] = error_to_json(*failure);
@@ -151,7 +165,7 @@ private:
     Timer m_idle;
     SignalWatch m_signals;
     // Last, so that it closes first: a client that sees its connection end then finds nobody listening.
-    Listener m_listener;
+    DaemonListener m_listener;
 };
 
 // Each session takes a descriptor, and macOS starts a process with room for 256.

@@ -58,6 +58,8 @@ struct Session : std::enable_shared_from_this<Session> {
     bool proposal_is_exact = false;
     AgentText proposal_folder;
     Deadline proposed_at;
+    // A command that began before this cannot have been meant for the proposal.
+    Deadline opened_at;
     // An agent draws afresh after a resize, so a proposal that closes before this time may be back in a moment.
     Size judged_size;
     Deadline redrawn_by;

@@ -2,20 +2,21 @@
 
 #include "config/config.hpp"
 #include "protocol/home.hpp"
+#include "runtime/current_catalog.hpp"
 #include "runtime/session.hpp"
 
 namespace muntin::runtime {
 
-// The config that applies to each session, read again whenever its file changes.
+// The config that applies to each session, read again whenever its file, or an agent's, changes.
 class Settings {
 public:
-    Settings(protocol::Home home, const agents::Catalog& catalog) : m_home(std::move(home)), m_catalog(catalog) {}
+    Settings(protocol::Home home, const CurrentCatalog& catalog) : m_home(std::move(home)), m_catalog(catalog) {}
 
     // A file that has become wrong leaves the last good one in force. Not to be kept across a wait.
     const config::Config& of(const SessionRecord& session);
     // False while the file is wrong and this runtime has never seen it right, so that its cap is not known.
     bool known(const SessionRecord& session);
-    // Why the file is wrong now, if it is.
+    // Why the rules in force may not be the ones that the user means: the file is wrong, or has gone with its rules.
     std::optional<std::string> problem_of(const SessionRecord& session);
     // Why each file that was last found wrong is.
     std::vector<std::string> problems() const;
@@ -27,13 +28,19 @@ private:
 
     struct Loaded {
         config::Config config;
-        std::optional<std::filesystem::file_time_type> written;
+        // What the config was made from: the file, and the agents' files.
+        std::optional<FileStamp> stamp;
+        std::optional<std::string> text;
+        std::size_t generation = 0;
         std::optional<std::string> problem;
         bool was_good = false;
+        bool had_rules = false;
     };
 
+    void load(const Path& file, Loaded& loaded) const;
+
     protocol::Home m_home;
-    const agents::Catalog& m_catalog;
+    const CurrentCatalog& m_catalog;
     std::map<Path, Loaded> m_files;
 };
 

@@ -79,7 +79,8 @@ Store::Store(const protocol::Home& home)
         throw Error(
             formatted("{} was written by a newer muntin (format {}; this one reads up to {}); upgrade to use it",
                       quoted_path(home.database()), version, migrations.size()));
-    // A commit then outlives the death of this process, and costs no wait for the disk.
+    // A commit then outlives the death of this process, and costs no wait for the disk. What must also outlive the
+    // machine is synced before it is acknowledged.
     m_database.run_script(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 8388608");
     for (; version < std::ssize(migrations); ++version)

@@ -12,6 +12,9 @@ namespace {
 
 using agents::DialogKind;
 
+// For a command to start a runtime, and for that to read a screen through a slow multiplexer.
+constexpr Duration look_time = std::chrono::seconds(1);
+
 // Those that the user opened themselves, and a survey, are listed but call nobody.
 bool calls_for_attention(DialogKind kind) {
     return kind != DialogKind::other && kind != DialogKind::editor && kind != DialogKind::survey;
@@ -54,9 +57,10 @@ Supervisor::Supervisor(Sessions& sessions, Journal& journal, Calls& calls)
 }
 
 void Supervisor::observe(Session& session) {
+    const bool first_look = session.judged_size == Size();
     note_resize(session);
     look_up_request(session);
-    follow_dialog(session);
+    follow_dialog(session, first_look);
     if (session.watch) {
         const auto& tracker = session.watch->tracker();
         learn(session, tracker.conversation(), tracker.usage());
@@ -87,11 +91,15 @@ void Supervisor::look_up_request(Session& session) {
     });
 }
 
-void Supervisor::follow_dialog(Session& session) {
+void Supervisor::follow_dialog(Session& session, bool first_look) {
     const auto* dialog = session.watch && session.watch->reading().dialog ? &*session.watch->reading().dialog : nullptr;
-    const bool replaced = dialog && (std::exchange(session.dialog_serial, session.watch->tracker().dialog_serial()) !=
-                                         session.dialog_serial ||
+    const bool replaced = dialog && (session.dialog_serial != session.watch->tracker().dialog_serial() ||
                                      asks_otherwise(session, *dialog));
+    if (dialog)
+        session.dialog_serial = session.watch->tracker().dialog_serial();
+    // A first look, or a pane's poll, finds a dialog some time after it has opened. One that takes another's place gets
+    // no such benefit, since a command may have been meant for the other.
+    const bool found_open = !session.proposal && (first_look || session.pane());
     // Whatever was answered has now been seen to go, so the next dialog is not that one.
     if ((session.proposal && session.watch && (replaced || !dialog)) ||
         (session.watch && session.watch->reading().draft && !dialog)) {
@@ -109,7 +117,7 @@ void Supervisor::follow_dialog(Session& session) {
     if (!session.proposal) {
         // A report or a placeholder can come a moment before the dialog itself.
         if (!dialog->inactive || !dialog->subject.empty())
-            propose(session);
+            propose(session, found_open ? Clock::now() - look_time : Clock::now());
         return;
     }
 
@@ -125,7 +133,7 @@ void Supervisor::follow_dialog(Session& session) {
         m_deputy(session);
 }
 
-void Supervisor::propose(Session& session) {
+void Supervisor::propose(Session& session, Deadline opened_at) {
     // Readers of events hear that the last one has closed before they hear of this one.
     session.proposal.reset();
     m_sessions.announce(session);
@@ -138,6 +146,7 @@ void Supervisor::propose(Session& session) {
     proposal.since = redrawn ? before->since : wall_time() / 1000;
     session.proposed_at = Clock::now();
     session.proposal_folder = dialog.folder;
+    session.opened_at = opened_at;
     // The next page of questions is no news to whoever is answering them.
     session.call_owed = !redrawn && calls_for_attention(dialog.kind) && dialog.page <= 1 && !dialog.review;
     m_deputy(session);
@@ -150,7 +159,7 @@ void Supervisor::leave_to_user(Session& session) {
 }
 
 void Supervisor::propose_again(Session& session) {
-    propose(session);
+    propose(session, Clock::now());
     m_sessions.announce(session);
 }
 

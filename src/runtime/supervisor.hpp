@@ -30,8 +30,8 @@ public:
 
 private:
     void look_up_request(Session& session);
-    void follow_dialog(Session& session);
-    void propose(Session& session);
+    void follow_dialog(Session& session, bool first_look);
+    void propose(Session& session, Deadline opened_at);
     void end_turn(Session& session);
     void learn(Session& session, const agents::Conversation& conversation, const agents::Usage& usage);
 

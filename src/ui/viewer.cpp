@@ -1,7 +1,7 @@
 #include "ui/viewer.hpp"
 
 #include "base/overloaded.hpp"
-#include "base/socket.hpp"
+#include "protocol/daemon.hpp"
 #include "protocol/saved_screen.hpp"
 
 namespace muntin::ui {
@@ -11,7 +11,7 @@ using namespace protocol;
 Viewer::Viewer(const Home& home, const HostId& id, View view, Handlers handlers)
     : m_socket(home.host_socket(id)), m_saved_screen(home.saved_screen(id)), m_view(std::move(view)),
       m_handlers(std::move(handlers)) {
-    auto socket = connect_to(m_socket);
+    auto socket = connect_to_host(home, id);
     if (!socket) {
         load_saved_screen();
         return;

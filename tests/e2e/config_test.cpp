@@ -1,4 +1,6 @@
-#include "e2e/harness/world.hpp"
+#include "e2e/harness/mock_agents.hpp"
+
+#include <sys/stat.h>
 
 using namespace muntin;
 using namespace muntin::test;
@@ -51,4 +53,68 @@ TEST_CASE_FIXTURE(World, "a profile that insists on the subscription refuses an 
     environment["ANTHROPIC_API_KEY"] = "dummy";
     expect_error({"new", "--profile", "plan"}, ExitCode::refused, "ANTHROPIC_API_KEY is set");
     CHECK(run({"new", "--profile", "blanked"}) == "blanked\n");
+}
+
+TEST_CASE_FIXTURE(World, "a config with nothing in it means the defaults, and one that cannot be read says why") {
+    for (const auto* text : {"", "\uFEFF\r\n", "// nothing yet", "/* nor here */\n"}) {
+        configure(text);
+        CHECK(contains(run({"config", "check"}), "no mistakes"));
+    }
+    const auto config = path("muntin/config.json");
+    std::filesystem::remove(config);
+    REQUIRE(::mkfifo(config.c_str(), 0600) == 0);
+    expect_error({"config", "check"}, ExitCode::bad_usage, "is a pipe");
+    std::filesystem::remove(config);
+    std::filesystem::create_symlink(path("dotfiles/muntin.json"), config);
+    expect_error({"config", "check"}, ExitCode::bad_usage, "which is not there");
+}
+
+TEST_CASE_FIXTURE(MockAgents, "nothing is approved by itself once the config's rules have gone out of reach") {
+    namespace fs = std::filesystem;
+    const auto config = path("muntin/config.json");
+    const auto rules = scratch.write("dotfiles/muntin.json", R"({"rules": [{"action": "ask", "match": "make.*"},
+                                                                         {"action": "allow", "match": "ls"}]})");
+    fs::create_symlink(rules, config);
+    start_agent("api");
+    run({"yolo", "start", "api"});
+    run({"send", "api", "--text", "ask ls", "--wait"});
+    SUBCASE("its link leads nowhere") {
+        fs::rename(path("dotfiles"), path("moved"));
+    }
+    SUBCASE("a new runtime finds that link") {
+        fs::rename(path("dotfiles"), path("moved"));
+        run({"runtime", "stop"});
+    }
+    SUBCASE("it is deleted") {
+        fs::remove(config);
+    }
+    SUBCASE("it has a mistake") {
+        write_file(rules, R"({"rules": [], "rules": []})");
+    }
+    for (const auto* command : {"make", "ls"}) {
+        expect_error({"send", "api", "--text", std::string("ask ") + command, "--wait"}, ExitCode::needs_operator,
+                     "is waiting");
+        CHECK(contains(run({"explain", "api"}), "while the config is wrong"));
+        run({"reject", "api"});
+        run({"wait", "api"});
+    }
+    CHECK(logged("api", "answer") == Words{"yes ls", "no make", "no ls"});
+}
+
+TEST_CASE_FIXTURE(MockAgents, "the runtime follows a config that keeps its time, or is mended by an agent's file") {
+    const auto config = path("muntin/config.json");
+    configure(R"({"rules": [{"action": "allow", "match": "ls"}]})");
+    start_agent("api");
+    run({"send", "api", "--text", "ask ls", "--wait"});
+
+    const auto written = std::filesystem::last_write_time(config);
+    configure(R"({"rules": [{"action": "deny", "match": "ls"}]})");
+    std::filesystem::last_write_time(config, written);
+    run({"send", "api", "--text", "ask ls", "--wait"});
+
+    configure(R"({"rules": [{"action": "allow", "match": "pwd"}], "profiles": {"p": {"agent": "later"}}})");
+    run({"send", "api", "--text", "ask ls", "--wait"});
+    scratch.write("muntin/agents/later.json", file("muntin/agents/mock.json"));
+    run({"send", "api", "--text", "ask pwd", "--wait"});
+    CHECK(logged("api", "answer") == Words{"yes ls", "no ls", "no ls", "yes pwd"});
 }

@@ -306,15 +306,15 @@ TEST_CASE_FIXTURE(Fleet, "c asks before it drops a held prompt, which the record
     CHECK(contains(run({"audit"}), "Review it"));
 }
 
-TEST_CASE_FIXTURE(Fleet, "the dashboard says when a held prompt is not delivered") {
+TEST_CASE_FIXTURE(Fleet, "the dashboard says when a session ends with a prompt held") {
     start_agent("api");
     run({"send", "api", "--text", "hang"});
     run({"send", "api", "--text", "Review it"});
     const UserTerminal terminal(*this, test::muntin({}));
     REQUIRE(terminal.shows("[u] take back"));
     run({"stop", "api"});
-    CHECK(terminal.shows("api: a prompt was not delivered"));
-    CHECK(contains(run({"audit"}), "Review it"));
+    CHECK(terminal.shows("api: it has ended with prompts held"));
+    CHECK(contains(run({"held", "api"}), "Review it"));
 }
 
 TEST_CASE_FIXTURE(Fleet, "sessions out of sight follow the dashboard that was last used") {

@@ -54,7 +54,7 @@ struct Installation : MockAgents {
 
         const pid_t host = process_info(status("api").pid.value()).value().parent;
         for (const pid_t pid : {runtime_pid(), host})
-            CHECK(process_arguments(pid).at(0) == prefix / "bin/muntin");
+            CHECK(fs::equivalent(process_arguments(pid).at(0), prefix / "bin/muntin"));
     }
 };
 
@@ -138,7 +138,10 @@ TEST_CASE("the Homebrew formula depends on all that scripts/setup would install 
 }
 
 TEST_CASE_FIXTURE(World, "key bindings name the link on PATH, which outlasts an upgrade") {
+    const auto file = fs::canonical(built_program("muntin"));
+    const auto bindings_of_file = [&] { return run_command({{file, "bindings", "iterm2"}, "", environment}).output; };
     CHECK(contains(run({"bindings", "iterm2"}), path("bin/muntin").native()));
+    CHECK(contains(bindings_of_file(), path("bin/muntin").native()));
     environment["PATH"] = scratch.write("other/muntin", "#!/bin/sh\n").parent_path();
-    CHECK(contains(run({"bindings", "iterm2"}), fs::canonical(built_program("muntin")).native()));
+    CHECK(contains(bindings_of_file(), file.native()));
 }

@@ -73,11 +73,26 @@ TEST_CASE_FIXTURE(MockAgents,
     scratch.write("called", "");
     start_agent("api", {{"dialog_on_enter", "ls"}, {"reports", false}});
     const Words send{"send", "api", "--text", "hello", "--id", "once"};
-    run(send);
+    expect_error(send, ExitCode::failed, "a dialog opened as Enter was pressed");
     run({"approve", "api"});
     CHECK(eventually([&] { return contains(file("called"), "still in its composer"); }));
     expect_error(send, ExitCode::failed, "still in its composer");
     CHECK(logged("api", "prompt").empty());
+}
+
+TEST_CASE_FIXTURE(MockAgents,
+                  "an agent that announces nothing has taken a prompt once it echoes it, or ends its turn") {
+    start_agent("echoing", {{"reports", false}, {"echoes", true}});
+    CHECK(run({"send", "echoing", "--text", "ask ls"}).starts_with("delivered"));
+
+    start_agent("mute", {{"reports", false}});
+    const Words send{"send", "mute", "--text", "ask ls", "--id", "once"};
+    expect_error({"send", "mute", "--text", "ask ls", "--id", "once", "--wait"}, ExitCode::needs_operator,
+                 "is waiting");
+    run({"approve", "mute"});
+    run({"wait", "mute", "--id", "once"});
+    CHECK(run(send) == "delivered once\n");
+    CHECK(logged("mute", "prompt") == Words{"ask ls"});
 }
 
 TEST_CASE_FIXTURE(MockAgents, "where an agent announces its turns, a dialog that swallows Enter is no delivery") {
@@ -179,19 +194,6 @@ TEST_CASE_FIXTURE(MockAgents, "the user is called when a draft keeps a prompt wa
     order("api", {{"draft", ""}});
     run({"wait", "api", "--id", "next"});
     CHECK(logged("api", "prompt") == Words{"hang", "next"});
-}
-
-TEST_CASE_FIXTURE(MockAgents, "a held prompt whose agent ends is reported, and goes to no later session of that name") {
-    start_agent("api");
-    run({"send", "api", "--text", "hang"});
-    run({"send", "api", "--text", "never", "--id", "lost"});
-    run({"stop", "api"});
-    expect_error({"wait", "api", "--id", "lost"}, ExitCode::refused, "has ended");
-    CHECK(status("api").unread > 0);
-    run({"remove", "api"});
-    start_agent("api");
-    run({"send", "api", "--text", "fresh", "--wait"});
-    CHECK(logged("api", "prompt") == Words{"hang", "fresh"});
 }
 
 TEST_CASE_FIXTURE(MockAgents, "interrupt acts only on a turn, and continue only on a paused agent") {

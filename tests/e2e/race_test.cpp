@@ -1,4 +1,5 @@
 #include "base/format.hpp"
+#include "base/scope_exit.hpp"
 #include "base/socket.hpp"
 #include "base/task.hpp"
 #include "e2e/harness/mock_agents.hpp"
@@ -6,6 +7,7 @@
 #include "protocol/delivery.hpp"
 #include "protocol/runtime_client.hpp"
 
+#include <csignal>
 #include <random>
 #include <set>
 
@@ -42,8 +44,38 @@ struct Race : MockAgents {
             json::array open;
             if (random() % 3 != 0)
                 open.emplace_back(formatted("step {}", ++dialogs));
-            order(lane.name, {{"dialogs", open}, {"state", "ready"}, {"draft", ""}});
+            order(lane.name, {{"dialogs", open}, {"state", "ready"}});
         }
+    }
+
+    // As Ctrl-Z, a debugger or a machine that is short of memory would.
+    void suspend_now_and_then(pid_t pid, int longest_gap) {
+        for (;;) {
+            pause(0, longest_gap);
+            ::kill(pid, SIGSTOP);
+            const ScopeExit go_on([pid] { ::kill(pid, SIGCONT); });
+            pause(1, 300);
+        }
+    }
+
+    // As a person would, this wipes what has been left in the composer.
+    void tidy(const Lane& lane) {
+        for (std::string before;; pause(100, 200)) {
+            const auto screen = protocol::Fields(runtime.call("read", {{"target", lane.name}})).required_text("text");
+            const auto composer = screen.find("mock> ");
+            const auto draft = composer == std::string::npos ? "" : screen.substr(composer);
+            if (std::exchange(before, draft) == draft && !draft.empty())
+                runtime.call("keys", {{"target", lane.name}, {"keys", json::array{"C-u"}}});
+        }
+    }
+
+    // How a prompt that was held, or hidden by a dialog, stands in the end.
+    Outcome final_outcome(const Lane& lane, const std::string& id) {
+        const auto failure = muntin::attempt([&] { runtime.call("wait", {{"target", lane.name}, {"id", id}}); });
+        if (!failure)
+            return Outcome::delivered;
+        const std::string_view message = failure->what();
+        return protocol::outcome_named(message.substr(0, message.find(':')));
     }
 
     void operate(Lane& lane) {
@@ -104,12 +136,16 @@ TEST_CASE_FIXTURE(Race, "while dialogs open, swap and close, no answer and no pr
     std::vector<Lane> all(lanes);
     for (int index = 0; index < lanes; ++index)
         start_agent(all[index].name = formatted("lane-{}", index),
-                    {{"turn_time", 0.06}, {"deaf_after_dialog", 0.01}, {"reports", index % 2 == 0}});
+                    {{"turn_time", 0.06}, {"deaf_after_dialog", 0.1}, {"reports", index % 2 == 0}});
+    TaskGroup tidiers;
     {
         int finished = 0;
         TaskGroup tasks;
+        tasks.start([this, pid = runtime_pid()] { suspend_now_and_then(pid, 4000); });
         for (auto& lane : all) {
+            tidiers.start([&] { tidy(lane); });
             tasks.start([&] { meddle(lane); });
+            tasks.start([this, pid = status(lane.name).pid.value()] { suspend_now_and_then(pid, 2000); });
             tasks.start([&] {
                 operate(lane);
                 ++finished;
@@ -118,44 +154,50 @@ TEST_CASE_FIXTURE(Race, "while dialogs open, swap and close, no answer and no pr
         run_loop_until([&] { return finished == lanes; });
     }
 
-    int delivered = 0;
-    int approved = 0;
-    std::size_t early = 0;
-    for (auto& lane : all) {
+    std::map<Outcome, int> prompts;
+    std::map<Outcome, int> approvals;
+    int crossings = 0;
+    for (const auto& lane : all) {
         CAPTURE(lane.name);
-        order(lane.name, {{"dialogs", json::array()}, {"state", "ready"}, {"draft", ""}});
-        REQUIRE(eventually([&] {
-            order(lane.name, {{"draft", ""}});
-            return status(lane.name).held_prompts == 0 && status(lane.name).state == protocol::State::ready;
-        }));
-        for (const auto& answer : logged(lane.name, "answer")) {
+        order(lane.name, {{"dialogs", json::array()}, {"state", "ready"}});
+        REQUIRE(eventually([&] { return attempt({"wait", lane.name, "--timeout", "1"}).exit_code == 0; }));
+
+        const auto answers = logged(lane.name, "answer");
+        const auto crossed = logged(lane.name, "crossed");
+        for (const auto& answer : answers) {
             CAPTURE(answer);
             CHECK(lane.approvals.contains(answer.substr(std::string_view("yes ").size())));
-            ++approved;
         }
-        const auto crossed = logged(lane.name, "early");
-        early += crossed.size();
-        // A draft that the meddler wipes while its Enter is on the way looks just like one that was taken.
-        auto wiped = std::ranges::count_if(crossed, [](const auto& keys) { return contains(keys, "\r"); });
+        for (const auto& approval : lane.approvals) {
+            CAPTURE(approval.first);
+            ++approvals[approval.second];
+            const auto arrivals = std::ranges::count(answers, "yes " + approval.first);
+            // A dialog that the agent itself takes away as the key comes looks just like one that was answered.
+            const auto withdrawals = std::ranges::count(crossed, approval.first);
+            crossings += withdrawals;
+            CHECK(arrivals + withdrawals <= 1);
+            CHECK((arrivals + withdrawals == 1 || approval.second != Outcome::delivered));
+        }
+
         const auto arrived = logged(lane.name, "prompt");
         CHECK(std::set(arrived.begin(), arrived.end()).size() == arrived.size());
         for (const auto& text : arrived)
             CHECK(lane.prompts.contains(text));
-        for (auto [text, outcome] : lane.prompts) {
-            CAPTURE(text);
-            if (outcome == Outcome::queued)
-                outcome = muntin::attempt([&, id = text] {
-                    runtime.call("wait", {{"target", lane.name}, {"id", id}});
-                })
-                              ? Outcome::uncertain
-                              : Outcome::delivered;
-            const bool came = std::count(arrived.begin(), arrived.end(), text) > 0;
-            CHECK((came ? outcome != Outcome::refused : outcome != Outcome::delivered || wiped-- > 0));
-            delivered += came;
+        for (const auto& prompt : lane.prompts) {
+            CAPTURE(prompt.first);
+            const bool settled = prompt.second == Outcome::delivered || prompt.second == Outcome::refused;
+            const auto outcome = settled ? prompt.second : final_outcome(lane, prompt.first);
+            ++prompts[outcome];
+            const bool came = std::ranges::count(arrived, prompt.first) > 0;
+            CHECK(outcome != (came ? Outcome::refused : Outcome::delivered));
         }
     }
-    MESSAGE(made, " operations among ", dialogs, " dialogs: ", delivered, " prompts and ", approved,
-            " answers arrived; ", early, " writes crossed a dialog on its way");
-    CHECK(delivered > 20);
-    CHECK(approved > 20);
+    MESSAGE(made, " operations among ", dialogs, " dialogs. Prompts: ", prompts[Outcome::delivered], " delivered, ",
+            prompts[Outcome::uncertain], " uncertain. Approvals: ", approvals[Outcome::delivered], " delivered, ",
+            approvals[Outcome::uncertain], " uncertain, ", crossings, " crossed their dialog's end");
+    CHECK(prompts[Outcome::delivered] > 20);
+    CHECK(approvals[Outcome::delivered] > 20);
+    // "Uncertain" is true of anything, so it must stay rare.
+    CHECK(prompts[Outcome::uncertain] * 10 <= prompts[Outcome::delivered]);
+    CHECK((approvals[Outcome::uncertain] + crossings) * 10 <= approvals[Outcome::delivered]);
 }

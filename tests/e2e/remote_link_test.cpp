@@ -1,6 +1,7 @@
 #include "base/format.hpp"
 #include "base/process_table.hpp"
 #include "base/task.hpp"
+#include "e2e/harness/running.hpp"
 #include "e2e/harness/two_machines.hpp"
 
 #include <csignal>
@@ -8,22 +9,6 @@
 using namespace muntin;
 using namespace muntin::test;
 using protocol::State;
-
-namespace {
-
-struct Running {
-    Running(const World& world, const Words& arguments) : task([&, arguments] { result = world.attempt(arguments); }) {}
-
-    CommandResult await() const {
-        REQUIRE(eventually([this] { return result.has_value(); }));
-        return result.value();
-    }
-
-    std::optional<CommandResult> result;
-    Task task;
-};
-
-} // namespace
 
 TEST_CASE_FIXTURE(TwoMachines, "sshd is killed and restarted mid-turn, and the turn and the wait for it both go on") {
     start_agent("box/api");

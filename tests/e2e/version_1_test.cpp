@@ -110,7 +110,7 @@ TEST_CASE_FIXTURE(MockAgents, "a database of version 1 is read, and brought up t
     CHECK(status("api").agent == "mock");
     CHECK(contains(run({"audit", "--since", "99999d"}), "make test"));
     CHECK(contains(run({"send", "api", "--text", "ask make test", "--id", "first"}), "delivered"));
-    expect_error({"wait", "api", "--id", "held"}, ExitCode::refused, "has ended");
+    CHECK(run({"withdraw", "api", "--id", "held"}) == "next\n");
     run({"editor-helper", "--session", "api", scratch.write("edited", "")});
     CHECK(file("edited") == "staged words");
     CHECK(contains(run({"yolo", "status"}), "/elsewhere"));

@@ -33,7 +33,9 @@ void Jobs::restore() {
 }
 
 void Jobs::give(const SessionRef& session, const std::string& text, const std::string& actor) {
-    m_prompts.hold(session, {prompt_id, text, actor});
+    // A session that is resumed still holds it, ahead of any others.
+    if (!m_prompts.knows(*session, prompt_id))
+        m_prompts.hold(session, {prompt_id, text, actor});
     see_through(session);
 }
 

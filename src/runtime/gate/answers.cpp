@@ -192,6 +192,11 @@ protocol::Delivery answer_proposal(const Gate::Services& services, const Session
     });
 }
 
+std::string why_too_new(const protocol::Proposal& proposal) {
+    return formatted("proposal {} opened after this command began; read it with `muntin proposals`, and answer again",
+                     proposal.id);
+}
+
 protocol::Delivery steer(const Gate::Services& services, const SessionRef& session, Gate::Purpose purpose,
                          Action action) {
     return Gate::pass(services, session, std::move(purpose), [&](Gate& gate) {

@@ -35,6 +35,9 @@ struct Answer {
 protocol::Delivery answer_proposal(const Gate::Services& services, const SessionRef& session,
                                    const protocol::Proposal& proposal, Gate::Purpose purpose, const Answer& answer);
 
+// The refusal of an answer that named no proposal, and came before this one opened.
+std::string why_too_new(const protocol::Proposal& proposal);
+
 // Interrupts a turn, or resumes a paused one.
 protocol::Delivery steer(const Gate::Services& services, const SessionRef& session, Gate::Purpose purpose,
                          agents::Action action);

@@ -14,8 +14,10 @@ using protocol::Typed;
 
 // What a person has typed takes this long to show as a draft, at worst.
 constexpr Duration echo_time = 250ms;
-// For a screen that keeps changing under the guard, or a person who keeps typing.
+// For a screen that keeps changing under the guard, a person who keeps typing, or an agent that does not read.
 constexpr Duration longest_struggle = 2s;
+// Nothing tells when a process is continued, or has read its input.
+constexpr Duration look_again_time = 25ms;
 constexpr Duration step_time = 3s;
 // Between the two presses that some agents want for an interrupt, when the first shows nothing.
 constexpr Duration repeat_time = 300ms;
@@ -91,7 +93,7 @@ void Gate::write(const Obstacle& obstacle, const std::function<std::vector<vt::I
     for (const auto give_up = after(longest_struggle);;) {
         if (const auto typed_lately = m_watch->last_keystroke() + echo_time - Clock::now(); typed_lately > 0ms) {
             if (Clock::now() > give_up)
-                refuse("somebody is typing in the session");
+                put_off("somebody is typing in the session");
             pause(typed_lately);
             continue;
         }
@@ -102,6 +104,13 @@ void Gate::write(const Obstacle& obstacle, const std::function<std::vector<vt::I
         auto events = decide();
         if (events.empty())
             return;
+        // Keys that it read only later could meet whatever it draws first.
+        if (agent_is_suspended()) {
+            if (Clock::now() > give_up)
+                put_off("the agent's process is suspended");
+            pause(look_again_time);
+            continue;
+        }
         record();
 
         // If the link fails while we wait for its answer, the keys may well have been written.
@@ -112,14 +121,27 @@ void Gate::write(const Obstacle& obstacle, const std::function<std::vector<vt::I
         if (typed == Typed::written)
             return;
         std::tie(m_wrote, m_unconfirmed) = before;
-        if (typed == Typed::not_reading || typed == Typed::not_running)
-            refuse(typed == Typed::not_reading ? "the agent is not reading its input" : "the session has ended");
+        if (typed == Typed::not_running)
+            refuse("the session has ended");
         if (Clock::now() > give_up)
-            refuse("the screen keeps changing");
+            put_off(typed == Typed::not_reading
+                        ? "the agent has not been seen to read the keys before these; look at the session"
+                        : "the screen keeps changing");
         // The host holds back a frame that is half drawn, so the next may be a moment coming.
-        if (typed == Typed::screen_changed)
-            m_session->changed.wait(after(5ms));
+        if (typed != Typed::somebody_typed)
+            m_session->changed.wait(after(typed == Typed::screen_changed ? 5ms : look_again_time));
     }
+}
+
+bool Gate::agent_is_suspended() const {
+    const auto process =
+        process_info(m_watch->process() ? m_watch->process()->pid : m_session->link->pid().value_or(0));
+    return process && process->stopped;
+}
+
+void Gate::put_off(const std::string& reason) {
+    m_put_off = true;
+    refuse(reason);
 }
 
 void Gate::pursue(const agents::Intent& intent, const Obstacle& obstacle) {

@@ -61,6 +61,8 @@ public:
     void confirm(const std::function<bool()>& shown, Duration limit, std::string_view otherwise);
     bool wrote() const { return m_wrote; }
     bool unconfirmed() const { return m_unconfirmed; }
+    // A write was refused for a reason that may pass by itself.
+    bool was_put_off() const { return m_put_off; }
 
     [[noreturn]] static void refuse(const std::string& reason);
 
@@ -69,6 +71,8 @@ private:
 
     void enter();
     void require_agent() const;
+    bool agent_is_suspended() const;
+    [[noreturn]] void put_off(const std::string& reason);
     void record();
 
     Services m_services;
@@ -79,6 +83,7 @@ private:
     bool m_wrote = false;
     // Something that commits was written, and has not been seen to work.
     bool m_unconfirmed = false;
+    bool m_put_off = false;
 };
 
 // Says why nothing but `keys` may type at a session that has no agent.

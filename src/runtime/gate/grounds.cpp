@@ -23,15 +23,16 @@ Ruling attended_ruling(const Grounds& grounds) {
         return ruling;
     if (grounds.withholds_approval)
         return {{approval::Action::ask, "nothing is approved under --no-yolo"}};
+    // The mistake may be in the very rule that would have stopped this.
+    if (grounds.config_problem)
+        return {{approval::Action::ask,
+                 "nothing is allowed by itself while the config is wrong: " + *grounds.config_problem}};
     if (ruling.action == approval::Action::allow)
         return ruling;
     if (grounds.allowed_for_session)
         return {{approval::Action::allow, "it was allowed for this session"}};
     if (grounds.yolo == Yolo::Mode::off)
         return ruling;
-    // Yolo allows whatever the user's rules do not stop, so it must know them.
-    if (grounds.config_problem)
-        return {{approval::Action::ask, "yolo is held while the config is wrong: " + *grounds.config_problem}};
     // The rules have more to say of a request that is cropped.
     if (grounds.beyond_yolo && !grounds.requests.front().cropped)
         return {{approval::Action::ask, *grounds.beyond_yolo}, "yolo"};

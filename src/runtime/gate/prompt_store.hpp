@@ -8,7 +8,7 @@ namespace muntin::runtime {
 struct Prompt {
     // How its turn went. A prompt that was never delivered has none.
     enum class Turn { none, running, finished, failed };
-    // The last that may have been taken in typing it. Each is saved first, so that the next runtime repeats none.
+    // The last step of typing it that may have been taken. Each is saved first, so that the next runtime repeats none.
     enum class Step { enter, paste, none };
 
     std::string id;
@@ -34,6 +34,7 @@ public:
     void add(const std::string& session, const Prompt& prompt);
     void rename(const std::string& session, const std::string& to);
     void update(const std::string& session, const Prompt& prompt);
+    void sync() { m_database.sync(); }
 
     std::optional<Prompt> find(const std::string& session, const std::string& id);
     // The oldest that is held, or whose turn is running.

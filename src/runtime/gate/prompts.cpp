@@ -1,6 +1,7 @@
 #include "runtime/gate/prompts.hpp"
 
 #include "agents/prompt.hpp"
+#include "agents/prompt_signs.hpp"
 #include "base/format.hpp"
 #include "base/scope_exit.hpp"
 
@@ -23,6 +24,9 @@ constexpr Duration announcement_time = 2s;
 constexpr Duration turn_start_time = 3s;
 // For a screen that is neither at work nor ready for a prompt to pass by itself.
 constexpr Duration obstacle_time = 5s;
+// An agent that is the session's own program is seen to leave a moment before its host says that it has ended.
+constexpr Duration ending_time = 2s;
+constexpr Duration longest_retry_pause = 60s;
 constexpr int most_held = 100;
 
 Gate::Purpose purpose_of(const Prompt& prompt) {
@@ -34,13 +38,27 @@ bool can_take_prompt(const Session& session) {
            !session.watch->tracker().why_not_prompt();
 }
 
+bool composer_shows(const Session& session, const Prompt& prompt) {
+    const auto* draft = session.watch ? &session.watch->reading().draft : nullptr;
+    return draft && *draft && agents::draft_is(session.watch->agent(), **draft, prompt.text);
+}
+
+// Whether the session has ended. If there are signs that it is about to, this waits to see.
+bool has_ended(Session& session) {
+    if (session.record.stop_asked || !session.watch)
+        session.changed.wait_until([&] { return session.gone(); },
+                                   session.record.stop_asked ? never : after(ending_time));
+    return session.gone();
+}
+
 // Whether a prompt that an earlier runtime was typing can be taken up where that one ended.
 bool can_go_on(Session& session, const Prompt& prompt) {
     if (prompt.step != Prompt::Step::paste)
         return prompt.step == Prompt::Step::none;
     session.changed.wait_until([&] { return session.gone() || session.link->size(); });
-    const auto shown = [&] { return session.watch && !session.watch->tracker().why_not_submit(prompt.text); };
-    return session.changed.wait_until(shown, after(paste_time));
+    // A paste that was never sent goes with its agent, and can be made again in the next one.
+    return session.changed.wait_until([&] { return session.gone() || composer_shows(session, prompt); },
+                                      after(paste_time));
 }
 
 // Why a prompt should be refused rather than held; nothing if it can be typed, or will be once the agent is ready.
@@ -73,14 +91,20 @@ void Prompts::take_up(const SessionRef& session) {
         start_courier(session);
 }
 
+void Prompts::await_rest(Session& session) {
+    session.changed.wait_until([&] { return !session.gone() || !m_served.contains(&session); });
+}
+
 void Prompts::hand_over(const Session& found, const std::string& name) {
     m_store.rename(found.key(), name);
 }
 
 void Prompts::give_up(Session& session, const std::string& reason) {
     while (auto prompt = m_store.next(session.key())) {
-        if (prompt->held())
+        if (prompt->held()) {
             *prompt = refuse(session, *prompt, reason);
+            record_whole(session, *prompt);
+        }
         prompt->turn = Prompt::Turn::none;
         m_store.update(session.key(), *prompt);
     }
@@ -168,25 +192,41 @@ void Prompts::start_courier(const SessionRef& session) {
     m_couriers.start([this, session] {
         const auto attention = session->link->attend();
         // If the database cannot be read, the prompts stay there for the next send or the next runtime.
-        attempt([&] {
-            while (auto prompt = session->removed ? std::nullopt : m_store.next(session->key())) {
-                session->prompt_approves_nothing = prompt->approves_nothing;
-                if (prompt->typing && !can_go_on(*session, *prompt)) {
-                    prompt->typing = false;
-                    prompt->delivery = {Outcome::uncertain,
-                                        "the runtime ended, and may have typed it; look at the session"};
-                    report_failure(*session, *prompt);
-                } else if (prompt->held()) {
-                    deliver(session, *prompt);
-                } else {
-                    follow_turn(*session, *prompt, 0);
-                }
-            }
-        });
+        attempt([&] { serve(session); });
         m_served.erase(session.get());
         session->following_turn = session->prompt_approves_nothing = false;
         m_services.sessions.announce(*session);
     });
+}
+
+void Prompts::serve(const SessionRef& session) {
+    const bool was_running = !session->gone();
+    Duration pause{};
+    while (auto prompt = session->removed ? std::nullopt : m_store.next(session->key())) {
+        session->prompt_approves_nothing = prompt->approves_nothing;
+        if (prompt->typing && !can_go_on(*session, *prompt)) {
+            prompt->typing = false;
+            prompt->delivery = {Outcome::uncertain, "the runtime ended, and may have typed it; look at the session"};
+            report_failure(*session, *prompt);
+        } else if (!prompt->held()) {
+            follow_turn(*session, *prompt, 0);
+        } else if (session->gone()) {
+            if (std::exchange(prompt->typing, false))
+                save(*session, *prompt);
+            if (was_running)
+                m_services.supervisor.call_user(*session, "prompt_stuck",
+                                                "it has ended with prompts held; `muntin held` lists them");
+            return;
+        } else if (deliver(session, *prompt)) {
+            pause = {};
+        } else {
+            if (pause == Duration())
+                m_services.supervisor.call_user(*session, "prompt_stuck",
+                                                "a prompt is kept waiting: " + prompt->delivery.reason);
+            pause = std::clamp<Duration>(2 * pause, 1s, longest_retry_pause);
+            session->changed.wait(after(pause));
+        }
+    }
 }
 
 // Returns when the agent can take a prompt, or there is no more use in waiting.
@@ -211,16 +251,18 @@ void Prompts::await_chance(Session& session) {
     }
 }
 
-void Prompts::deliver(const SessionRef& session, Prompt& prompt) {
+bool Prompts::deliver(const SessionRef& session, Prompt& prompt) {
     const bool pasted = prompt.typing && prompt.step == Prompt::Step::paste;
     if (!pasted && std::exchange(prompt.typing, false))
         save(*session, prompt);
     if (!pasted)
         await_chance(*session);
+    if (has_ended(*session))
+        return true;
     // It may have been withdrawn meanwhile, and its id given to another.
-    const auto next = session->removed ? std::nullopt : m_store.next(session->key());
+    const auto next = m_store.next(session->key());
     if (!next || next->id != prompt.id || next->text != prompt.text)
-        return;
+        return true;
 
     // Until now a resume would have had to give the first prompt again, and from now on it must not.
     if (can_take_prompt(*session) && std::exchange(session->record.first_prompt, std::nullopt))
@@ -228,42 +270,73 @@ void Prompts::deliver(const SessionRef& session, Prompt& prompt) {
     const auto first_step = prompt.step = pasted ? Prompt::Step::paste : Prompt::Step::none;
     prompt.typing = true;
     save(*session, prompt);
-    std::uint64_t turn = 0;
-    bool wrote = pasted;
+    Attempt tried{.pasted = pasted};
     const auto failure = attempt([&] {
         prompt.delivery = Gate::pass(m_services, session, purpose_of(prompt), [&](Gate& gate) {
-            const ScopeExit note([&] { wrote |= gate.wrote(); });
-            type(gate, prompt, turn);
+            const ScopeExit note([&] {
+                tried.pasted |= gate.wrote();
+                tried.put_off = gate.was_put_off();
+            });
+            type(gate, prompt, tried);
         });
     });
-    // Nothing was typed, because of a full disk or a stopped host. Whoever was told "queued" relies on another try.
-    if (failure && !session->gone() && (pasted || !m_awaited.contains({session.get(), prompt.id}))) {
-        prompt.step = first_step;
-        save(*session, prompt);
-        Condition().wait(after(write_retry_time));
-        return;
-    }
-    prompt.typing = false;
     if (failure)
         prompt.delivery = {Outcome::refused, failure->what()};
-    else if (!wrote && session->watch && !session->gone() && !can_take_prompt(*session))
-        prompt.delivery = {Outcome::queued};
 
-    if (prompt.delivery.outcome == Outcome::delivered)
-        return follow_turn(*session, prompt, turn);
-    prompt.held() ? save(*session, prompt) : report_failure(*session, prompt);
+    // Whoever was told "queued" relies on another try, for as long as the prompt is known not to have been sent.
+    const bool promised = !m_awaited.contains({session.get(), prompt.id});
+    const auto hold_again = [&](Prompt::Step step) {
+        auto held = prompt;
+        held.delivery = {Outcome::queued};
+        held.step = step;
+        held.typing = step != Prompt::Step::none;
+        save(*session, held);
+    };
+    if (prompt.delivery.outcome == Outcome::refused) {
+        const bool forestalled = !failure && !tried.pasted && session->watch && !can_take_prompt(*session);
+        if ((promised && has_ended(*session)) || (forestalled && !session->gone())) {
+            hold_again(Prompt::Step::none);
+            return true;
+        }
+        // Nothing was typed, because of a full disk or a stopped host.
+        if (failure && !session->gone() && (pasted || promised)) {
+            hold_again(first_step);
+            Condition().wait(after(write_retry_time));
+            return true;
+        }
+        if (tried.put_off && promised && (!tried.pasted || composer_shows(*session, prompt))) {
+            hold_again(tried.pasted ? Prompt::Step::paste : Prompt::Step::none);
+            return false;
+        }
+    }
+    prompt.typing = false;
+    if (prompt.delivery.outcome == Outcome::delivered || tried.hidden)
+        follow_turn(*session, prompt, tried.turn);
+    else
+        report_failure(*session, prompt);
+    return true;
 }
 
 void Prompts::report_failure(Session& session, const Prompt& prompt) {
     save(session, prompt);
-    if (!m_awaited.contains({&session, prompt.id}))
-        m_services.supervisor.call_user(session, "prompt_failed",
-                                        "a prompt was not delivered, but `muntin audit` has it: " +
-                                            prompt.delivery.reason);
+    if (m_awaited.contains({&session, prompt.id}))
+        return;
+    record_whole(session, prompt);
+    m_services.supervisor.call_user(session, "prompt_failed",
+                                    "a prompt was not delivered, but `muntin audit` has it: " + prompt.delivery.reason);
 }
 
-void Prompts::type(Gate& gate, Prompt& prompt, std::uint64_t& turn) {
+// The record has only the start of a long prompt, which is not enough for whoever must send it again.
+void Prompts::record_whole(const Session& session, const Prompt& prompt) {
+    if (const auto whole = protocol::to_json(prompt.text); excerpt(prompt.text) != whole)
+        m_services.journal.note_done(session.record.name, prompt.actor, "keep unsent prompt",
+                                     {{"prompt", prompt.id}, {"subject", whole}});
+}
+
+void Prompts::type(Gate& gate, Prompt& prompt, Attempt& attempt) {
     const auto& tracker = gate.watch().tracker();
+    const auto echoes = [&] { return agents::echoes_of(prompt.text, gate.watch().screen(), gate.reading()); };
+    const auto earlier_echoes = echoes();
     if (std::exchange(prompt.step, Prompt::Step::paste) == Prompt::Step::none) {
         save(gate.session(), prompt);
         gate.write([&] { return tracker.why_not_prompt(); },
@@ -278,27 +351,36 @@ void Prompts::type(Gate& gate, Prompt& prompt, std::uint64_t& turn) {
                       : reason;
     };
     std::uint64_t announced = 0;
+    Deadline entered_at;
     const auto enter = [&] {
-        turn = tracker.turns_started() + 1;
+        attempt.turn = tracker.turns_started() + 1;
         announced = tracker.turns_announced();
+        entered_at = Clock::now();
         return std::vector<vt::InputEvent>{vt::KeyEvent{vt::key::enter}};
     };
     prompt.step = Prompt::Step::enter;
     save(gate.session(), prompt);
+    // After a power cut the prompt would otherwise count as held, and be sent a second time.
+    m_store.sync();
     gate.write(obstacle, enter, Gate::Effect::commits);
     const auto taken = [&] {
         if (tracker.turns_announced() > announced)
             return true;
-        if (!gate.reading().dialog || prompt.text.starts_with('/'))
-            return tracker.why_not_submit(prompt.text).has_value();
-        // The dialog may be the turn's own, or may have swallowed the Enter. Only an announcement would tell.
-        return !tracker.announces_turns() && tracker.turns_started() >= turn;
+        if (composer_shows(gate.session(), prompt))
+            return false;
+        // A dialog may be the turn's own, or may have swallowed the Enter. Only an announcement or an echo tells.
+        if (gate.reading().dialog && !prompt.text.starts_with('/'))
+            return !tracker.announces_turns() && echoes() > earlier_echoes;
+        // The text has left the composer, but a person may have wiped it.
+        return gate.watch().last_keystroke() < entered_at || gate.reading().state == agents::State::busy;
     };
     gate.wait_until([&] { return taken() || gate.reading().dialog; }, submit_time);
-    const bool hidden = gate.reading().dialog.has_value();
-    gate.confirm(taken, hidden ? announcement_time : Duration(),
-                 hidden ? "a dialog opened as Enter was pressed, and the text may still be in its composer"
-                        : "Enter was pressed, but the agent was not seen to take the prompt; look at the session");
+    const bool behind_dialog = gate.reading().dialog.has_value();
+    attempt.hidden = behind_dialog && !tracker.announces_turns();
+    gate.confirm(taken, behind_dialog && !attempt.hidden ? announcement_time : Duration(),
+                 behind_dialog
+                     ? "a dialog opened as Enter was pressed, and the text may still be in its composer"
+                     : "Enter was pressed, but the agent was not seen to take the prompt; look at the session");
 }
 
 // `turn` is 0 for one that an earlier runtime started: whatever the agent is doing now.
@@ -307,6 +389,7 @@ void Prompts::follow_turn(Session& session, Prompt& prompt, std::uint64_t turn) 
     session.following_turn = true;
     // A dialog counts as the start of a turn, but it may be a background task's, which swallowed the Enter.
     const bool behind_dialog = session.state() == State::blocked;
+    const auto began_at = Clock::now();
     save(session, prompt);
     session.changed.wait_until(
         [&] { return session.gone() || (session.link->size() && session.state() != State::starting); });
@@ -329,14 +412,16 @@ void Prompts::follow_turn(Session& session, Prompt& prompt, std::uint64_t turn) 
     };
     session.changed.wait_until(ended);
     // An agent that never got to the prompt leaves it in its composer, or puts it back there.
-    const bool unsent = !gone() && !watch->tracker().why_not_submit(prompt.text);
+    const bool unsent = !gone() && composer_shows(session, prompt);
     prompt.turn = gone() || unsent || session.state() == State::error ? Prompt::Turn::failed : Prompt::Turn::finished;
     session.following_turn = false;
-    if (!unsent || !behind_dialog)
-        return save(session, prompt);
-    prompt.delivery = {Outcome::uncertain,
-                       "a dialog opened as Enter was pressed, and the text is still in its composer"};
-    report_failure(session, prompt);
+    if (unsent && behind_dialog)
+        prompt.delivery = {Outcome::uncertain,
+                           "a dialog opened as Enter was pressed, and the text is still in its composer"};
+    else if (!unsent && !gone() && turn > 0 && watch->last_keystroke() < began_at)
+        // The text has left the composer, and nobody has wiped it.
+        prompt.delivery = {Outcome::delivered};
+    prompt.delivery.outcome == Outcome::delivered ? save(session, prompt) : report_failure(session, prompt);
 }
 
 void Prompts::save(Session& session, const Prompt& prompt) {

@@ -15,7 +15,8 @@ using protocol::Question;
 using protocol::to_json;
 using Kind = Answer::Kind;
 
-// The proposal that the request names, or else the one that is open now. Nothing later can take its place.
+// The proposal that the request names, or else the one that was open as its command began. Nothing later can take its
+// place.
 Proposal proposal_for(const Request& request, Session& session) {
     request.runtime.sessions.look_again(session);
     const auto named = request.arguments.text("proposal");
@@ -23,7 +24,17 @@ Proposal proposal_for(const Request& request, Session& session) {
         Gate::refuse(formatted("proposal {} is not open in '{}'", quoted_text(*named), session.record.name));
     if (!session.proposal)
         Gate::refuse(formatted("'{}' has no open proposal; it is {}", session.record.name, name_of(session.state())));
+    if (!named && session.opened_at > request.began)
+        Gate::refuse(why_too_new(*session.proposal));
     return *session.proposal;
+}
+
+json::value proposal_age(const Request& request) {
+    const auto session = request.target();
+    request.runtime.sessions.look_again(*session);
+    auto result = to_json(session->info());
+    result.get_object()["open_us"] = (Clock::now() - session->opened_at) / 1us;
+    return result;
 }
 
 void require_kind(const Proposal& proposal, const std::vector<std::string_view>& kinds, std::string_view otherwise) {
@@ -258,7 +269,7 @@ json::value hook(const Request& request) {
 std::vector<Binding> answering_handlers() {
     return {
         {"approve", approve},           {"reject", reject},   {"answer", answer}, {"dismiss-survey", dismiss_survey},
-        {"auto-unstick", auto_unstick}, {"propose", propose}, {"hook", hook}};
+        {"auto-unstick", auto_unstick}, {"propose", propose}, {"hook", hook},     {"proposal-age", proposal_age}};
 }
 
 } // namespace muntin::runtime

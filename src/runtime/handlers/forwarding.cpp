@@ -152,9 +152,13 @@ private:
             const bool filed = std::ranges::any_of(sessions, [&](const auto& each) {
                 return each.name == name && each.origin == protocol::Origin::filed;
             });
-            const auto session = filed ? std::nullopt : std::optional(protocol::session_from(status()));
+            const auto aged = filed ? json::value() : look("proposal-age", {{"target", m_arguments["target"]}});
+            const auto session = filed ? std::nullopt : std::optional(protocol::session_from(aged));
             if (session && !session->dialog)
                 return formatted("'{}' has no open proposal; it is {}", name, name_of(session->state));
+            if (session &&
+                protocol::Fields(aged).integer("open_us").value_or(0) < (Clock::now() - m_request.began) / 1us)
+                return why_too_new(*session->dialog);
             id = session ? session->dialog->id : name;
         }
         const auto parts = RemoteTarget::parse(*id);

@@ -31,6 +31,8 @@ json::value start(const Request& request) {
         throw Error(ExitCode::refused, "an agent may not choose the rules of a session; leave out --config");
     if (const auto stem = request.arguments.text("name_stem"))
         record.name = sessions.free_name(*stem);
+    if (const auto ended = resumes ? sessions.find(record.name) : nullptr)
+        runtime.prompts.await_rest(*ended);
     const auto size_text = request.arguments.text("size");
     const auto size = size_text ? std::optional(parse_size(*size_text)) : std::nullopt;
     const auto prompt = record.first_prompt;
@@ -45,6 +47,7 @@ json::value start(const Request& request) {
         note(request, *session, {{"subject", excerpt(shell_line(session->record.command))}});
         if (prompt)
             runtime.jobs.give(session, text, request.actor);
+        runtime.prompts.take_up(session);
     });
     if (failure) {
         // The caller hears that it failed, so a later runtime must not type its prompt.
@@ -141,6 +144,9 @@ std::optional<std::string> leave_worktree(Sessions& sessions, const SessionRecor
 json::value remove(const Request& request) {
     auto& sessions = request.runtime.sessions;
     const auto session = stop_target(request);
+    request.runtime.prompts.await_rest(*session);
+    request.runtime.prompts.give_up(*session,
+                                    session->record.ticket ? "the session was cancelled" : "the session was removed");
     sessions.forget(session);
     const auto& worktree = session->record.worktree;
     auto result = to_json(session->info());
@@ -159,10 +165,7 @@ json::value cancel(const Request& request) {
     const auto session = request.target();
     if (!session->queued())
         throw Error(ExitCode::refused, formatted("'{}' is no longer queued", session->record.name));
-    if (session->record.resumed)
-        return stop(request);
-    request.runtime.prompts.give_up(*session, "the session was cancelled");
-    return remove(request);
+    return session->record.resumed ? stop(request) : remove(request);
 }
 
 json::value hold_container(const Request& request) {

@@ -18,6 +18,8 @@ struct Request {
     std::optional<std::string> config_file;
     // It comes from another machine. It then sees none of our remotes, so machines that list each other do not loop.
     bool relayed = false;
+    // When the caller's command began.
+    Deadline began;
     // The session that the caller runs in, if that is why it counts as an agent.
     SessionRef agent;
     // Sends the caller an event, first waiting until it has taken the last one.

@@ -2,7 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/overloaded.hpp"
-#include "base/socket.hpp"
+#include "protocol/daemon.hpp"
 #include "protocol/mirror.hpp"
 #include "protocol/saved_screen.hpp"
 
@@ -13,7 +13,7 @@ using namespace std::chrono_literals;
 using namespace protocol;
 
 constexpr Duration answer_limit = 10s;
-// The host's own steps take five seconds.
+// The host's own steps take up to nine seconds.
 constexpr Duration stop_limit = 20s;
 
 template <typename Queue, typename Answer>
@@ -26,11 +26,11 @@ void deliver(Queue& awaited, Answer& answer) {
 
 } // namespace
 
-HostLink::HostLink(const Home& home, const HostId& id, Handlers handlers)
-    : m_socket(home.host_socket(id)), m_saved_screen(home.saved_screen(id)), m_handlers(std::move(handlers)) {}
+HostLink::HostLink(Home home, HostId id, Handlers handlers)
+    : m_home(std::move(home)), m_id(std::move(id)), m_handlers(std::move(handlers)) {}
 
 void HostLink::connect(std::optional<Size> resting) {
-    auto socket = connect_to(m_socket);
+    auto socket = connect_to_host(m_home, m_id);
     if (!socket)
         return end(std::nullopt);
     m_connection.emplace(std::move(socket), HostConnection::Handlers{[this](FromHost& message) { receive(message); },
@@ -89,8 +89,8 @@ void HostLink::refresh() {
 Contents HostLink::read(bool history) {
     if (auto contents = ask(Read{history}, m_awaited_contents))
         return std::move(*contents);
-    if (auto saved =
-            SavedScreen::load(m_saved_screen, history ? SavedScreen::Part::history : SavedScreen::Part::screen))
+    if (auto saved = SavedScreen::load(m_home.saved_screen(m_id),
+                                       history ? SavedScreen::Part::history : SavedScreen::Part::screen))
         return std::move(saved->contents);
     throw Error("the session ended without saving its screen");
 }
@@ -141,7 +141,7 @@ void HostLink::end(std::optional<Ended> ended) {
     m_connection.reset();
     m_status.ttys.clear();
     if (!ended) {
-        if (const auto saved = SavedScreen::load(m_saved_screen, SavedScreen::Part::ending))
+        if (const auto saved = SavedScreen::load(m_home.saved_screen(m_id), SavedScreen::Part::ending))
             ended = saved->ended;
     }
     m_progress.notify();

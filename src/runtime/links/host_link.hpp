@@ -20,7 +20,7 @@ public:
         std::function<void(std::optional<protocol::Ended>)> on_end;
     };
 
-    HostLink(const protocol::Home& home, const protocol::HostId& id, Handlers handlers);
+    HostLink(protocol::Home home, protocol::HostId id, Handlers handlers);
 
     // Connects, and tells the host to keep its program until `start`.
     void connect(std::optional<Size> resting);
@@ -55,8 +55,8 @@ private:
     void end(std::optional<protocol::Ended> ended);
     void wait_for(const std::function<bool()>& holds, Duration limit);
 
-    Path m_socket;
-    Path m_saved_screen;
+    protocol::Home m_home;
+    protocol::HostId m_id;
     Handlers m_handlers;
     std::optional<protocol::HostConnection> m_connection;
     Size m_resting;

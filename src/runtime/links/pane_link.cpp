@@ -1,7 +1,10 @@
 #include "runtime/links/pane_link.hpp"
 
+#include "base/pty.hpp"
 #include "vt/capture.hpp"
 #include "vt/input_encoder.hpp"
+
+#include <fcntl.h>
 
 #include <algorithm>
 
@@ -22,6 +25,7 @@ bool PaneLink::set_capture(std::string capture) {
     const bool changed = capture != m_capture;
     m_capture = std::move(capture);
     m_changes += changed;
+    m_awaiting_reaction &= !changed;
     if (const auto* pane = m_watch->find(m_id); pane && m_observer) {
         if (changed || m_screen.size != size() || m_screen.title != pane->title)
             m_screen = contents_of(m_capture, *pane).screen;
@@ -66,6 +70,7 @@ protocol::Typed PaneLink::type(protocol::Type input) {
         verdict != protocol::Typed::written)
         return verdict;
     m_keystrokes += input.guard ? 0 : 1;
+    m_awaiting_reaction = input.guard.has_value();
     std::string keys;
     const auto send_keys = [&] {
         if (!keys.empty())
@@ -97,8 +102,11 @@ protocol::Typed PaneLink::check(const protocol::Guard& guard) {
     };
     if (guard.keystrokes != m_keystrokes)
         return protocol::Typed::somebody_typed;
-    return std::all_of(guard.rows.begin(), guard.rows.end(), unchanged) ? protocol::Typed::written
-                                                                        : protocol::Typed::screen_changed;
+    if (!std::ranges::all_of(guard.rows, unchanged))
+        return protocol::Typed::screen_changed;
+    const Descriptor terminal(::open(listed.tty.c_str(), O_RDONLY | O_NOCTTY | O_NONBLOCK | O_CLOEXEC));
+    return m_awaiting_reaction || (terminal && has_unread_input(terminal.number())) ? protocol::Typed::not_reading
+                                                                                    : protocol::Typed::written;
 }
 
 adapters::Pane PaneLink::pane() const {

@@ -43,6 +43,8 @@ private:
     // The capture as a screen; kept only for an observer.
     vt::ScreenImage m_screen;
     std::uint64_t m_keystrokes = 0;
+    // The screen has not changed since the last guarded keys, which the program may have read and not yet acted on.
+    bool m_awaiting_reaction = false;
 };
 
 } // namespace muntin::runtime

@@ -71,8 +71,14 @@ ServerWatch::Outcome ServerWatch::tick() {
     if (gone())
         m_panes.clear();
     auto outcome = Outcome::unchanged;
-    if (auto fault = attempt([&] { outcome = m_on_listed(*this); }); !m_fault)
+    if (auto fault = attempt([&] { outcome = m_on_listed(*this); }); !m_fault) {
         m_fault = std::move(fault);
+        // The server went after its listing, and this tick is the last.
+        if (gone()) {
+            m_panes.clear();
+            attempt([&] { m_on_listed(*this); });
+        }
+    }
     return outcome;
 }
 

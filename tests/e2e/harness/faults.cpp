@@ -22,6 +22,19 @@ std::vector<pid_t> processes_with(const World& world, std::string_view argument)
     return found;
 }
 
+bool has_socket_open(pid_t pid) {
+#ifdef __linux__
+    std::error_code gone;
+    for (const auto& entry : fs::directory_iterator(formatted("/proc/{}/fd", pid), gone)) {
+        if (entry.is_socket(gone))
+            return true;
+    }
+    return false;
+#else
+    return run_command({{"/usr/sbin/lsof", "-a", "-U", "-p", std::to_string(pid)}}).exit_code == 0;
+#endif
+}
+
 pid_t host_of(const protocol::SessionInfo& session) {
     return process_info(session.pid.value()).value().parent;
 }

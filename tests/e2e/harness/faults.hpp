@@ -7,6 +7,9 @@ namespace muntin::test {
 // This world's own processes with that argument, such as "serve-runtime". Asks none of them, so they may be stopped.
 std::vector<pid_t> processes_with(const World& world, std::string_view argument);
 
+// For a command, this shows that it has begun, since it is calling the runtime.
+bool has_socket_open(pid_t pid);
+
 pid_t host_of(const protocol::SessionInfo& session);
 
 // Makes the world's `muntin` a copy of a built program, in one step, as a package manager does.

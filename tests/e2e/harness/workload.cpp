@@ -117,6 +117,10 @@ std::string Workload::check() const {
     const auto log = m_world.file("jobs");
     const auto ran = lines_of(log);
     CHECK(std::set(ran.begin(), ran.end()).size() == ran.size());
+    // Six kills are aimed at a prompt in mid-air, and three more fall anywhere. Each can catch one prompt of each
+    // agent, but only in the few milliseconds around its Enter.
+    constexpr std::size_t most_untyped = 9;
+    CHECK(untyped <= most_untyped);
     CHECK(std::min({prompts, answers, m_jobs.size()}) > 0);
     return formatted("{} prompts ({} reported as uncertain or wiped, and not typed), {} answers, {} jobs", prompts,
                      untyped, answers, m_jobs.size());

@@ -13,10 +13,22 @@ TEST_CASE("a settings file may have a BOM, comments and trailing commas") {
 
 TEST_CASE("bad JSON is reported with its line and column") {
     CHECK_THROWS_WITH(JsonNode::parse("{\n  \"é\": tru }", "f"), doctest::Contains("f:2:8: not valid JSON"));
-    CHECK_THROWS_WITH(JsonNode::parse("", "f"), doctest::Contains("f:1:1: not valid JSON"));
+    CHECK_THROWS_WITH(JsonNode::parse("/* {}", "f"), doctest::Contains("f:1:6: not valid JSON"));
     CHECK_THROWS_WITH(JsonNode::parse(R"({"match": ".*\.py"})", "f"), doctest::Contains("write a backslash as"));
-    CHECK_THROWS_WITH(JsonNode::parse("//", "f"), doctest::Contains("f:1:3: not valid JSON"));
+    CHECK_THROWS_WITH(JsonNode::parse("{ //", "f"), doctest::Contains("f:1:5: not valid JSON"));
     CHECK_THROWS_WITH(JsonNode::parse("{} x", "f"), doctest::Contains("f:1:4: not valid JSON"));
+}
+
+TEST_CASE("a file with no value is an empty object") {
+    for (const auto* text : {"", " \r\n", "//", "/* a */ // b\n"})
+        CHECK(JsonNode::parse(text, "f").members().empty());
+}
+
+TEST_CASE("a key may stand only once in each object, however it is spelled") {
+    CHECK(JsonNode::parse(R"({"a": {"a": "a"}, "b": [{"a": 1}, {"a": "}"}], /* "a": */ "c": "b"})", "f").is_object());
+    CHECK_THROWS_WITH(JsonNode::parse("{\"a\": {\"b\": 1},\n \"a\" /* again */ : 2}", "f"),
+                      "f:2:2: the key \"a\" is here twice; join the two, or take one out");
+    CHECK_THROWS_WITH(JsonNode::parse(R"([{"x": {"a": 1, "\u0061": 2}}])", "f"), doctest::Contains("f:1:17: the key"));
 }
 
 TEST_CASE("a wrong value is reported with its place and path") {
