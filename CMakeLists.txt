@@ -20,7 +20,7 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<B
 include(cmake/libraries.cmake)
 include(cmake/layer.cmake)
 
-# A layer includes only those above it.
+# A layer may include only the layers that it links, and the build checks that.
 add_subdirectory(src/base)
 add_subdirectory(adapters)
 add_subdirectory(src/vt)
@@ -32,6 +32,8 @@ add_subdirectory(src/config)
 add_subdirectory(src/client)
 add_subdirectory(src/serve)
 add_subdirectory(src/ui)
+add_subdirectory(src/bridge)
+add_subdirectory(src/relay)
 add_subdirectory(src/cli)
 
 # Only main includes these two.

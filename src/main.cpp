@@ -10,22 +10,22 @@ using namespace muntin;
 
 namespace {
 
-ExitCode serve_runtime(const cli::Call& call) {
-    runtime::serve(protocol::inherited_listener(), call.context.home());
+ExitCode serve_runtime(const cli::Invocation& invocation) {
+    runtime::serve(protocol::inherited_listener(), invocation.context.home());
     return ExitCode::done;
 }
 
-ExitCode revive_runtime(const cli::Call& call) {
-    runtime::revive(call.context.home());
+ExitCode revive_runtime(const cli::Invocation& invocation) {
+    runtime::revive(invocation.context.home());
     return ExitCode::done;
 }
 
 // A host is only made here, and runs once the commands have been freed: every session would otherwise keep a copy.
 ExitCode run_words(std::vector<std::string> words, std::optional<host::Host>& host) {
     using protocol::Parameter;
-    const auto serve_host = [&](const cli::Call& call) {
-        const auto id = protocol::HostId::parse(call.arguments().required_text("id"));
-        host.emplace(protocol::inherited_listener(), call.context.home(), id);
+    const auto serve_host = [&](const cli::Invocation& invocation) {
+        const auto id = protocol::HostId::parse(invocation.arguments().required_text("id"));
+        host.emplace(protocol::inherited_listener(), invocation.context.home(), id);
         return ExitCode::done;
     };
     std::vector<cli::Command> commands;

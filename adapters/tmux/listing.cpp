@@ -41,7 +41,8 @@ private:
 };
 
 template <typename Visit>
-void for_each_row(Call& call, std::vector<std::string> command, const std::vector<std::string>& formats, Visit visit) {
+void for_each_row(CommandChain& call, std::vector<std::string> command, const std::vector<std::string>& formats,
+                  Visit visit) {
     command.insert(command.end(), {"-F", join(formats, "\t") + "\t#{version}"});
     const auto output = call.add(command).run();
     for (const auto line : lines_of(output)) {
@@ -54,7 +55,7 @@ void for_each_row(Call& call, std::vector<std::string> command, const std::vecto
 
 } // namespace
 
-std::vector<Listed> list_panes(Call call) {
+std::vector<Listed> list_panes(CommandChain call) {
     static const std::vector<std::string> formats{
         "#{pane_id}",
         "#{window_id}",
@@ -114,7 +115,7 @@ std::vector<Pane> distinct_panes(const std::vector<Listed>& listing) {
     return panes;
 }
 
-std::vector<Client> list_clients(Call call) {
+std::vector<Client> list_clients(CommandChain call) {
     // A control client is most often a program, though under iTerm2's -CC it is the person.
     std::multimap<std::pair<bool, long>, Client> ranked;
     for_each_row(call, {"list-clients"},

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "adapters/tmux/call.hpp"
+#include "adapters/tmux/command_chain.hpp"
 
 namespace muntin::adapters::tmux {
 
@@ -17,7 +17,7 @@ struct Listed {
     std::string socket;
 };
 
-std::vector<Listed> list_panes(Call call);
+std::vector<Listed> list_panes(CommandChain call);
 
 // Each pane once.
 std::vector<Pane> distinct_panes(const std::vector<Listed>& listing);
@@ -28,6 +28,6 @@ struct Client {
 };
 
 // The likeliest to have a person behind it comes first.
-std::vector<Client> list_clients(Call call);
+std::vector<Client> list_clients(CommandChain call);
 
 } // namespace muntin::adapters::tmux

@@ -74,7 +74,7 @@ public:
     std::string read_history(const Pane& pane) override {
         // A long history takes a while, so a quick call first tells a busy server from a stopped one.
         call().at(pane.id).run();
-        return Call(m_server, m_environment, history_limit)
+        return CommandChain(m_server, m_environment, history_limit)
             .add({"capture-pane", "-p", "-e", "-S", "-", "-t", pane.id.text})
             .run();
     }
@@ -116,9 +116,10 @@ public:
     }
 
 private:
-    Call call() const { return Call(m_server, m_environment); }
+    CommandChain call() const { return CommandChain(m_server, m_environment); }
 
-    static std::vector<std::string> prepare_split(Call& opening, const PaneId& beside, const PaneRequest& request) {
+    static std::vector<std::string> prepare_split(CommandChain& opening, const PaneId& beside,
+                                                  const PaneRequest& request) {
         const bool right = request.placement == Placement::right;
         // A split unzooms anyway, and the size that counts is the one after that.
         opening.add({"if-shell", "-F", "-t", beside.text, "#{window_zoomed_flag}", "resize-pane -Z -t " + beside.text});
@@ -147,7 +148,7 @@ private:
     }
 
     // A paste into a dead pane crashes tmux 3.3, and copy mode would swallow keys and brackets.
-    static void prepare_input(Call& input, const PaneId& pane) {
+    static void prepare_input(CommandChain& input, const PaneId& pane) {
         input.at(pane)
             .refuse_if("#{pane_dead}", pane,
                        Error(ExitCode::no_such_target, formatted("the program in pane {} has ended", pane.text)))
@@ -203,7 +204,7 @@ Variable parse_variable(const Environment& environment) {
 Survey survey(const Environment& environment) {
     const auto named = parse_variable(environment);
     Survey found{.server = {.kind = "tmux", .program = client_program("tmux", environment), .socket = named.socket}};
-    const auto listing = list_panes(Call(found.server, environment));
+    const auto listing = list_panes(CommandChain(found.server, environment));
     if (listing.empty())
         throw Error(ExitCode::no_such_target, "the tmux server has no panes");
     found.server.socket = listing.front().socket;

@@ -1,4 +1,4 @@
-muntin_layer(cli PUBLIC muntin_serve muntin_ui PRIVATE CLI11::CLI11)
+muntin_layer(cli PUBLIC muntin_bridge muntin_relay muntin_serve muntin_ui PRIVATE CLI11::CLI11)
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS MUNTIN_VERSION="${PROJECT_VERSION}")
 file(GLOB completion_scripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/completions/muntin.*)
 muntin_embed(muntin_cli completions ${completion_scripts})

@@ -16,8 +16,8 @@ using Type = Parameter::Type;
 using Use = Parameter::Use;
 
 // The runtime is in another folder than we are.
-json::object absolute_workspace(const Call& call) {
-    const auto folder = call.arguments().text("workspace");
+json::object absolute_workspace(const Invocation& invocation) {
+    const auto folder = invocation.arguments().text("workspace");
     if (!folder || folder->empty())
         return {};
     return {{"workspace", to_json(std::filesystem::absolute(*folder).native())}};
@@ -51,46 +51,47 @@ std::string denials_text(const json::value& result) {
     return rows.empty() ? "" : "denied while unattended, in the last 24 hours:\n" + table(rows);
 }
 
-ExitCode yolo(const Call& call) {
-    const auto verb = call.arguments().required_text("verb");
+ExitCode yolo(const Invocation& invocation) {
+    const auto verb = invocation.arguments().required_text("verb");
     if (verb != "start" && verb != "stop" && verb != "status")
         throw Error(ExitCode::bad_usage, "say start, stop or status, not " + quoted_text(verb));
-    if (verb != "start" && call.arguments().find("for"))
+    if (verb != "start" && invocation.arguments().find("for"))
         throw Error(ExitCode::bad_usage, "--for goes only with start");
-    if (verb != "start" && call.arguments().flag("unattended"))
+    if (verb != "start" && invocation.arguments().flag("unattended"))
         throw Error(ExitCode::bad_usage, "--unattended goes only with start");
-    const auto result = call.pass_on(operation_named("yolo-" + verb), absolute_workspace(call));
-    call.print(result, orders_text(result) + denials_text(result));
+    const auto result = invocation.pass_on(operation_named("yolo-" + verb), absolute_workspace(invocation));
+    invocation.print(result, orders_text(result) + denials_text(result));
     return ExitCode::done;
 }
 
-ExitCode prepare_prompt(const Call& call) {
-    auto arguments = absolute_workspace(call);
-    arguments["text"] = to_json(prompt_text(call));
-    const auto result = call.pass_on(operation_named("prepare-prompt"), std::move(arguments));
+ExitCode prepare_prompt(const Invocation& invocation) {
+    auto arguments = absolute_workspace(invocation);
+    arguments["text"] = to_json(prompt_text(invocation));
+    const auto result = invocation.pass_on(operation_named("prepare-prompt"), std::move(arguments));
     const Fields fields(result);
     const auto place = printable(fields.required_text("place"));
     if (fields.flag("staged"))
-        call.print(result,
-                   formatted("staged for {}{}\n", place, fields.flag("replaced") ? ", in place of another" : ""));
+        invocation.print(result,
+                         formatted("staged for {}{}\n", place, fields.flag("replaced") ? ", in place of another" : ""));
     else
-        call.print(result, formatted("{} for {}\n", fields.flag("replaced") ? "cleared" : "nothing was staged", place));
+        invocation.print(result,
+                         formatted("{} for {}\n", fields.flag("replaced") ? "cleared" : "nothing was staged", place));
     return ExitCode::done;
 }
 
-ExitCode editor_helper(const Call& call) {
+ExitCode editor_helper(const Invocation& invocation) {
     constexpr std::size_t largest_draft = 1 << 20;
-    const auto file = std::filesystem::absolute(call.arguments().required_text("file"));
+    const auto file = std::filesystem::absolute(invocation.arguments().required_text("file"));
     // The agent's own tools have the same editor, and a prompt must not become the message of a commit.
     const auto is_gits = [](const Path& folder) { return std::filesystem::is_regular_file(folder / "HEAD"); };
     if (is_gits(file.parent_path()) || is_gits(file.parent_path().parent_path()))
         throw Error(ExitCode::refused, "this editor only hands prompts to an agent; give git its message with -m");
     const auto draft = std::filesystem::is_regular_file(file) ? read_file(file, largest_draft) : "";
 
-    auto& runtime = call.context.runtime();
+    auto& runtime = invocation.context.runtime();
     json::object arguments{{"folder", to_json(std::filesystem::current_path().native())},
                            {"draft", to_json(std::string(trimmed(draft)))}};
-    if (const auto session = call.arguments().text("session"))
+    if (const auto session = invocation.arguments().text("session"))
         arguments["target"] = client::Context::target(*session);
     const auto taken = runtime.call("take-staged", std::move(arguments));
     const auto text = Fields(taken).required_text("text");

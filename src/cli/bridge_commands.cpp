@@ -1,5 +1,5 @@
 #include "base/format.hpp"
-#include "cli/bridge/bridge.hpp"
+#include "bridge/bridge.hpp"
 #include "cli/command.hpp"
 
 #include <unistd.h>
@@ -37,11 +37,12 @@ bool win_trust(bridge::Bridge& bridge, const protocol::Home& home, const Path& f
     throw_errno("cannot run " + quoted_text(launch.arguments.front()));
 }
 
-ExitCode run_bridge(const Call& call) {
-    const auto& home = call.context.home();
-    const auto host = protocol::HostId::parse(call.arguments().required_text("host"));
-    const auto& agent = call.context.catalog().at(call.arguments().required_text("agent"));
-    const agents::Launch launch{call.arguments().texts(rest_name), own_environment(), std::filesystem::current_path()};
+ExitCode run_bridge(const Invocation& invocation) {
+    const auto& home = invocation.context.home();
+    const auto host = protocol::HostId::parse(invocation.arguments().required_text("host"));
+    const auto& agent = invocation.context.catalog().at(invocation.arguments().required_text("agent"));
+    const agents::Launch launch{invocation.arguments().texts(rest_name), own_environment(),
+                                std::filesystem::current_path()};
     const agents::Reporting reporting{home.launch_files(host), home.command({"hook", host.text})};
 
     std::optional<bridge::Bridge::Failure> failure;

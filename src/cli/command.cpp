@@ -25,7 +25,7 @@ void warn_of_remotes(client::Context& context) {
         remark(protocol::Fields(remote).text("problem").value_or(""));
 }
 
-json::value Call::pass_on(const protocol::Operation& operation, json::object arguments_given) const {
+json::value Invocation::pass_on(const protocol::Operation& operation, json::object arguments_given) const {
     for (const auto& parameter : operation.parameters) {
         const auto* value = arguments().find(parameter.name);
         if (parameter.name == protocol::servers_parameter.name && arguments().flag("all"))
@@ -39,7 +39,7 @@ json::value Call::pass_on(const protocol::Operation& operation, json::object arg
     return context.runtime().call(operation.name, std::move(arguments_given), Duration::max());
 }
 
-Command command_for(std::string_view name, std::function<ExitCode(const Call&)> run,
+Command command_for(std::string_view name, std::function<ExitCode(const Invocation&)> run,
                     const std::vector<protocol::Parameter>& more) {
     Command command{protocol::operation_named(name), std::move(run)};
     auto& parameters = command.operation.parameters;
@@ -49,14 +49,14 @@ Command command_for(std::string_view name, std::function<ExitCode(const Call&)> 
 }
 
 Command passed_on(std::string_view name, std::string (*describe)(const json::value&)) {
-    return command_for(name, [name, describe](const Call& call) {
-        const auto result = call.pass_on(protocol::operation_named(name));
-        call.print(result, call.arguments().flag(json_parameter.name) ? "" : describe(result));
+    return command_for(name, [name, describe](const Invocation& invocation) {
+        const auto result = invocation.pass_on(protocol::operation_named(name));
+        invocation.print(result, invocation.arguments().flag(json_parameter.name) ? "" : describe(result));
         return ExitCode::done;
     });
 }
 
-void Call::print(const json::value& value, std::string_view text) const {
+void Invocation::print(const json::value& value, std::string_view text) const {
     if (result)
         *result = value;
     else if (arguments().flag(json_parameter.name))

@@ -6,7 +6,7 @@
 namespace muntin::cli {
 
 // One run of one command.
-struct Call {
+struct Invocation {
     client::Context& context;
     // By the names of the command's parameters.
     json::value values;
@@ -24,7 +24,7 @@ struct Call {
 struct Command {
     // One without help is muntin's own, and is not listed.
     protocol::Operation operation;
-    std::function<ExitCode(const Call&)> run;
+    std::function<ExitCode(const Invocation&)> run;
 };
 
 inline constexpr protocol::Parameter json_parameter{"json", protocol::Parameter::Type::flag, "Print JSON"};
@@ -32,7 +32,7 @@ inline constexpr protocol::Parameter json_parameter{"json", protocol::Parameter:
 inline constexpr std::string_view rest_name = "command";
 
 // The runtime's operation of that name as a command, with --json and any further parameters.
-Command command_for(std::string_view name, std::function<ExitCode(const Call&)> run,
+Command command_for(std::string_view name, std::function<ExitCode(const Invocation&)> run,
                     const std::vector<protocol::Parameter>& more = {});
 // The same, for one that only needs its result put into words.
 Command passed_on(std::string_view name, std::string (*describe)(const json::value&));

@@ -20,8 +20,8 @@ const std::map<std::string_view, std::string_view>& scripts() {
     return by_file;
 }
 
-ExitCode print_script(const Call& call) {
-    const auto shell = call.arguments().required_text("shell");
+ExitCode print_script(const Invocation& invocation) {
+    const auto shell = invocation.arguments().required_text("shell");
     const auto script = scripts().find("muntin." + shell);
     if (script == scripts().end())
         throw Error(ExitCode::bad_usage,
@@ -136,11 +136,11 @@ Words candidates(Typed typed, bool option_wanted, const std::vector<Command>& co
 }
 
 // Prints what the last word could become.
-ExitCode complete(const Call& call, const std::vector<Command>& commands) {
+ExitCode complete(const Invocation& invocation, const std::vector<Command>& commands) {
     // "--profile=rev" counts as two words, and its first part stays in front of each answer.
     Words words;
     std::string kept;
-    for (const auto& word : call.arguments().texts(rest_name)) {
+    for (const auto& word : invocation.arguments().texts(rest_name)) {
         const auto equals = word.starts_with("--") ? word.find('=') : std::string::npos;
         kept = equals == std::string::npos ? "" : word.substr(0, equals + 1);
         if (!kept.empty())
@@ -154,7 +154,8 @@ ExitCode complete(const Call& call, const std::vector<Command>& commands) {
         return ExitCode::done;
     // A mistake in the config is for the command itself to report, not for the Tab key.
     attempt([&] {
-        for (const auto& candidate : candidates(*typed, start.starts_with('-'), commands, call.context.options())) {
+        for (const auto& candidate :
+             candidates(*typed, start.starts_with('-'), commands, invocation.context.options())) {
             if (candidate.starts_with(start) && printable(candidate) == candidate)
                 print_text(kept + candidate + '\n');
         }
@@ -172,7 +173,7 @@ std::vector<Command> completion_commands(const std::vector<Command>& commands) {
               {{"shell", Parameter::Type::text, "bash, zsh or fish", Parameter::Use::argument, "SHELL"}}},
              print_script},
             {{.name = "complete", .parameters = {{rest_name, Parameter::Type::data}}},
-             [&commands](const Call& call) { return complete(call, commands); }}};
+             [&commands](const Invocation& invocation) { return complete(invocation, commands); }}};
 }
 
 } // namespace muntin::cli

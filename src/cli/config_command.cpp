@@ -31,8 +31,8 @@ void check_project(client::Context& context, const config::ProjectFile& project)
     ui::check_appearance(config::load(std::nullopt, context.catalog(), own_environment(), project));
 }
 
-void check(const Call& call) {
-    auto& context = call.context;
+void check(const Invocation& invocation) {
+    auto& context = invocation.context;
     const auto& config = context.config();
     ui::check_appearance(config);
     if (const auto& problems = context.catalog().problems(); !problems.empty())
@@ -49,14 +49,14 @@ void check(const Call& call) {
     auto text = formatted("no mistakes; the profiles are: {}\n", printable(join(profiles, ", ")));
     for (const auto& notice : config.notices)
         text += notice + '\n';
-    call.print(json::object{{"profiles", to_json(profiles)},
-                            {"max_live", to_json(config.max_live)},
-                            {"notices", to_json(config.notices)}},
-               text);
+    invocation.print(json::object{{"profiles", to_json(profiles)},
+                                  {"max_live", to_json(config.max_live)},
+                                  {"notices", to_json(config.notices)}},
+                     text);
 }
 
-void edit(const Call& call) {
-    auto& context = call.context;
+void edit(const Invocation& invocation) {
+    auto& context = invocation.context;
     // The config holds the rules, and the profiles that grant an operator's access.
     if (!context.options().unmanaged || context.runtime().connect_if_running())
         context.runtime().call("require-operator", {{"action", "config edit"}});
@@ -66,29 +66,30 @@ void edit(const Call& call) {
         write_file(file, first_config);
     }
     run_editor(file);
-    check(call);
+    check(invocation);
     if (context.runtime().connect_if_running())
         context.runtime().call("reconsider");
 }
 
-void trust(const Call& call) {
+void trust(const Invocation& invocation) {
     const auto project = config::ProjectFile::in(".");
     if (!project)
         throw Error("there is no muntin.json that can be read in this folder");
-    check_project(call.context, *project);
+    check_project(invocation.context, *project);
     // By way of the runtime, which knows whether an agent is asking.
     const auto file = to_json(project->path.native());
-    call.context.runtime().call("trust", {{"file", file}, {"text", to_json(project->text)}});
-    call.print(json::object{{"trusted", file}}, formatted("trusted {} until it changes\n", quoted_path(project->path)));
+    invocation.context.runtime().call("trust", {{"file", file}, {"text", to_json(project->text)}});
+    invocation.print(json::object{{"trusted", file}},
+                     formatted("trusted {} until it changes\n", quoted_path(project->path)));
 }
 
 } // namespace
 
-ExitCode configure(const Call& call) {
-    switch (protocol::value_named<Verb>(verb_names, call.arguments().required_text("verb"))) {
-    case Verb::check: check(call); break;
-    case Verb::edit: edit(call); break;
-    case Verb::trust: trust(call); break;
+ExitCode configure(const Invocation& invocation) {
+    switch (protocol::value_named<Verb>(verb_names, invocation.arguments().required_text("verb"))) {
+    case Verb::check: check(invocation); break;
+    case Verb::edit: edit(invocation); break;
+    case Verb::trust: trust(invocation); break;
     case Verb::schema: print_text(config::schema()); break;
     }
     return ExitCode::done;

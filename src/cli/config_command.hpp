@@ -4,7 +4,7 @@
 
 namespace muntin::cli {
 
-ExitCode configure(const Call& call);
+ExitCode configure(const Invocation& invocation);
 
 // On standard error, for a command whose result the config's notices may explain.
 void print_notices(client::Context& context);

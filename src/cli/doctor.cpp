@@ -24,8 +24,8 @@ std::string terminal_warning(std::string_view whose) {
                      quoted_text(whose));
 }
 
-void examine_target(const Call& call) {
-    auto report = call.context.runtime().call("examine", {{"target", call.target()}});
+void examine_target(const Invocation& invocation) {
+    auto report = invocation.context.runtime().call("examine", {{"target", invocation.target()}});
     const Fields fields(report);
     Rows rows{{"session", fields.required_text("name")}};
     for (const auto& [key, label] :
@@ -43,7 +43,7 @@ void examine_target(const Call& call) {
         rows.push_back({"problem", *warning});
     report.get_object()["lacks"] = to_json(lacks);
     report.get_object()["problem"] = to_json(warning);
-    call.print(report, table(rows));
+    invocation.print(report, table(rows));
 }
 
 json::array examine_remotes(client::Context& context, Rows& rows, std::vector<std::string>& problems) {
@@ -64,8 +64,8 @@ json::array examine_remotes(client::Context& context, Rows& rows, std::vector<st
     return remotes;
 }
 
-void examine_setup(const Call& call) {
-    auto& context = call.context;
+void examine_setup(const Invocation& invocation) {
+    auto& context = invocation.context;
     const auto& detection = context.detection();
     const auto chosen = detection.here ? std::optional(detection.here->server.kind) : std::nullopt;
     Rows rows{{"multiplexer", chosen.value_or("none; sessions open in the built-in pane")}};
@@ -122,13 +122,13 @@ void examine_setup(const Call& call) {
                               {"wrapped", to_json(wrapped)},
                               {"remotes", remotes},
                               {"problems", to_json(problems)}};
-    call.print(report, table(rows));
+    invocation.print(report, table(rows));
 }
 
 } // namespace
 
-ExitCode doctor(const Call& call) {
-    call.arguments().find("target") ? examine_target(call) : examine_setup(call);
+ExitCode doctor(const Invocation& invocation) {
+    invocation.arguments().find("target") ? examine_target(invocation) : examine_setup(invocation);
     return ExitCode::done;
 }
 

@@ -4,6 +4,6 @@
 
 namespace muntin::cli {
 
-ExitCode doctor(const Call& call);
+ExitCode doctor(const Invocation& invocation);
 
 } // namespace muntin::cli

@@ -15,15 +15,15 @@ using protocol::SessionInfo;
 using Type = protocol::Parameter::Type;
 using Use = protocol::Parameter::Use;
 
-SessionInfo hosted_target(const Call& call) {
-    auto session = protocol::session_from(call.pass_on(protocol::operation_named("status")));
+SessionInfo hosted_target(const Invocation& invocation) {
+    auto session = protocol::session_from(invocation.pass_on(protocol::operation_named("status")));
     if (session.origin != protocol::Origin::hosted)
         throw Error(formatted("'{}' was not started by muntin", session.name));
     return session;
 }
 
-json::value resume_one(const Call& call, const SessionInfo& ended) {
-    auto session = client::resume_session(call.context, ended);
+json::value resume_one(const Invocation& invocation, const SessionInfo& ended) {
+    auto session = client::resume_session(invocation.context, ended);
     auto result = to_json(session);
     // The count from before, since a quick agent may have taken some already.
     session.held_prompts = ended.held_prompts;
@@ -31,10 +31,10 @@ json::value resume_one(const Call& call, const SessionInfo& ended) {
     return result;
 }
 
-void resume_all(const Call& call) {
+void resume_all(const Invocation& invocation) {
     // Those that were running have no ticket, and so come before those that were waiting.
     std::multimap<std::int64_t, SessionInfo> in_order;
-    for (auto& session : protocol::sessions_from(call.context.runtime().call("list").as_array())) {
+    for (auto& session : protocol::sessions_from(invocation.context.runtime().call("list").as_array())) {
         if (session.interrupted)
             in_order.emplace(session.ticket.value_or(0), std::move(session));
     }
@@ -44,35 +44,36 @@ void resume_all(const Call& call) {
     std::vector<std::string> failures;
     for (const auto& entry : in_order) {
         const auto& session = entry.second;
-        const auto failure = attempt([&] { resumed.push_back(resume_one(call, session)); });
+        const auto failure = attempt([&] { resumed.push_back(resume_one(invocation, session)); });
         if (failure)
             failures.push_back(formatted("'{}' was not resumed: {}", session.name, failure->what()));
         else
             names += session.name + '\n';
     }
-    call.print(resumed, names);
+    invocation.print(resumed, names);
     if (!failures.empty())
         throw Error(join(failures, "; "));
 }
 
-ExitCode resume(const Call& call) {
-    const bool all = call.arguments().flag("all");
-    if (all == (call.arguments().find("target") != nullptr))
+ExitCode resume(const Invocation& invocation) {
+    const bool all = invocation.arguments().flag("all");
+    if (all == (invocation.arguments().find("target") != nullptr))
         throw Error(ExitCode::bad_usage, "name a session, or say --all");
     if (all) {
-        resume_all(call);
+        resume_all(invocation);
         return ExitCode::done;
     }
-    const auto session = hosted_target(call);
+    const auto session = hosted_target(invocation);
     if (session.live())
         throw Error(formatted("'{}' is still {}", session.name, session.queued() ? "queued" : "running"));
-    call.print(resume_one(call, session), "");
+    invocation.print(resume_one(invocation, session), "");
     return ExitCode::done;
 }
 
-ExitCode fork_off(const Call& call) {
-    const auto session = client::fork_session(call.context, hosted_target(call), call.arguments().text("name"));
-    call.print(to_json(session), session.name + '\n');
+ExitCode fork_off(const Invocation& invocation) {
+    const auto session =
+        client::fork_session(invocation.context, hosted_target(invocation), invocation.arguments().text("name"));
+    invocation.print(to_json(session), session.name + '\n');
     return ExitCode::done;
 }
 

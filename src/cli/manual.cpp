@@ -74,7 +74,7 @@ std::string page(const std::vector<Command>& commands) {
 } // namespace
 
 Command manual_command(const std::vector<Command>& commands) {
-    return {{.name = "manual"}, [&commands](const Call&) {
+    return {{.name = "manual"}, [&commands](const Invocation&) {
                 print_text(page(commands));
                 return ExitCode::done;
             }};

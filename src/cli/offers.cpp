@@ -12,7 +12,7 @@ using protocol::Parameter;
 
 serve::Offer offer_of(const protocol::Operation& operation) {
     serve::Offer offer{operation, [&operation](client::Context& context, json::value arguments) {
-                           return Call{context, std::move(arguments)}.pass_on(operation);
+                           return Invocation{context, std::move(arguments)}.pass_on(operation);
                        }};
     std::erase_if(offer.operation.parameters,
                   [](const Parameter& each) { return each.type == Parameter::Type::data || each.help.empty(); });

@@ -22,8 +22,8 @@ std::string prompt_in_file(const Path& file) {
     return checked(read_file(file, largest_prompt), quoted_path(file));
 }
 
-std::optional<std::string> prompt_text(const Call& call) {
-    const auto arguments = call.arguments();
+std::optional<std::string> prompt_text(const Invocation& invocation) {
+    const auto arguments = invocation.arguments();
     const auto text = arguments.text("text");
     const auto source = arguments.text(source_parameter.name);
     const bool piped = arguments.flag(stdin_parameter.name);
@@ -36,8 +36,8 @@ std::optional<std::string> prompt_text(const Call& call) {
     return text ? std::optional(checked(*text)) : std::nullopt;
 }
 
-std::string required_prompt_text(const Call& call) {
-    if (auto text = prompt_text(call))
+std::string required_prompt_text(const Invocation& invocation) {
+    if (auto text = prompt_text(invocation))
         return *std::move(text);
     throw Error(ExitCode::bad_usage, "give the prompt with --text, --source or --stdin");
 }

@@ -11,8 +11,8 @@ inline constexpr protocol::Parameter stdin_parameter{"stdin", protocol::Paramete
                                                      "Read the prompt from standard input"};
 
 // From --text, --source or --stdin; nothing if none of them is given.
-std::optional<std::string> prompt_text(const Call& call);
-std::string required_prompt_text(const Call& call);
+std::optional<std::string> prompt_text(const Invocation& invocation);
+std::string required_prompt_text(const Invocation& invocation);
 std::string prompt_in_file(const Path& file);
 
 } // namespace muntin::cli

@@ -40,56 +40,56 @@ std::string sample_text(const json::value& result) {
            session_table(protocol::sessions_from(Fields(result).items("sessions")));
 }
 
-Duration patience_of(const Call& call) {
+Duration patience_of(const Invocation& invocation) {
     constexpr double usual = 30;
     constexpr double a_day = 24 * 3600;
-    const auto seconds = call.arguments().number("idle_timeout").value_or(usual);
+    const auto seconds = invocation.arguments().number("idle_timeout").value_or(usual);
     if (!(seconds > 0) || seconds > a_day)
         throw Error(ExitCode::bad_usage, "--idle-timeout is a number of seconds, above 0 and up to a day");
     return std::chrono::duration_cast<Duration>(std::chrono::duration<double>(seconds));
 }
 
-void serve_http(const Call& call, const std::string& address) {
-    const auto arguments = call.arguments();
+void serve_http(const Invocation& invocation, const std::string& address) {
+    const auto arguments = invocation.arguments();
     if (arguments.find("session") || arguments.find("after"))
         throw Error(ExitCode::bad_usage, "with --http each reader chooses for itself: /v1/events?session=T&after=SEQ");
-    const auto patience = patience_of(call);
+    const auto patience = patience_of(invocation);
     const auto level = arguments.text("access").value_or("read");
-    const serve::Service service(call.context.options(), "http", serve::access_named(level), offers());
+    const serve::Service service(invocation.context.options(), "http", serve::access_named(level), offers());
     auto socket = serve::http::listen_on_loopback(address);
-    call.context.home().prepare();
+    invocation.context.home().prepare();
     // One for each level, so that a token that was handed out for looking is never good for more.
-    const auto token_file = call.context.home().state_folder / formatted("http-{}.token", level);
+    const auto token_file = invocation.context.home().state_folder / formatted("http-{}.token", level);
     const serve::http::Server server(service, std::move(socket), serve::http::Token(token_file), patience);
 
     bool stopped = false;
     const SignalWatch signals({SIGINT, SIGTERM}, [&](int) { stopped = true; });
-    call.print(
+    invocation.print(
         json::object{{"url", server.url()}, {"access", level}, {"token_file", protocol::to_json(token_file.native())}},
         formatted("serving {} with {} access; the token is in {}\n", server.url(), level,
                   printable(token_file.native())));
     run_loop_until([&] { return stopped; });
 }
 
-ExitCode serve_events(const Call& call) {
-    const auto arguments = call.arguments();
+ExitCode serve_events(const Invocation& invocation) {
+    const auto arguments = invocation.arguments();
     if (const auto address = arguments.text("http")) {
-        serve_http(call, *address);
+        serve_http(invocation, *address);
         return ExitCode::done;
     }
     if (arguments.find("access"))
         throw Error(ExitCode::bad_usage, "--access needs --http");
-    const auto patience = patience_of(call);
-    serve::Subscription subscription(call.context, arguments.text("session"), arguments.integer("after"));
+    const auto patience = patience_of(invocation);
+    serve::Subscription subscription(invocation.context, arguments.text("session"), arguments.integer("after"));
     serve::print_events(subscription, patience);
     return ExitCode::done;
 }
 
-ExitCode mcp(const Call& call) {
-    const auto access = serve::access_named(call.arguments().text("access").value_or("drive"));
+ExitCode mcp(const Invocation& invocation) {
+    const auto access = serve::access_named(invocation.arguments().text("access").value_or("drive"));
     if (access == Access::operate)
         throw Error(ExitCode::bad_usage, "an MCP client is a model, and may not answer for you; choose read or drive");
-    serve::serve_mcp({call.context.options(), "mcp", access, offers()});
+    serve::serve_mcp({invocation.context.options(), "mcp", access, offers()});
     return ExitCode::done;
 }
 

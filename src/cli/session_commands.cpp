@@ -39,99 +39,101 @@ Path default_folder(client::Context& context) {
     return ".";
 }
 
-Path folder_of(const Call& call) {
-    const auto given = call.arguments().text("cwd");
-    return given ? client::checked_folder(*given) : default_folder(call.context);
+Path folder_of(const Invocation& invocation) {
+    const auto given = invocation.arguments().text("cwd");
+    return given ? client::checked_folder(*given) : default_folder(invocation.context);
 }
 
-ExitCode dashboard(const Call& call) {
-    ui::run_dashboard(call.context, {.focus = call.arguments().text("focus"),
-                                     .folder = folder_of(call),
-                                     .graceful = call.arguments().flag("graceful")});
+ExitCode dashboard(const Invocation& invocation) {
+    ui::run_dashboard(invocation.context, {.focus = invocation.arguments().text("focus"),
+                                           .folder = folder_of(invocation),
+                                           .graceful = invocation.arguments().flag("graceful")});
     return ExitCode::done;
 }
 
-ExitCode attach_to(const Call& call, ui::Terminal terminal, const std::function<SessionInfo(Size)>& find_session) {
-    const auto farewell = ui::attach(call.context, terminal, find_session);
+ExitCode attach_to(const Invocation& invocation, ui::Terminal terminal,
+                   const std::function<SessionInfo(Size)>& find_session) {
+    const auto farewell = ui::attach(invocation.context, terminal, find_session);
     print_text('[' + farewell + "]\n");
     return ExitCode::done;
 }
 
-ExitCode attach(const Call& call) {
-    const auto [session, pane] = client::locate(call.context, call.target());
+ExitCode attach(const Invocation& invocation) {
+    const auto [session, pane] = client::locate(invocation.context, invocation.target());
     if (session.origin != protocol::Origin::hosted) {
-        client::show_in_pane(call.context, call.target(), {});
+        client::show_in_pane(invocation.context, invocation.target(), {});
         return ExitCode::done;
     }
     if (variable(own_environment(), "MUNTIN_SESSION") == session.name)
         throw Error(ExitCode::bad_usage, formatted("this is already inside '{}'", session.name));
-    const auto terminal = call.arguments().flag("own_pane") ? ui::Terminal::own_pane : ui::Terminal::borrowed;
-    return attach_to(call, terminal, [&found = session](Size) { return found; });
+    const auto terminal = invocation.arguments().flag("own_pane") ? ui::Terminal::own_pane : ui::Terminal::borrowed;
+    return attach_to(invocation, terminal, [&found = session](Size) { return found; });
 }
 
-ExitCode create(const Call& call) {
-    const auto arguments = call.arguments();
+ExitCode create(const Invocation& invocation) {
+    const auto arguments = invocation.arguments();
     const auto size = arguments.text("size");
     client::SessionWish wish{.name = arguments.text("name"),
                              .profile = arguments.text("profile"),
                              .agent = arguments.text("agent"),
                              .command = arguments.texts(rest_name),
                              .folder = arguments.text("cwd"),
-                             .default_folder = default_folder(call.context),
+                             .default_folder = default_folder(invocation.context),
                              .pinned_size = size ? std::optional(parse_size(*size)) : std::nullopt,
                              .worktree = arguments.text("worktree"),
                              .container = arguments.text("container"),
-                             .prompt = prompt_text(call),
+                             .prompt = prompt_text(invocation),
                              .stop_when_done = arguments.flag("stop_when_done")};
-    print_notices(call.context);
+    print_notices(invocation.context);
     if (arguments.flag("first_profile") && !wish.profile)
-        wish.profile = call.context.config().profiles.front().name;
+        wish.profile = invocation.context.config().profiles.front().name;
     if (arguments.flag("split") && arguments.flag("attach"))
         throw Error(ExitCode::bad_usage, "choose --split or --attach, not both");
     if (arguments.flag("attach")) {
-        call.context.runtime().call("require-operator");
-        return attach_to(call, ui::Terminal::borrowed, [&](Size terminal) {
+        invocation.context.runtime().call("require-operator");
+        return attach_to(invocation, ui::Terminal::borrowed, [&](Size terminal) {
             wish.first_size = terminal;
-            return client::new_session(call.context, wish);
+            return client::new_session(invocation.context, wish);
         });
     }
 
     // Finding out first that there is nothing to split spares starting a session in vain.
     if (arguments.flag("split"))
-        client::required_pane(call.context);
-    auto session = client::new_session(call.context, wish);
+        client::required_pane(invocation.context);
+    auto session = client::new_session(invocation.context, wish);
     if (arguments.flag("split") && session.live()) {
         const auto failure = attempt([&] {
-            session = client::show_in_pane(call.context, protocol::to_json(session.name), {.take_focus = true}).session;
+            session =
+                client::show_in_pane(invocation.context, protocol::to_json(session.name), {.take_focus = true}).session;
         });
         if (failure)
             throw Error(failure->code(),
                         formatted("'{}' was started, but is in no pane: {}", session.name, failure->what()));
     }
-    call.print(to_json(session), session.name + '\n');
+    invocation.print(to_json(session), session.name + '\n');
     return ExitCode::done;
 }
 
-ExitCode jump(const Call& call) {
-    auto& context = call.context;
+ExitCode jump(const Invocation& invocation) {
+    auto& context = invocation.context;
     const auto neediest = context.runtime().call("neediest", {{"servers", context.servers_in_reach()}});
     if (neediest.is_null()) {
-        call.print(neediest, "nothing needs you\n");
+        invocation.print(neediest, "nothing needs you\n");
         return ExitCode::done;
     }
     auto session = protocol::session_from(neediest);
     const auto target = protocol::to_json(session.target());
     context.runtime().call("seen", {{"target", target}});
     if (!context.here() && !session.pane)
-        return attach_to(call, ui::Terminal::borrowed, [&](Size) { return session; });
+        return attach_to(invocation, ui::Terminal::borrowed, [&](Size) { return session; });
     session = client::show_in_pane(context, target, {.take_focus = true}).session;
-    call.print(to_json(session), session.name + '\n');
+    invocation.print(to_json(session), session.name + '\n');
     return ExitCode::done;
 }
 
-ExitCode split(const Call& call) {
+ExitCode split(const Invocation& invocation) {
     using adapters::Placement;
-    const auto arguments = call.arguments();
+    const auto arguments = invocation.arguments();
     adapters::PaneRequest request;
     int chosen = 0;
     for (const auto& [flag, placement] : {std::pair{"right", Placement::right},
@@ -148,25 +150,26 @@ ExitCode split(const Call& call) {
         throw Error(ExitCode::bad_usage, "--percent must be from 1 to 99");
     request.percent = static_cast<int>(percent);
     request.take_focus = arguments.flag("focus");
-    const auto session = client::show_in_pane(call.context, call.target(), request).session;
-    call.print(to_json(session), session.pane ? session.pane->id + '\n' : "");
+    const auto session = client::show_in_pane(invocation.context, invocation.target(), request).session;
+    invocation.print(to_json(session), session.pane ? session.pane->id + '\n' : "");
     return ExitCode::done;
 }
 
-ExitCode layout(const Call& call) {
-    const auto name = call.arguments().required_text("name");
-    if (!call.context.here()) {
-        client::saved_layout(call.context, name);
-        ui::run_dashboard(call.context, {.layout = name, .folder = folder_of(call)});
+ExitCode layout(const Invocation& invocation) {
+    const auto name = invocation.arguments().required_text("name");
+    if (!invocation.context.here()) {
+        client::saved_layout(invocation.context, name);
+        ui::run_dashboard(invocation.context, {.layout = name, .folder = folder_of(invocation)});
         return ExitCode::done;
     }
-    print_notices(call.context);
-    const auto built = client::build_layout(call.context, name, folder_of(call), call.arguments().flag("workspace"));
+    print_notices(invocation.context);
+    const auto built =
+        client::build_layout(invocation.context, name, folder_of(invocation), invocation.arguments().flag("workspace"));
     const json::object result{{"name", protocol::to_json(name)},
                               {"panes", protocol::to_json(built.panes)},
                               {"opened", built.opened},
                               {"remark", built.remark.empty() ? nullptr : protocol::to_json(built.remark)}};
-    call.print(result, built.remark.empty() ? "" : built.remark + '\n');
+    invocation.print(result, built.remark.empty() ? "" : built.remark + '\n');
     return ExitCode::done;
 }
 

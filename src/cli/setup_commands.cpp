@@ -11,16 +11,16 @@ using protocol::Access;
 using Type = protocol::Parameter::Type;
 using Use = protocol::Parameter::Use;
 
-ExitCode bindings(const Call& call) {
+ExitCode bindings(const Invocation& invocation) {
     // A multiplexer runs a binding with its own environment, which would not have ours.
     std::vector<std::string> globals;
     if (variable(own_environment(), "MUNTIN_HOME")) {
-        globals = call.context.home().command({});
+        globals = invocation.context.home().command({});
         globals.erase(globals.begin());
     }
-    if (const auto& file = call.context.options().config_file)
+    if (const auto& file = invocation.context.options().config_file)
         globals.insert(globals.end(), {"--config", std::filesystem::absolute(*file)});
-    print_text(adapters::bindings(call.arguments().required_text("kind"), own_executable(), globals));
+    print_text(adapters::bindings(invocation.arguments().required_text("kind"), own_executable(), globals));
     return ExitCode::done;
 }
 
@@ -47,8 +47,8 @@ std::vector<Command> setup_commands() {
           {{"kind", Type::text, "The multiplexer", Use::argument, "KIND"}}},
          bindings},
         {{.name = "launch", .parameters = {{"token", Type::text, "", Use::argument, "TOKEN"}}},
-         [](const Call& call) {
-             return static_cast<ExitCode>(adapters::launch(call.arguments().required_text("token")));
+         [](const Invocation& invocation) {
+             return static_cast<ExitCode>(adapters::launch(invocation.arguments().required_text("token")));
          }},
     };
 }

@@ -6,8 +6,8 @@
 #include "cli/agent_text.hpp"
 #include "cli/config_command.hpp"
 #include "cli/prompt_text.hpp"
+#include "client/loop_token.hpp"
 #include "client/new_session.hpp"
-#include "client/verdict.hpp"
 #include "git/workspace.hpp"
 #include "protocol/timeout.hpp"
 
@@ -39,13 +39,14 @@ constexpr Parameter verbose_parameter{"verbose", Type::flag, "Show progress on s
 // Takes turn after turn in one session, as the command's options say.
 class Conversation {
 public:
-    explicit Conversation(const Call& call) : m_call(call), m_timeout(protocol::timeout_in(call.arguments())) {
-        const auto arguments = call.arguments();
+    explicit Conversation(const Invocation& invocation)
+        : m_invocation(invocation), m_timeout(protocol::timeout_in(invocation.arguments())) {
+        const auto arguments = invocation.arguments();
         if (arguments.flag(yolo_parameter.name) && arguments.flag(no_yolo_parameter.name))
             throw Error(ExitCode::bad_usage, "choose --yolo or --no-yolo, not both");
         if (arguments.flag(yolo_parameter.name) || arguments.flag(no_yolo_parameter.name))
             m_approving = arguments.flag(yolo_parameter.name) ? "yolo" : "nothing";
-        call.context.runtime().on_event([this](const json::value& event) {
+        invocation.context.runtime().on_event([this](const json::value& event) {
             if (const auto progress = Fields(event).text("progress"))
                 tell(*progress);
             if (const auto folder = Fields(event).text("trusted"))
@@ -55,10 +56,10 @@ public:
     }
     Conversation(const Conversation&) = delete;
     Conversation& operator=(const Conversation&) = delete;
-    ~Conversation() { m_call.context.runtime().on_event({}); }
+    ~Conversation() { m_invocation.context.runtime().on_event({}); }
 
     void tell(std::string_view progress) const {
-        if (m_call.arguments().flag(verbose_parameter.name))
+        if (m_invocation.arguments().flag(verbose_parameter.name))
             write_all(STDERR_FILENO, "muntin: " + printable(progress) + '\n');
     }
 
@@ -69,10 +70,10 @@ public:
                                {"id", protocol::HostId::generate().text},
                                {"approving", m_approving},
                                {"fresh", fresh},
-                               {"trust", m_call.arguments().flag(trust_parameter.name)},
-                               {"raw", m_call.arguments().flag("raw")},
-                               {"progress", m_call.arguments().flag(verbose_parameter.name)}};
-        auto& runtime = m_call.context.runtime();
+                               {"trust", m_invocation.arguments().flag(trust_parameter.name)},
+                               {"raw", m_invocation.arguments().flag("raw")},
+                               {"progress", m_invocation.arguments().flag(verbose_parameter.name)}};
+        auto& runtime = m_invocation.context.runtime();
         json::value result;
         for (int runtimes = 1;; ++runtimes) {
             const auto running = wall_time() - m_start;
@@ -89,7 +90,7 @@ public:
     }
 
 private:
-    const Call& m_call;
+    const Invocation& m_invocation;
     std::optional<double> m_timeout;
     std::string m_approving = "rules";
     std::int64_t m_start = wall_time();
@@ -145,15 +146,15 @@ void check_start_up(const agents::Agent& agent, const Path& folder) {
         throw Error(ExitCode::needs_operator, *found + "; give --trust if you trust this folder");
 }
 
-client::SessionWish wish_for(const Call& call, const std::string& text) {
-    const auto arguments = call.arguments();
+client::SessionWish wish_for(const Invocation& invocation, const std::string& text) {
+    const auto arguments = invocation.arguments();
     client::SessionWish wish{.name = arguments.text("name"),
                              .profile = arguments.text("profile").value_or(agents::default_agent),
                              .folder = arguments.text("cwd")};
     const auto file = arguments.text("append_system_prompt");
     // Only a remote knows what its profiles are.
-    if (!client::names_a_remote(call.context, wish.name.value_or(""))) {
-        const auto& agent = agent_of(call.context, *wish.profile);
+    if (!client::names_a_remote(invocation.context, wish.name.value_or(""))) {
+        const auto& agent = agent_of(invocation.context, *wish.profile);
         // What the agent could not be given is refused before there is a session to clear up.
         agents::prepare_prompt(agent, text, arguments.flag("raw"));
         if (!arguments.flag(trust_parameter.name))
@@ -169,13 +170,13 @@ client::SessionWish wish_for(const Call& call, const std::string& text) {
     return wish;
 }
 
-ExitCode prompt(const Call& call) {
-    const auto text = required_prompt_text(call);
-    Conversation conversation(call);
-    const auto wish = wish_for(call, text);
-    print_notices(call.context);
-    auto& runtime = call.context.runtime();
-    const auto session = client::new_session(call.context, wish);
+ExitCode prompt(const Invocation& invocation) {
+    const auto text = required_prompt_text(invocation);
+    Conversation conversation(invocation);
+    const auto wish = wish_for(invocation, text);
+    print_notices(invocation.context);
+    auto& runtime = invocation.context.runtime();
+    const auto session = client::new_session(invocation.context, wish);
     const auto& name = session.name;
     if (session.queued())
         write_all(STDERR_FILENO, formatted("muntin: '{}' is queued; `muntin list` shows what holds the slots\n", name));
@@ -185,7 +186,7 @@ ExitCode prompt(const Call& call) {
     const auto retire = [&] { runtime.call("retire", {{"target", name}}, Duration::max()); };
     const auto failure = attempt_until_signal([&] {
         const auto result = conversation.take_turn(to_json(name), text, true);
-        call.print(result, reply_for_output(reply_of(result)));
+        invocation.print(result, reply_for_output(reply_of(result)));
     });
     if (!failure) {
         if (const auto unremoved = attempt(retire))
@@ -203,13 +204,13 @@ ExitCode prompt(const Call& call) {
                 formatted("{0}; the session '{1}' stays: see `muntin read {1}`", failure->what(), name));
 }
 
-ExitCode keep_going(const Call& call) {
-    const auto text = prompt_text(call).value_or(std::string(client::keep_going_prompt));
-    Conversation conversation(call);
-    const auto most = call.arguments().integer("max_turns").value_or(default_max_turns);
+ExitCode keep_going(const Invocation& invocation) {
+    const auto text = prompt_text(invocation).value_or(std::string(client::keep_going_prompt));
+    Conversation conversation(invocation);
+    const auto most = invocation.arguments().integer("max_turns").value_or(default_max_turns);
     if (most < 1)
         throw Error(ExitCode::bad_usage, "--max-turns must be at least 1");
-    auto target = call.target();
+    auto target = invocation.target();
     for (std::int64_t round = 1; round <= most; ++round) {
         conversation.tell(formatted("round {}", round));
         auto result = conversation.take_turn(target, text, false);
@@ -217,15 +218,15 @@ ExitCode keep_going(const Call& call) {
         std::string reply;
         if (const auto failure = attempt([&] { reply = reply_of(result); }))
             throw Error(failure->code(), formatted("'{}', round {}: {}", name, round, failure->what()));
-        const auto verdict = client::verdict_of(reply);
-        result.get_object().insert({{"round", round}, {"token", verdict ? json::value(name_of(*verdict)) : nullptr}});
-        call.print(result, (round > 1 ? "\n" : "") + reply_for_output(reply));
-        if (verdict == client::Verdict::all_done)
+        const auto token = client::loop_token_of(reply);
+        result.get_object().insert({{"round", round}, {"token", token ? json::value(name_of(*token)) : nullptr}});
+        invocation.print(result, (round > 1 ? "\n" : "") + reply_for_output(reply));
+        if (token == client::LoopToken::all_done)
             return ExitCode::done;
         // The reply to a follow-up may well leave out the token that the round's own prompt asked for.
-        if (verdict ? verdict != client::Verdict::go_on : !Fields(result).flag("followed_up"))
+        if (token ? token != client::LoopToken::go_on : !Fields(result).flag("followed_up"))
             throw Error(formatted("'{}', round {}: its reply ends in {}", name, round,
-                                  verdict ? "PANIC" : "none of ALL_DONE, OKIE_DOKIE and PANIC"));
+                                  token ? "PANIC" : "none of ALL_DONE, OKIE_DOKIE and PANIC"));
     }
     throw Error(ExitCode::timed_out, formatted("the agent is not done after {} {}; --max-turns allows more", most,
                                                most == 1 ? "round" : "rounds"));

@@ -5,10 +5,10 @@
 #include <string_view>
 
 // What a runtime and the relay that it has started on another machine say to each other. The relay prints its
-// greeting on a line, and from then on both carry a Tunnel. The runtime opens each lane with a line of JSON:
+// greeting on a line, and from then on both carry a Tunnel. The runtime opens each substream with a line of JSON:
 //   a request, as to a runtime but with no id  answered by any {"event": …}, then {"result": …} or {"error": …};
-//                                              closing the lane is the caller's going
-//   {"host": ID}                               the lane is then a connection to that host
+//                                              closing the substream is the caller's going
+//   {"host": ID}                               the substream is then a connection to that host
 //   {"screen": ID}                             answered by what that host left on disk
 namespace muntin::protocol {
 

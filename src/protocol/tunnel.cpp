@@ -9,42 +9,42 @@
 #include <array>
 #include <utility>
 
-// A packet is its kind, then its lane and a count in four bytes each, and for data that many bytes.
+// A packet is its kind, then its substream and a count in four bytes each, and for data that many bytes.
 namespace muntin::protocol {
 namespace {
 
 constexpr std::size_t header_size = 9;
-constexpr std::size_t window = Lane::window;
+constexpr std::size_t window = Substream::window;
 
 } // namespace
 
-Lane::Lane(Tunnel& tunnel, std::uint32_t id)
+Substream::Substream(Tunnel& tunnel, std::uint32_t id)
     : m_tunnel(tunnel.ended() ? nullptr : &tunnel), m_id(id), m_cut(tunnel.ended()) {
     if (m_tunnel)
-        tunnel.m_lanes[id] = this;
+        tunnel.m_substreams[id] = this;
 }
 
-Lane::~Lane() {
+Substream::~Substream() {
     if (!m_tunnel)
         return;
-    m_tunnel->m_lanes.erase(m_id);
+    m_tunnel->m_substreams.erase(m_id);
     m_tunnel->send(Tunnel::Kind::close, m_id);
 }
 
-void Lane::end() {
+void Substream::end() {
     m_tunnel = nullptr;
     m_readable.notify();
     m_writable.notify();
 }
 
-void Lane::write(std::string_view bytes) {
+void Substream::write(std::string_view bytes) {
     if (ended())
         return;
     m_unsent += bytes;
     send_some();
 }
 
-void Lane::send_some() {
+void Substream::send_some() {
     if (const auto count = std::min(unsent(), m_room); count > 0) {
         m_tunnel->send(Tunnel::Kind::data, m_id, count, std::string_view(m_unsent).substr(m_sent, count));
         m_room -= count;
@@ -54,15 +54,15 @@ void Lane::send_some() {
         m_unsent.erase(0, std::exchange(m_sent, 0));
 }
 
-void Lane::wait_until_sent() {
+void Substream::wait_until_sent() {
     m_writable.wait_until([this] { return ended() || unsent() == 0; });
 }
 
-void Lane::wait_for_end() {
+void Substream::wait_for_end() {
     m_writable.wait_until([this] { return ended(); });
 }
 
-void Lane::make_room(std::size_t count) {
+void Substream::make_room(std::size_t count) {
     // Small amounts are saved up, or each keystroke would cost a second packet.
     if (count < window / 4 || ended())
         return;
@@ -70,7 +70,7 @@ void Lane::make_room(std::size_t count) {
     m_tunnel->send(Tunnel::Kind::room, m_id, count);
 }
 
-std::optional<std::string> Lane::read() {
+std::optional<std::string> Substream::read() {
     m_readable.wait_until([this] { return ended() || !m_received.empty(); });
     if (m_received.empty())
         return std::nullopt;
@@ -78,7 +78,7 @@ std::optional<std::string> Lane::read() {
     return std::exchange(m_received, {});
 }
 
-std::optional<std::string> Lane::read_line(std::size_t longest) {
+std::optional<std::string> Substream::read_line(std::size_t longest) {
     std::string line;
     while (m_readable.wait_until([this] { return ended() || !m_received.empty(); }) && !m_received.empty()) {
         const auto end = m_received.find('\n');
@@ -98,17 +98,17 @@ Tunnel::Tunnel(Handlers handlers, int beats_of_patience)
     m_metronome.set(after(beat));
 }
 
-std::unique_ptr<Lane> Tunnel::open() {
+std::unique_ptr<Substream> Tunnel::open() {
     send(Kind::open, ++m_last_id);
-    return std::make_unique<Lane>(*this, m_last_id);
+    return std::make_unique<Substream>(*this, m_last_id);
 }
 
 void Tunnel::end() {
     m_ended = true;
     m_metronome.cancel();
-    for (const auto& [id, lane] : std::exchange(m_lanes, {})) {
-        lane->m_cut = true;
-        lane->end();
+    for (const auto& [id, substream] : std::exchange(m_substreams, {})) {
+        substream->m_cut = true;
+        substream->end();
     }
 }
 
@@ -125,11 +125,11 @@ void Tunnel::keep_time() {
     m_metronome.set(after(beat));
 }
 
-void Tunnel::send(Kind kind, std::uint32_t lane, std::size_t count, std::string_view data) const {
+void Tunnel::send(Kind kind, std::uint32_t substream, std::size_t count, std::string_view data) const {
     if (m_ended)
         return;
     std::array<unsigned char, header_size> header{static_cast<unsigned char>(kind)};
-    boost::endian::store_little_u32(&header[1], lane);
+    boost::endian::store_little_u32(&header[1], substream);
     boost::endian::store_little_u32(&header[5], count);
     m_handlers.write(std::string(header.begin(), header.end()).append(data));
 }
@@ -156,32 +156,32 @@ void Tunnel::receive(std::string_view bytes) {
 }
 
 bool Tunnel::take(Kind kind, std::uint32_t id, std::size_t count, std::string_view data) {
-    const auto found = m_lanes.find(id);
-    auto* lane = found == m_lanes.end() ? nullptr : found->second;
-    // What was on its way when we closed a lane is no fault.
-    if (!lane && (kind == Kind::data || kind == Kind::room || kind == Kind::close))
+    const auto found = m_substreams.find(id);
+    auto* substream = found == m_substreams.end() ? nullptr : found->second;
+    // What was on its way when we closed a substream is no fault.
+    if (!substream && (kind == Kind::data || kind == Kind::room || kind == Kind::close))
         return true;
     switch (kind) {
     case Kind::open:
-        if (lane || !m_handlers.on_lane)
+        if (substream || !m_handlers.on_substream)
             return false;
-        m_handlers.on_lane(std::make_shared<Lane>(*this, id));
+        m_handlers.on_substream(std::make_shared<Substream>(*this, id));
         return true;
     case Kind::data:
-        lane->m_received += data;
-        lane->m_owed += count;
-        lane->m_readable.notify();
-        return lane->m_owed <= window;
+        substream->m_received += data;
+        substream->m_owed += count;
+        substream->m_readable.notify();
+        return substream->m_owed <= window;
     case Kind::room:
-        lane->m_room += count;
-        if (lane->m_room > window)
+        substream->m_room += count;
+        if (substream->m_room > window)
             return false;
-        lane->send_some();
-        lane->m_writable.notify();
+        substream->send_some();
+        substream->m_writable.notify();
         return true;
     case Kind::close:
-        m_lanes.erase(found);
-        lane->end();
+        m_substreams.erase(found);
+        substream->end();
         return true;
     case Kind::beat: return true;
     }

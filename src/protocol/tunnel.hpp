@@ -11,24 +11,24 @@ namespace muntin::protocol {
 class Tunnel;
 
 // One conversation inside a tunnel. Destroying it tells the other side, and drops whatever is still unsent.
-class Lane {
+class Substream {
 public:
     // How far it may be ahead of its reader, and so the most that a keystroke can find before it from any one other.
     static constexpr std::size_t window = 128 << 10;
 
-    Lane(Tunnel& tunnel, std::uint32_t id);
-    Lane(const Lane&) = delete;
-    Lane& operator=(const Lane&) = delete;
-    ~Lane();
+    Substream(Tunnel& tunnel, std::uint32_t id);
+    Substream(const Substream&) = delete;
+    Substream& operator=(const Substream&) = delete;
+    ~Substream();
 
     // Never waits: what the other side has no room for stays here.
     void write(std::string_view bytes);
     std::size_t unsent() const { return m_unsent.size() - m_sent; }
-    // These two also return when the lane ends.
+    // These two also return when the substream ends.
     void wait_until_sent();
     void wait_for_end();
 
-    // Waits for some bytes. Nothing once the lane has ended and all has been read.
+    // Waits for some bytes. Nothing once the substream has ended and all has been read.
     std::optional<std::string> read();
     // The same, for a line without its LF. Throws if it is longer than `longest`.
     std::optional<std::string> read_line(std::size_t longest);
@@ -56,8 +56,8 @@ private:
     Condition m_writable;
 };
 
-// Any number of lanes over one stream of bytes. A lane sends only as much as its reader has room for, so one that
-// nobody reads neither holds up the others nor grows a buffer.
+// Any number of substreams over one stream of bytes. A substream sends only as much as its reader has room for, so one
+// that nobody reads neither holds up the others nor grows a buffer.
 class Tunnel {
 public:
     struct Handlers {
@@ -65,7 +65,7 @@ public:
         // With the cause. It may not destroy the tunnel.
         std::function<void(const std::string&)> on_failure;
         // Without it, the other side may open none.
-        std::function<void(std::shared_ptr<Lane>)> on_lane;
+        std::function<void(std::shared_ptr<Substream>)> on_substream;
     };
 
     // Each side sends a beat this often, which is how a peer that hangs is told from one with nothing to say.
@@ -77,17 +77,17 @@ public:
     ~Tunnel() { end(); }
 
     void receive(std::string_view bytes);
-    // Only one side opens lanes. One that is opened after the end is cut.
-    std::unique_ptr<Lane> open();
-    // Cuts every lane.
+    // Only one side opens substreams. One that is opened after the end is cut.
+    std::unique_ptr<Substream> open();
+    // Cuts every substream.
     void end();
     bool ended() const { return m_ended; }
 
 private:
-    friend class Lane;
+    friend class Substream;
     enum class Kind : std::uint8_t { open = 1, data, room, close, beat };
 
-    void send(Kind kind, std::uint32_t lane, std::size_t count = 0, std::string_view data = {}) const;
+    void send(Kind kind, std::uint32_t substream, std::size_t count = 0, std::string_view data = {}) const;
     // False if the other side has broken the rules.
     bool take(Kind kind, std::uint32_t id, std::size_t count, std::string_view data);
     void fail(const std::string& cause);
@@ -96,7 +96,7 @@ private:
     Handlers m_handlers;
     int m_patience;
     int m_silent_beats = 0;
-    std::map<std::uint32_t, Lane*> m_lanes;
+    std::map<std::uint32_t, Substream*> m_substreams;
     std::uint32_t m_last_id = 0;
     std::string m_partial;
     bool m_ended = false;

@@ -1,15 +1,15 @@
 #pragma once
 
-#include "runtime/current_catalog.hpp"
-#include "runtime/filed_requests.hpp"
+#include "runtime/approvals/approvals.hpp"
+#include "runtime/approvals/filed_requests.hpp"
 #include "runtime/fleet/containers.hpp"
 #include "runtime/fleet/jobs.hpp"
 #include "runtime/fleet/progress.hpp"
 #include "runtime/fleet/queue.hpp"
-#include "runtime/gate/approvals.hpp"
-#include "runtime/gate/prompts.hpp"
-#include "runtime/panes.hpp"
+#include "runtime/prompts/prompts.hpp"
 #include "runtime/remotes/machines.hpp"
+#include "runtime/sessions/panes.hpp"
+#include "runtime/settings/current_catalog.hpp"
 
 namespace muntin::runtime {
 
@@ -37,10 +37,10 @@ struct Runtime {
     Store store{home};
     Journal journal{store.database(), home.state_folder / "journal.seq"};
     Sessions sessions{home, store, catalog};
-    Calls calls{settings};
-    Supervisor supervisor{sessions, journal, calls};
+    Notifications notifications{settings};
+    Supervisor supervisor{sessions, journal, notifications};
     Panes panes{store, sessions, supervisor};
-    FiledRequests filed{sessions, journal, calls};
+    FiledRequests filed{sessions, journal, notifications};
     Gate::Services gate{sessions, journal, supervisor};
     Yolo yolo{sessions, journal, store.database()};
     Prompts prompts{gate, store.database()};
@@ -49,7 +49,7 @@ struct Runtime {
     Progress progress{gate, settings, queue};
     Jobs jobs{gate, prompts};
     Containers containers{sessions};
-    Machines machines{{home, sessions, panes, calls}, settings};
+    Machines machines{{home, sessions, panes, notifications}, settings};
 
     bool asked_to_stay = false;
     bool asked_to_stop = false;

@@ -5,7 +5,7 @@
 #include "protocol/daemon.hpp"
 #include "protocol/json_lines.hpp"
 #include "protocol/value_limit.hpp"
-#include "runtime/access.hpp"
+#include "runtime/handlers/access.hpp"
 #include "runtime/handlers/forwarding.hpp"
 #include "runtime/standby.hpp"
 
@@ -24,7 +24,7 @@ using namespace protocol;
 // The largest paste, even if every byte of it needs an escape.
 constexpr std::size_t longest_request = 2 * vt::largest_paste + (1 << 20);
 // Spares a script that runs one command after another from starting a runtime for each.
-constexpr Duration linger = std::chrono::seconds(1);
+constexpr Duration idle_time = std::chrono::seconds(1);
 
 // The steady clock is the same for every process of a machine.
 Deadline began_at(const Fields& request) {
@@ -150,7 +150,7 @@ private:
 
     void consider_leaving() {
         if (idle())
-            m_idle.set(after(m_failure ? Duration() : linger));
+            m_idle.set(after(m_failure ? Duration() : idle_time));
     }
 
     std::optional<Runtime> m_runtime;

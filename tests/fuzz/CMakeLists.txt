@@ -20,7 +20,8 @@ if(MUNTIN_FUZZER)
 
   # What the fuzzer never runs is only there for the unit tests, and builds much sooner this way.
   list(TRANSFORM layers APPEND _tests OUTPUT_VARIABLE tests)
-  foreach(target IN LISTS tests ITEMS muntin_git muntin_client muntin_ui muntin_serve muntin_cli muntin_runtime)
+  foreach(target IN LISTS tests ITEMS muntin_git muntin_client muntin_ui muntin_serve muntin_bridge muntin_relay muntin_cli
+                 muntin_runtime)
     target_compile_options(${target} PRIVATE -O0 -fno-sanitize=fuzzer-no-link)
   endforeach()
 endif()

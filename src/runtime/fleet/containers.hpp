@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/sessions.hpp"
+#include "runtime/sessions/sessions.hpp"
 
 #include <set>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/gate/prompts.hpp"
+#include "runtime/prompts/prompts.hpp"
 
 namespace muntin::runtime {
 

@@ -15,7 +15,7 @@ Progress::Progress(const Gate::Services& services, Settings& settings, Queue& qu
 }
 
 void Progress::find_conversation(Session& session) {
-    if (!session.watch || !session.record.vouched || session.record.wrapper.used())
+    if (!session.watch || !session.record.started_as_agent || session.record.wrapper.used())
         return;
     attempt([&] {
         const auto conversation = m_services.supervisor.conversation_of(session);
@@ -83,7 +83,7 @@ void Progress::set_stalled(Session& session, bool stalled) {
         return;
     if (stalled) {
         m_services.journal.note("stalled", session.record.name, {});
-        m_services.supervisor.call_user(session, "stalled", "its turn is showing no progress");
+        m_services.supervisor.notify_user(session, "stalled", "its turn is showing no progress");
     }
     m_services.sessions.announce(session);
 }

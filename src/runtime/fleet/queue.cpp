@@ -13,7 +13,7 @@ std::string profile_of(const SessionRecord& record) {
 
 // A limit that an agent met in somebody's shell says nothing about the next shell.
 bool can_be_limited(const SessionRecord& record) {
-    return record.vouched;
+    return record.started_as_agent;
 }
 
 } // namespace

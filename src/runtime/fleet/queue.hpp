@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/sessions.hpp"
-#include "runtime/settings.hpp"
+#include "runtime/sessions/sessions.hpp"
+#include "runtime/settings/settings.hpp"
 
 #include <set>
 

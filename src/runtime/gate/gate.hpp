@@ -2,7 +2,7 @@
 
 #include "agents/steps.hpp"
 #include "protocol/delivery.hpp"
-#include "runtime/supervisor.hpp"
+#include "runtime/watching/supervisor.hpp"
 
 namespace muntin::runtime {
 

@@ -59,14 +59,14 @@ json::value answering(const Request& request, const std::function<Delivery(const
 }
 
 // Nothing unless the target is a filed request.
-std::optional<json::value> answer_filed(const Request& request, FiledRequests::Verdict verdict) {
+std::optional<json::value> answer_filed(const Request& request, FiledRequests::Decision decision) {
     auto& filed = request.runtime.filed;
     const auto* proposal = filed.find(request.arguments.at("target"));
     if (!proposal)
         return std::nullopt;
     if (request.arguments.text("proposal").value_or(proposal->id) != proposal->id)
         Gate::refuse("the target and --proposal name different proposals");
-    return to_json(filed.answer(proposal->id, request.purpose(), std::move(verdict)));
+    return to_json(filed.answer(proposal->id, request.purpose(), std::move(decision)));
 }
 
 json::value propose(const Request& request) {
@@ -78,13 +78,13 @@ json::value propose(const Request& request) {
     // Whoever opens it is in another folder than whoever asked.
     if (const auto file = request.arguments.text("file"); file && !Path(*file).is_absolute())
         throw Error(ExitCode::bad_usage, quoted_path(*file) + " is not the whole path of a file");
-    const auto verdict = request.runtime.filed.file(
+    const auto decision = request.runtime.filed.file(
         {.subject = AgentText(title), .details = AgentText(details), .file = request.arguments.text("file")},
         request.deadline());
-    if (!verdict)
+    if (!decision)
         throw Error(ExitCode::timed_out, "nobody answered in time");
-    return json::object{{"allowed", verdict->allowed},
-                        {"reason", verdict->reason.empty() ? nullptr : to_json(verdict->reason)}};
+    return json::object{{"allowed", decision->allowed},
+                        {"reason", decision->reason.empty() ? nullptr : to_json(decision->reason)}};
 }
 
 json::value approve(const Request& request) {

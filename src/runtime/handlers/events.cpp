@@ -1,5 +1,5 @@
 #include "base/format.hpp"
-#include "runtime/access.hpp"
+#include "runtime/handlers/access.hpp"
 #include "runtime/handlers/request.hpp"
 
 namespace muntin::runtime {

@@ -1,7 +1,7 @@
 #include "base/format.hpp"
 #include "base/wall_time.hpp"
 #include "runtime/handlers/request.hpp"
-#include "runtime/replies.hpp"
+#include "runtime/watching/replies.hpp"
 
 #include <algorithm>
 
@@ -43,7 +43,7 @@ json::value explain(const Request& request) {
     const auto& watch = session->watch;
     if (!watch)
         add("process", why_no_agent(*session));
-    else if (session->record.vouched)
+    else if (session->record.started_as_agent)
         add("process", formatted("it was started as {}", watch->agent().name));
     else
         add("process",
@@ -158,7 +158,7 @@ json::value seen(const Request& request) {
 }
 
 json::value next_call(const Request& request) {
-    return request.runtime.calls.take(request.arguments.text("except").value_or(""));
+    return request.runtime.notifications.take(request.arguments.text("except").value_or(""));
 }
 
 } // namespace

@@ -1,7 +1,7 @@
 #include "base/format.hpp"
-#include "runtime/access.hpp"
-#include "runtime/endings.hpp"
+#include "runtime/handlers/access.hpp"
 #include "runtime/handlers/request.hpp"
+#include "runtime/sessions/endings.hpp"
 
 namespace muntin::runtime {
 namespace {

@@ -1,7 +1,7 @@
 #include "agents/prompt.hpp"
 #include "base/format.hpp"
 #include "git/workspace.hpp"
-#include "runtime/access.hpp"
+#include "runtime/handlers/access.hpp"
 #include "runtime/handlers/request.hpp"
 
 #include <algorithm>

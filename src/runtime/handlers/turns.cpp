@@ -4,10 +4,10 @@
 #include "base/scope_exit.hpp"
 #include "base/wall_time.hpp"
 #include "protocol/names.hpp"
-#include "runtime/access.hpp"
-#include "runtime/endings.hpp"
+#include "runtime/handlers/access.hpp"
 #include "runtime/handlers/request.hpp"
-#include "runtime/replies.hpp"
+#include "runtime/sessions/endings.hpp"
+#include "runtime/watching/replies.hpp"
 #include "vt/line_text.hpp"
 
 #include <array>
@@ -26,7 +26,7 @@ constexpr Duration unknown_time = 30s;
 // For an agent to store what it has shown.
 constexpr Duration storing_time = 3s;
 
-Attendant attendant_for(const Request& request) {
+TurnOwner turn_owner_for(const Request& request) {
     static constexpr std::array<std::string_view, 3> names{"rules", "yolo", "nothing"};
     const auto approving =
         protocol::value_named<Approving>(names, request.arguments.text("approving").value_or("rules"));
@@ -58,7 +58,7 @@ public:
                    .text = agents::prepare_prompt(m_agent, request.arguments.required_text("text"),
                                                   request.arguments.flag("raw")),
                    .actor = request.actor,
-                   .approves_nothing = m_session->attendant->approving == Approving::nothing} {}
+                   .approves_nothing = m_session->turn_owner->approving == Approving::nothing} {}
 
     // Whoever is told that a turn failed may try again elsewhere, so a prompt that has not been typed never will be.
     json::object take() {
@@ -227,18 +227,18 @@ void report_progress(const Request& request, Session& session) {
 
 json::value take_turn(const Request& request) {
     auto& runtime = request.runtime;
-    const auto attendant = attendant_for(request);
+    const auto turn_owner = turn_owner_for(request);
     const auto session = request.kept_target();
     check_may_prompt(request, *session);
     const auto attention = session->link->attend();
     runtime.sessions.look_again(*session);
-    if (session->attendant)
+    if (session->turn_owner)
         Gate::refuse(formatted("another `prompt` or `keep-going` is at work on '{}'", session->record.name));
 
     const bool was_covered = runtime.yolo.covers(*session);
-    session->attendant = attendant;
+    session->turn_owner = turn_owner;
     const ScopeExit leave([&] {
-        session->attendant.reset();
+        session->turn_owner.reset();
         runtime.sessions.announce(*session);
     });
     Turn turn(request, session);
@@ -251,8 +251,8 @@ json::value take_turn(const Request& request) {
             report_progress(request, *session);
     });
     const Task trust([&] {
-        session->changed.wait_until([&] { return session->attendant->trusted.has_value(); });
-        request.send_event(json::object{{"trusted", protocol::to_json(session->attendant->trusted->native())}});
+        session->changed.wait_until([&] { return session->turn_owner->trusted.has_value(); });
+        request.send_event(json::object{{"trusted", protocol::to_json(session->turn_owner->trusted->native())}});
     });
     return turn.take();
 }

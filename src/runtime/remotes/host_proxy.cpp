@@ -49,7 +49,7 @@ struct HostProxy::Viewer {
     explicit Viewer(Descriptor connection) : socket(std::move(connection)) {}
 
     WaitingSocket socket;
-    std::shared_ptr<Lane> lane;
+    std::shared_ptr<Substream> substream;
     std::string tty;
     // What a host must hear again on a new connection, by kind of message. Never input.
     std::map<std::size_t, std::string> standing;
@@ -107,9 +107,9 @@ void HostProxy::pass_input(Viewer& viewer) {
         if (std::get_if<Hello>(message) || std::get_if<View>(message) || std::get_if<UsePalette>(message) ||
             std::get_if<Read>(message))
             viewer.standing[message->index()] = bytes;
-        if (const auto lane = viewer.lane) {
-            lane->write(bytes);
-            lane->wait_until_sent();
+        if (const auto substream = viewer.substream) {
+            substream->write(bytes);
+            substream->wait_until_sent();
         }
     });
 }
@@ -128,11 +128,11 @@ void HostProxy::pass_output(Viewer& viewer) {
 }
 
 bool HostProxy::follow_host(Viewer& viewer) {
-    viewer.lane = m_remote.open({{"host", m_remote_id}});
-    const ScopeExit close([&] { viewer.lane.reset(); });
+    viewer.substream = m_remote.open({{"host", m_remote_id}});
+    const ScopeExit close([&] { viewer.substream.reset(); });
     for (const auto& [kind, bytes] : viewer.standing)
-        viewer.lane->write(bytes);
-    for_each_message<FromHost>(*viewer.lane, [&](FromHost* message, std::string_view bytes) {
+        viewer.substream->write(bytes);
+    for_each_message<FromHost>(*viewer.substream, [&](FromHost* message, std::string_view bytes) {
         if (const auto* frame = std::get_if<Frame>(message))
             viewer.last_frame = {.size = frame->size,
                                  .alternate_screen = frame->alternate_screen,
@@ -141,17 +141,17 @@ bool HostProxy::follow_host(Viewer& viewer) {
             viewer.standing.erase(ToHost(Read()).index());
         viewer.socket.write(bytes);
     });
-    return !viewer.lane->cut();
+    return !viewer.substream->cut();
 }
 
 void HostProxy::fetch_saved_screen() {
-    const auto lane = m_remote.open({{"screen", m_remote_id}});
+    const auto substream = m_remote.open({{"screen", m_remote_id}});
     std::string saved;
-    while (const auto bytes = lane->read()) {
+    while (const auto bytes = substream->read()) {
         if (saved.append(*bytes).size() > largest_link_message)
             return;
     }
-    if (!lane->cut() && !saved.empty())
+    if (!substream->cut() && !saved.empty())
         replace_file(m_home.saved_screen(m_id), saved);
 }
 

@@ -86,17 +86,17 @@ void Machine::take_sessions(const json::array& sessions) {
         const bool news =
             row.session.unread > (known ? old->session.unread : 0) || (!known && row.session.origin == Origin::filed);
         if (news && m_link.was_reachable())
-            call_user(row.session);
+            notify_user(row.session);
     }
 }
 
-void Machine::call_user(SessionInfo session) {
+void Machine::notify_user(SessionInfo session) {
     mark_viewers(session);
     const auto& dialog = session.dialog;
-    m_services.calls.call({.config_file = m_config_file}, session, dialog ? "proposal" : "turn_ended",
-                          dialog ? formatted("{} {}", dialog->kind, quoted_text(dialog->subject.unescaped()))
-                          : session.state == protocol::State::error ? "its turn failed"
-                                                                    : "its turn has ended");
+    m_services.notifications.send({.config_file = m_config_file}, session, dialog ? "proposal" : "turn_ended",
+                                  dialog ? formatted("{} {}", dialog->kind, quoted_text(dialog->subject.unescaped()))
+                                  : session.state == protocol::State::error ? "its turn failed"
+                                                                            : "its turn has ended");
 }
 
 const Machine::Row* Machine::find(std::string_view id) const {

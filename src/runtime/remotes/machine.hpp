@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/panes.hpp"
 #include "runtime/remotes/host_proxy.hpp"
+#include "runtime/sessions/panes.hpp"
 
 namespace muntin::runtime {
 
@@ -12,7 +12,7 @@ public:
         const protocol::Home& home;
         Sessions& sessions;
         Panes& panes;
-        Calls& calls;
+        Notifications& notifications;
     };
 
     Machine(const Services& services, const Path& config_file, const config::Remote& spec);
@@ -38,7 +38,7 @@ private:
 
     bool take_snapshot(const json::value& snapshot);
     void take_sessions(const json::array& sessions);
-    void call_user(protocol::SessionInfo session);
+    void notify_user(protocol::SessionInfo session);
     const Row* find(std::string_view id) const;
 
     Services m_services;

@@ -200,18 +200,18 @@ void Remote::note_failure(const std::string& cause, bool denied) {
     m_handlers.on_change();
 }
 
-std::unique_ptr<protocol::Lane> Remote::open(const json::object& opening) {
-    auto lane = m_tunnel->open();
-    lane->write(protocol::json_text(opening) + '\n');
-    return lane;
+std::unique_ptr<protocol::Substream> Remote::open(const json::object& opening) {
+    auto substream = m_tunnel->open();
+    substream->write(protocol::json_text(opening) + '\n');
+    return substream;
 }
 
 std::optional<json::value> Remote::call(const json::object& request, const std::function<void(json::value)>& on_event) {
-    const auto lane = open(request);
+    const auto substream = open(request);
     for (;;) {
         std::optional<json::value> message;
         const auto failure = attempt([&] {
-            if (const auto line = lane->read_line(protocol::largest_link_message))
+            if (const auto line = substream->read_line(protocol::largest_link_message))
                 message = protocol::parse_limited(*line, most_reply_values).as_object();
         });
         if (failure)

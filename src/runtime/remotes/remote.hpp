@@ -47,7 +47,7 @@ public:
     void require_reachable() const;
 
     // Only while it is reachable. `opening` is as in protocol/remote_link.hpp.
-    std::unique_ptr<protocol::Lane> open(const json::object& opening);
+    std::unique_ptr<protocol::Substream> open(const json::object& opening);
     // The same, for an operation. Returns its result untranslated, or nothing if the link was lost. Throws its error.
     std::optional<json::value> call(const json::object& request, const std::function<void(json::value)>& on_event);
 

@@ -64,19 +64,19 @@ void receive(std::string_view bytes) {
     }
 }
 
-// What each lane was sent, and whether the link failed.
+// What each substream was sent, and whether the link failed.
 std::pair<std::vector<std::string>, bool> tunnelled(std::string_view bytes, std::size_t chunk) {
-    std::vector<std::shared_ptr<Lane>> lanes;
+    std::vector<std::shared_ptr<Substream>> substreams;
     Tunnel tunnel({[](std::string_view) {},
                    [](const std::string& cause) { require(free_of_controls(cause), "a cause is safe to print"); },
-                   [&](std::shared_ptr<Lane> lane) { lanes.push_back(std::move(lane)); }},
+                   [&](std::shared_ptr<Substream> substream) { substreams.push_back(std::move(substream)); }},
                   1);
     for (; !bytes.empty(); bytes.remove_prefix(std::min(chunk, bytes.size())))
         tunnel.receive(bytes.substr(0, chunk));
     std::pair result(std::vector<std::string>(), tunnel.ended());
     tunnel.end();
-    for (const auto& lane : lanes)
-        result.first.push_back(lane->read().value_or(""));
+    for (const auto& substream : substreams)
+        result.first.push_back(substream->read().value_or(""));
     return result;
 }
 

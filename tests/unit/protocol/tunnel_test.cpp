@@ -29,14 +29,14 @@ struct Joined {
     Tunnel near{{[this](std::string_view bytes) { outward += bytes; }, [this](const auto& cause) { failure = cause; }},
                 100};
     Tunnel far{{[this](std::string_view bytes) { inward += bytes; }, [this](const auto& cause) { failure = cause; },
-                [this](const auto& lane) { accepted.push_back(lane); }},
+                [this](const auto& substream) { accepted.push_back(substream); }},
                100};
-    std::vector<std::shared_ptr<Lane>> accepted;
+    std::vector<std::shared_ptr<Substream>> accepted;
 };
 
 } // namespace
 
-TEST_CASE_FIXTURE(Joined, "a lane that nobody reads holds back its own bytes and no others, and loses none") {
+TEST_CASE_FIXTURE(Joined, "a substream that nobody reads holds back its own bytes and no others, and loses none") {
     const auto bulk = near.open();
     auto small = near.open();
     std::string sent(1 << 20, 0);
@@ -45,7 +45,7 @@ TEST_CASE_FIXTURE(Joined, "a lane that nobody reads holds back its own bytes and
     small->write("one\ntwo\nunfinished");
     small.reset();
     cross();
-    CHECK(bulk->unsent() == sent.size() - Lane::window);
+    CHECK(bulk->unsent() == sent.size() - Substream::window);
     CHECK(accepted.at(1)->read_line(10) == "one");
     CHECK(accepted.at(1)->read_line(10) == "two");
     CHECK_FALSE(accepted.at(1)->read_line(10));
@@ -59,7 +59,7 @@ TEST_CASE_FIXTURE(Joined, "a lane that nobody reads holds back its own bytes and
 }
 
 TEST_CASE_FIXTURE(Joined, "a side that sends more than there is room for, or plain text, ends the tunnel") {
-    const auto lane = near.open();
+    const auto substream = near.open();
     cross();
     SUBCASE("too much") {
         accepted.at(0)->write(std::string(100'000, 'x'));
@@ -69,7 +69,7 @@ TEST_CASE_FIXTURE(Joined, "a side that sends more than there is room for, or pla
         near.receive("You have new mail.\n");
     }
     CHECK(failure.starts_with("something else wrote"));
-    CHECK(lane->cut());
+    CHECK(substream->cut());
     CHECK(near.open()->cut());
 }
 

@@ -1,6 +1,6 @@
 #include "base/format.hpp"
-#include "runtime/journal.hpp"
-#include "runtime/store.hpp"
+#include "runtime/journal/journal.hpp"
+#include "runtime/storage/store.hpp"
 #include "support/scratch.hpp"
 
 #include <doctest/doctest.h>

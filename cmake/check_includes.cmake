@@ -1,0 +1,10 @@
+# Fails if a file under FOLDER includes a header from a layer that is not among ALLOWED, whose names are a space apart.
+string(REPLACE " " "|" layers "${ALLOWED}")
+file(GLOB_RECURSE files ${FOLDER}/*.cpp ${FOLDER}/*.hpp)
+foreach(file IN LISTS files)
+  file(STRINGS ${file} includes REGEX "^#include \".*/")
+  list(FILTER includes EXCLUDE REGEX "^#include \"(${layers})/")
+  if(includes)
+    message(SEND_ERROR "${file} has ${includes}, but its layer may include only: ${ALLOWED}")
+  endif()
+endforeach()

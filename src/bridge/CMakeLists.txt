@@ -1,0 +1,2 @@
+muntin_layer(bridge PUBLIC muntin_ui)
+muntin_batch(muntin_bridge)

@@ -1,0 +1,203 @@
+#include "runtime/journal/journal.hpp"
+
+#include "base/error.hpp"
+#include "base/format.hpp"
+#include "base/wall_time.hpp"
+
+#include <unistd.h>
+
+#include <chrono>
+#include <map>
+
+namespace muntin::runtime {
+namespace {
+
+// Months of heavy use, in some tens of megabytes.
+constexpr std::int64_t entries_kept = 200'000;
+// More than a night of a hundred busy sessions.
+constexpr std::int64_t news_kept = 100'000;
+constexpr std::int64_t entries_between_prunings = 1000;
+constexpr std::size_t longest_backlog = 2000;
+constexpr std::size_t longest_excerpt = 4096;
+
+json::object gap(std::int64_t after, std::int64_t seq, std::string_view reason) {
+    return {{"seq", seq},     {"time", static_cast<double>(wall_time()) / 1000},
+            {"type", "gap"},  {"session", nullptr},
+            {"after", after}, {"reason", reason}};
+}
+
+} // namespace
+
+Journal::Entry Journal::Entry::from(const sql::Rows& row) {
+    return {row.integer(0).value_or(0), row.integer(1).value_or(0), row.text(2), row.text(3), row.text(4)};
+}
+
+json::object Journal::Entry::event() const {
+    json::object event{{"seq", seq},
+                       {"time", static_cast<double>(time) / 1000},
+                       {"type", type},
+                       {"session", session.empty() ? nullptr : protocol::to_json(session)}};
+    const auto parsed = protocol::parse_json(facts);
+    event.insert(parsed.as_object().begin(), parsed.as_object().end());
+    return event;
+}
+
+Journal::Journal(sql::Database& database, const Path& counter) : m_database(database), m_counter(lock_file(counter)) {
+    std::int64_t counted = 0;
+    m_last = ::pread(m_counter.number(), &counted, sizeof counted, 0) == sizeof counted ? counted : 0;
+    auto newest = m_database.query("SELECT seq, type FROM journal UNION ALL SELECT seq, type FROM news "
+                                   "ORDER BY seq DESC LIMIT 1");
+    const bool has_past = newest.next();
+    const bool eventful = has_past && newest.text(1) != "restarted";
+    m_last = std::max(m_last, has_past ? newest.integer(0).value_or(0) : 0);
+    // To its end, since a write is not committed while a read is open.
+    newest.next();
+    // Now, so that the file has its room on the disk before that is full.
+    save_counter();
+    if (eventful)
+        publish("restarted", "");
+}
+
+Journal::~Journal() {
+    attempt([this] { write_backlog(); });
+}
+
+Journal::Entry Journal::next_entry(std::string_view type, const std::string& session, const json::object& facts,
+                                   bool lasting) const {
+    return {m_last + 1, wall_time(), std::string(type), session, protocol::json_text(facts), lasting};
+}
+
+std::int64_t Journal::record(std::string_view type, const std::string& session, const json::object& facts) {
+    write_backlog();
+    write(next_entry(type, session, facts, true));
+    ++m_last;
+    save_counter();
+    m_grown.notify();
+    return m_last;
+}
+
+std::int64_t Journal::note(std::string_view type, const std::string& session, const json::object& facts) {
+    append(next_entry(type, session, facts, true));
+    return m_last;
+}
+
+void Journal::publish(std::string_view type, const std::string& session, const json::object& facts) {
+    append(next_entry(type, session, facts, false));
+}
+
+void Journal::note_done(const std::string& session, const std::string& actor, std::string_view action,
+                        json::object facts) {
+    facts.insert({{"actor", actor}, {"action", action}, {"outcome", "delivered"}});
+    note("action", session, facts);
+}
+
+std::string Journal::note_proposal(const std::string& session, const protocol::Proposal& proposal) {
+    auto id = formatted("p{}", m_last + 1);
+    note("proposal", session,
+         {{"proposal", id}, {"kind", proposal.kind}, {"subject", excerpt(proposal.subject.unescaped())}});
+    return id;
+}
+
+void Journal::append(Entry entry) {
+    m_last = entry.seq;
+    m_backlog.push_back(std::move(entry));
+    save_counter();
+    attempt([this] { write_backlog(); });
+    if (m_backlog.size() > longest_backlog) {
+        const auto news = std::ranges::find(m_backlog, false, &Entry::lasting);
+        m_backlog.erase(news == m_backlog.end() ? m_backlog.begin() : news);
+    }
+    m_grown.notify();
+}
+
+void Journal::write(const Entry& entry) {
+    // First, so that a failure here cannot pass for one of the entry's own.
+    if (entry.seq % entries_between_prunings == 0) {
+        m_database.run("DELETE FROM news WHERE seq <= ?", {entry.seq - news_kept});
+        m_database.run("DELETE FROM journal WHERE seq <= (SELECT seq FROM journal ORDER BY seq DESC LIMIT 1 OFFSET ?)",
+                       {entries_kept});
+    }
+    m_database.run(formatted("INSERT INTO {} VALUES (?, ?, ?, ?, ?)", entry.lasting ? "journal" : "news"),
+                   {entry.seq, entry.time, entry.type, entry.session, entry.facts});
+}
+
+void Journal::write_backlog() {
+    for (; !m_backlog.empty(); m_backlog.pop_front())
+        write(m_backlog.front());
+}
+
+// In place, which a full disk still allows. If even that fails there is nowhere left to say so.
+void Journal::save_counter() const {
+    std::ignore = ::pwrite(m_counter.number(), &m_last, sizeof m_last, 0);
+}
+
+Journal::Page Journal::events_after(std::int64_t seq, const std::optional<std::string>& session, std::int64_t most) {
+    if (seq > m_last)
+        return {json::array(1, gap(seq, m_last, "no event has had that number here")), m_last};
+
+    Page page{.last = seq};
+    const auto skip_to = [&](std::int64_t last) {
+        if (last > page.last)
+            page.events.emplace_back(gap(page.last, last, "those events are no longer kept"));
+        page.last = last;
+    };
+    const auto take = [&](const Entry& entry) {
+        skip_to(entry.seq - 1);
+        if (!session || entry.session == *session)
+            page.events.emplace_back(entry.event());
+        page.last = entry.seq;
+        --most;
+    };
+    auto rows = m_database.query("SELECT * FROM journal WHERE seq > ?1 UNION ALL SELECT * FROM news WHERE seq > ?1 "
+                                 "ORDER BY seq LIMIT ?2",
+                                 {seq, most});
+    while (rows.next())
+        take(Entry::from(rows));
+    for (const auto& entry : m_backlog) {
+        if (most > 0 && entry.seq > page.last)
+            take(entry);
+    }
+    if (most > 0)
+        skip_to(m_last);
+    return page;
+}
+
+std::int64_t Journal::before_latest(std::int64_t count, const std::optional<std::string>& session) {
+    auto rows =
+        m_database.query("SELECT min(seq) FROM (SELECT seq FROM journal WHERE ?1 IS NULL OR session = ?1 UNION "
+                         "ALL SELECT seq FROM news WHERE ?1 IS NULL OR session = ?1 ORDER BY seq DESC LIMIT ?2)",
+                         {sql::nullable(session), count});
+    rows.next();
+    return rows.integer(0).value_or(m_backlog.empty() ? m_last + 1 : m_backlog.front().seq) - 1;
+}
+
+json::array Journal::audit(std::int64_t since, const std::optional<std::string>& session) {
+    json::array entries;
+    std::map<std::int64_t, std::size_t> places;
+    auto rows = m_database.query("SELECT * FROM journal WHERE time >= ?1 AND (?2 IS NULL OR session = ?2) AND type IN "
+                                 "('action', 'outcome', 'turn_ended') ORDER BY seq",
+                                 {since, sql::nullable(session)});
+    while (rows.next()) {
+        const auto entry = Entry::from(rows);
+        auto event = entry.event();
+        if (entry.type == "outcome") {
+            if (const auto place = places.find(event.at("of").as_int64()); place != places.end()) {
+                for (const auto* key : {"outcome", "reason"})
+                    entries[place->second].get_object()[key] = event.at(key);
+            }
+            continue;
+        }
+        event["session"] = protocol::to_json(entry.session);
+        // It stays so if the runtime was killed before it saw the result.
+        event.insert({{"outcome", "uncertain"}, {"reason", nullptr}});
+        places[entry.seq] = entries.size();
+        entries.push_back(std::move(event));
+    }
+    return entries;
+}
+
+json::value excerpt(const std::string& text) {
+    return protocol::to_json(text.size() > longest_excerpt ? text.substr(0, longest_excerpt) + "…" : text);
+}
+
+} // namespace muntin::runtime

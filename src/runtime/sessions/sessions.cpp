@@ -1,0 +1,251 @@
+#include "runtime/sessions/sessions.hpp"
+
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "protocol/saved_screen.hpp"
+#include "runtime/log.hpp"
+
+#include <algorithm>
+#include <csignal>
+
+namespace muntin::runtime {
+
+using protocol::HostId;
+using protocol::Origin;
+
+namespace {
+
+// A shutdown signals every process, so the host and its program race to say what happened.
+bool ended_from_outside(const std::optional<protocol::Ended>& ended) {
+    if (!ended || ended->stopped)
+        return true;
+    const int signal = ended->status.code - 128;
+    return signal == SIGTERM || signal == SIGKILL || signal == SIGHUP;
+}
+
+} // namespace
+
+Sessions::Sessions(protocol::Home home, Store& store, const agents::Catalog& catalog)
+    : m_home(std::move(home)), m_store(store), m_catalog(catalog) {}
+
+void Sessions::restore() {
+    for (auto& record : m_store.sessions()) {
+        const auto origin = record.pane ? Origin::adopted : Origin::hosted;
+        const protocol::SessionInfo known{.name = record.name,
+                                          .state = record.ended ? protocol::State::exited : protocol::State::starting,
+                                          .archived = record.archived};
+        m_sessions.emplace_back(std::make_shared<Session>(std::move(record), origin, m_under_yolo))->announced = known;
+        if (origin == Origin::hosted)
+            connect_host(*m_sessions.back(), std::nullopt);
+    }
+    m_newcomers = m_sessions;
+}
+
+SessionRef Sessions::find(std::string_view name) const {
+    const auto found = std::find_if(m_sessions.begin(), m_sessions.end(), [&](const SessionRef& session) {
+        return session->origin != Origin::found && session->record.name == name;
+    });
+    return found == m_sessions.end() ? nullptr : *found;
+}
+
+std::size_t Sessions::live_count() const {
+    return std::count_if(m_sessions.begin(), m_sessions.end(), [](const SessionRef& each) {
+        return each->origin != Origin::found && (!each->record.ended || each->uncleared());
+    });
+}
+
+std::string Sessions::free_name(std::string_view wanted) const {
+    constexpr std::size_t longest_stem = 32;
+    std::string stem;
+    for (const unsigned char byte : wanted.substr(0, longest_stem)) {
+        if (std::isalnum(byte) || byte == '_' || (!stem.empty() && (byte == '-' || byte == '.')))
+            stem += static_cast<char>(byte);
+    }
+    if (stem.empty())
+        stem = "session";
+    auto name = stem;
+    for (int number = 2; find(name); ++number)
+        name = formatted("{}-{}", stem, number);
+    return name;
+}
+
+SessionRef Sessions::start(SessionRecord record, std::optional<Size> size) {
+    auto session = add(std::move(record), Origin::hosted);
+    const auto failure = attempt([&] { launch(*session, size); });
+    // A host that is merely slow may yet start the program, which must not then be left without a name.
+    if (failure && failure->code() != ExitCode::timed_out)
+        forget(session);
+    if (failure)
+        throw Error(*failure);
+    return session;
+}
+
+SessionRef Sessions::resume(SessionRecord record, std::optional<Size> size) {
+    const auto ended = find(record.name);
+    if (!ended || !ended->host() || !ended->record.ended)
+        throw Error("there is no ended session " + quoted_text(record.name) + " to resume");
+    record.started_by_agent |= ended->record.started_by_agent;
+    record.resumed = true;
+    record.owns_worktree = ended->record.owns_worktree;
+    record.limited_until = ended->record.limited_until;
+    if (ended->has_conversation()) {
+        record.conversation = ended->record.conversation;
+        record.usage = ended->record.usage;
+    }
+    save_new(record);
+    // A new object, since a request may still be waiting on the old one's link.
+    auto session = std::make_shared<Session>(std::move(record), Origin::hosted, m_under_yolo);
+    std::replace(m_sessions.begin(), m_sessions.end(), ended, session);
+
+    const auto failure = attempt([&] { launch(*session, size); });
+    if (failure && failure->code() != ExitCode::timed_out) {
+        std::replace(m_sessions.begin(), m_sessions.end(), session, ended);
+        m_store.forget_files(session->record.id);
+        update(*ended);
+    } else {
+        m_store.forget_files(ended->record.id);
+    }
+    if (failure)
+        throw Error(*failure);
+    return session;
+}
+
+void Sessions::admit(Session& session) {
+    session.record.ticket.reset();
+    update(session);
+    m_newcomers.push_back(session.shared_from_this());
+    session.host()->start(session.record.name);
+}
+
+void Sessions::stop(Session& session) {
+    expect_end(session);
+    session.host()->stop();
+}
+
+void Sessions::expect_end(Session& session) {
+    session.record.stop_asked = true;
+    session.record.interrupted = false;
+    update(session);
+}
+
+SessionRef Sessions::add(SessionRecord record, Origin origin) {
+    if (origin != Origin::found) {
+        const auto& name = record.name;
+        protocol::check_session_name(name);
+        if (const auto holder = find(name))
+            throw Error(ExitCode::bad_usage,
+                        formatted("the name {} is taken{}; choose another, or free it with `muntin remove {}`",
+                                  quoted_text(name), holder->record.archived ? " by an archived session" : "", name));
+        save_new(record);
+    }
+    m_changed.notify();
+    return m_sessions.emplace_back(std::make_shared<Session>(std::move(record), origin, m_under_yolo));
+}
+
+void Sessions::forget(const SessionRef& session) {
+    if (session->removed)
+        return;
+    m_store.forget_session(session->key());
+    if (session->origin != Origin::found)
+        m_store.forget_files(session->record.id);
+    session->removed = true;
+    m_on_change(session->announced, {});
+    session->interest.reset();
+    watch_agent(*session, nullptr);
+    m_changed.notify();
+    std::erase(m_sessions, SessionRef(session));
+}
+
+void Sessions::mark_ended(Session& session) {
+    session.record.ended = true;
+    session.interest.reset();
+    watch_agent(session, nullptr);
+    update(session);
+}
+
+void Sessions::announce(Session& session) {
+    session.changed.notify();
+    // A spinner is evidence several times a second, and must not have every client's list made again.
+    if (auto info = session.info(); info != session.announced) {
+        if (!session.removed)
+            m_on_change(session.announced, info);
+        session.announced = std::move(info);
+        m_changed.notify();
+    }
+}
+
+void Sessions::update(Session& session) {
+    announce(session);
+    if (find(session.record.name).get() != &session)
+        return;
+    if (const auto failure = attempt([&] { m_store.save(session.record); })) {
+        if (m_unsaved_names.insert(session.record.name).second)
+            log_line(failure->what());
+        m_save_again.set_no_later_than(after(write_retry_time));
+    }
+}
+
+void Sessions::save_new(const SessionRecord& record) {
+    if (const auto failure = attempt([&] { m_store.save(record); })) {
+        // Or its copy would bring back a session that was refused.
+        m_store.forget_files(record.id);
+        throw Error(*failure);
+    }
+}
+
+void Sessions::save_unsaved() {
+    std::erase_if(m_unsaved_names, [this](const std::string& name) {
+        const auto session = find(name);
+        return !session || !attempt([&] { m_store.save(session->record); });
+    });
+    if (!m_unsaved_names.empty())
+        m_save_again.set(after(write_retry_time));
+}
+
+void Sessions::rest_at(Size size) {
+    m_resting = size;
+    for (const auto& session : m_sessions) {
+        if (auto* host = session->host())
+            host->rest_at(size);
+    }
+}
+
+void Sessions::launch(Session& session, std::optional<Size> size) {
+    m_newcomers.push_back(session.shared_from_this());
+    connect_host(session, size ? size : m_resting);
+    if (!session.queued())
+        return session.host()->wait_until_started();
+    // Once it has answered, the host has had its order to hold, and the client may go.
+    session.host()->refresh();
+}
+
+void Sessions::connect_host(Session& session, std::optional<Size> size) {
+    const auto on_status = [this, &session] {
+        look_at_foreground(session);
+        m_on_viewers_changed(session);
+        announce(session);
+    };
+    const auto on_end = [this, &session](std::optional<protocol::Ended> ended) {
+        auto& record = session.record;
+        if (ended)
+            record.exit_code = ended->status.code;
+        if (const auto& failure = session.host()->start_failure()) {
+            record.failure = failure;
+            ++record.unread;
+        }
+        record.stopped = record.stop_asked;
+        record.interrupted = !record.stop_asked && !record.failure && ended_from_outside(ended);
+        session.shown_in.reset();
+        mark_ended(session);
+        protocol::trim_saved_screens(m_home);
+    };
+    session.link = std::make_unique<HostLink>(
+        m_home, HostId::parse(session.record.id),
+        HostLink::Handlers{on_status, [this, &session] { look_at_foreground(session); }, on_end});
+    if (!session.record.ended)
+        session.host()->connect(size);
+    if (!session.record.ticket)
+        session.host()->start(session.record.name);
+}
+
+} // namespace muntin::runtime

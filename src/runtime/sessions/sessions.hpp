@@ -1,0 +1,97 @@
+#pragma once
+
+#include "agents/catalog.hpp"
+#include "runtime/sessions/session.hpp"
+
+#include <set>
+
+namespace muntin::runtime {
+
+// Every session, the life of the hosted ones, and which agent is in each.
+class Sessions {
+public:
+    using Handler = std::function<void(Session&)>;
+    using ChangeHandler = std::function<void(const protocol::SessionInfo& before, const protocol::SessionInfo& now)>;
+
+    Sessions(protocol::Home home, Store& store, const agents::Catalog& catalog);
+
+    // Finds the hosts of the stored sessions again. Adopted ones are left without a link.
+    void restore();
+
+    // Oldest first.
+    const std::vector<SessionRef>& all() const { return m_sessions; }
+    SessionRef find(std::string_view name) const;
+    // Hosted and adopted ones that have not ended, or not been cleared up after.
+    std::size_t live_count() const;
+    // The name itself if it is free, or else with the first free number after it.
+    std::string free_name(std::string_view wanted) const;
+
+    // Records the session, has its host start the program, or with a ticket hold it, and waits for that.
+    SessionRef start(SessionRecord record, std::optional<Size> size);
+    // The same, in the place of the ended session of that name. If the program cannot start, that one stays.
+    SessionRef resume(SessionRecord record, std::optional<Size> size);
+    // Starts the program of one that was queued.
+    void admit(Session& session);
+    // Ends a hosted session's program by force, and waits for that.
+    void stop(Session& session);
+    // Records that the end that is coming is one that the user wants.
+    void expect_end(Session& session);
+    // Records it too, unless it was only found.
+    SessionRef add(SessionRecord record, protocol::Origin origin);
+    void forget(const SessionRef& session);
+    void mark_ended(Session& session);
+
+    // Tells those who wait that the session may have changed.
+    void announce(Session& session);
+    // The same, after saving its record. On a full disk that is tried again until it works.
+    void update(Session& session);
+
+    // Works out which agent, if any, is in the foreground of the session's terminal, and watches that one.
+    void recognise(Session& session, const std::vector<ProcessInfo>& foreground);
+    void look_at_foreground(Session& session);
+    // The same, and waits until the screen that has been judged is the present one.
+    void look_again(Session& session);
+    // A runtime that has just started has yet to hear from its hosts. This waits for them, but not for long.
+    static void await_first_looks(const std::vector<SessionRef>& sessions);
+    // The same for all that have started or been found again since the last call, so a stopped host delays only one.
+    void await_newcomers();
+    std::optional<std::pair<const agents::Agent*, ProcessInfo>>
+    agent_among(const std::vector<ProcessInfo>& processes) const;
+    // The one that it runs or ran. Throws if there is none.
+    const agents::Agent& agent_of(const Session& session) const;
+
+    void rest_at(Size size);
+
+    // Notified when anything that `list` prints may have changed.
+    Condition& changed() { return m_changed; }
+    // Called at once for each change, even one that is undone before any waiter runs.
+    void on_change(ChangeHandler handler) { m_on_change = std::move(handler); }
+    void on_viewers_changed(Handler handler) { m_on_viewers_changed = std::move(handler); }
+    // Called when a session's agent shows or reports anything, or comes or goes.
+    void on_evidence(Handler handler) { m_evidence_handlers.push_back(std::move(handler)); }
+    void set_yolo_test(SessionTest test) { m_under_yolo = std::move(test); }
+
+private:
+    void save_new(const SessionRecord& record);
+    void save_unsaved();
+    void launch(Session& session, std::optional<Size> size);
+    void connect_host(Session& session, std::optional<Size> size);
+    void watch_agent(Session& session, const agents::Agent* agent);
+    void weigh_evidence(Session& session);
+
+    protocol::Home m_home;
+    Store& m_store;
+    const agents::Catalog& m_catalog;
+    SessionTest m_under_yolo = [](const Session&) { return false; };
+    std::vector<SessionRef> m_sessions;
+    std::vector<SessionRef> m_newcomers;
+    std::set<std::string> m_unsaved_names;
+    Timer m_save_again{[this] { save_unsaved(); }};
+    std::optional<Size> m_resting;
+    Condition m_changed;
+    ChangeHandler m_on_change;
+    Handler m_on_viewers_changed;
+    std::vector<Handler> m_evidence_handlers;
+};
+
+} // namespace muntin::runtime

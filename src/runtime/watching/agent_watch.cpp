@@ -1,0 +1,125 @@
+#include "runtime/watching/agent_watch.hpp"
+
+#include "agents/screen_reader.hpp"
+#include "base/error.hpp"
+#include "base/scope_exit.hpp"
+
+namespace muntin::runtime {
+namespace {
+
+// The agent writes its registry a moment after it draws.
+constexpr Duration registry_lag = std::chrono::milliseconds(200);
+constexpr Duration redraw_time = std::chrono::milliseconds(150);
+
+// As opposed to a blank screen, or one that no rule matches.
+bool is_plain(const agents::Reading& reading) {
+    return reading.dialog || reading.draft || (!reading.rule.empty() && !reading.guess);
+}
+
+} // namespace
+
+AgentWatch::AgentWatch(const agents::Agent& agent, Callback on_change)
+    : m_agent(agent), m_on_change(std::move(on_change)), m_tracker(agent), m_wake([this] {
+          m_tracker.wake(Clock::now());
+          changed();
+      }),
+      m_registry_catches_up([this] {
+          read_registry();
+          changed();
+      }),
+      m_redraw_is_over([this] { judge(m_unexplained); }) {}
+
+void AgentWatch::set_process(const ProcessInfo& process) {
+    m_process = process;
+    m_registry = agents::registry_file(m_agent, process.pid, process_environment(process.pid));
+}
+
+void AgentWatch::see(const vt::ScreenImage& screen, std::uint64_t keystrokes) {
+    if (std::exchange(m_keystrokes, keystrokes).value_or(keystrokes) != keystrokes)
+        m_last_keystroke = Clock::now();
+    // Not every agent synchronizes its frames, and one that is half drawn must not close a proposal.
+    if (screen != m_screen && reading().dialog && !is_plain(agents::read_screen(m_agent, screen))) {
+        m_unexplained = screen;
+        m_redraw_is_over.set_no_later_than(after(redraw_time));
+        return;
+    }
+    judge(screen);
+}
+
+void AgentWatch::judge(const vt::ScreenImage& screen) {
+    m_redraw_is_over.cancel();
+    if (screen != m_screen) {
+        m_screen = screen;
+        m_tracker.see(m_screen, Clock::now());
+        if (m_registry && !m_reports)
+            m_registry_catches_up.set(after(registry_lag));
+    }
+    read_registry();
+    changed();
+}
+
+void AgentWatch::hear_status(std::string_view report) {
+    if (!std::exchange(m_reports, true))
+        m_tracker.hear_registry(std::nullopt, Clock::now());
+    m_tracker.hear_status(report, Clock::now());
+    changed();
+}
+
+std::string AgentWatch::hear_hook(std::string_view payload) {
+    const auto event = agents::parse_hook(m_agent, payload);
+    if (!event)
+        return "";
+    const auto request = m_tracker.hear_hook(*event, Clock::now());
+    if (!request || !event->blocking) {
+        changed();
+        return "";
+    }
+    WaitingHook hook{payload};
+    m_hooks[*request] = &hook;
+    // Also runs if the hook's process goes, which cancels this task.
+    const ScopeExit forget([&] {
+        m_hooks.erase(*request);
+        m_tracker.forget(*request, Clock::now());
+        changed();
+    });
+    changed();
+    m_hooks_changed.wait_until([&] { return hook.reply || m_retired || !m_tracker.awaits(*request); });
+    return hook.reply.value_or("");
+}
+
+void AgentWatch::answer_hook(agents::RequestId request, const agents::HookAnswer& answer) {
+    const auto hook = m_hooks.find(request);
+    if (hook == m_hooks.end())
+        throw Error(ExitCode::refused, "the agent is no longer waiting for that answer");
+    hook->second->reply = agents::hook_reply(m_agent, hook->second->payload, answer);
+    m_hooks_changed.notify();
+}
+
+void AgentWatch::retire() {
+    m_retired = true;
+    m_hooks_changed.notify();
+}
+
+protocol::Guard AgentWatch::guard() const {
+    protocol::Guard guard{m_keystrokes.value_or(0)};
+    for (const int row : reading().rows)
+        guard.rows.push_back({row, m_screen.rows.at(row)});
+    return guard;
+}
+
+void AgentWatch::read_registry() {
+    if (m_registry && !m_reports)
+        m_tracker.hear_registry(agents::read_registry(m_agent, *m_registry), Clock::now());
+}
+
+void AgentWatch::changed() {
+    m_hooks_changed.notify();
+    if (m_retired)
+        return;
+    if (!m_first_folder && m_process && m_tracker.turns_started() > 0)
+        m_first_folder = process_folder(m_process->pid);
+    m_wake.set(m_tracker.wake_time().value_or(never));
+    m_on_change();
+}
+
+} // namespace muntin::runtime

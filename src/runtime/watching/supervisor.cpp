@@ -1,0 +1,230 @@
+#include "runtime/watching/supervisor.hpp"
+
+#include "agents/permission.hpp"
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "base/wall_time.hpp"
+#include "protocol/readings.hpp"
+#include "runtime/journal/session_events.hpp"
+
+namespace muntin::runtime {
+namespace {
+
+using agents::DialogKind;
+
+// For a command to start a runtime, and for that to read a screen through a slow multiplexer.
+constexpr Duration look_time = std::chrono::seconds(1);
+
+// Those that the user opened themselves, and a survey, are listed but call nobody.
+bool needs_attention(DialogKind kind) {
+    return kind != DialogKind::other && kind != DialogKind::editor && kind != DialogKind::survey;
+}
+
+// The tracker overlooks blanks, which wrapping moves. Between two exact subjects a blank can change everything.
+// A hook gives a longer path for the same file, and the screen's shorter one comes back once the hook is answered.
+bool asks_otherwise(const Session& session, const agents::Dialog& dialog) {
+    if (!session.proposal || !session.proposal->tool || !session.proposal_is_exact || !dialog.exact())
+        return false;
+    const auto& before = session.proposal->subject.unescaped();
+    const auto& now = dialog.subject.unescaped();
+    if (dialog.tool == agents::ToolClass::command)
+        return now != before;
+    return !dialog.hook && !now.ends_with(before) && !before.ends_with('/' + now);
+}
+
+void note_resize(Session& session) {
+    constexpr Duration redrawing_time = std::chrono::seconds(3);
+    if (Clock::now() > session.redrawn_by)
+        session.being_redrawn.reset();
+    const auto size = session.watch ? session.watch->screen().size : Size();
+    if (const auto before = std::exchange(session.judged_size, size); before != size && before != Size())
+        session.redrawn_by = after(redrawing_time);
+}
+
+// Another size may show more of the subject, or less.
+bool looks_like(const protocol::Proposal& one, const protocol::Proposal& other) {
+    const auto first = agents::squeezed(one.subject.unescaped());
+    const auto second = agents::squeezed(other.subject.unescaped());
+    return one.kind == other.kind && (contains(first, second) || contains(second, first));
+}
+
+} // namespace
+
+Supervisor::Supervisor(Sessions& sessions, Journal& journal, Notifications& notifications)
+    : m_sessions(sessions), m_journal(journal), m_notifications(notifications) {
+    m_sessions.on_evidence([this](Session& session) { observe(session); });
+    m_sessions.on_change([this](const auto& before, const auto& now) { publish_changes(m_journal, before, now); });
+}
+
+void Supervisor::observe(Session& session) {
+    const bool first_look = session.judged_size == Size();
+    note_resize(session);
+    look_up_request(session);
+    follow_dialog(session, first_look);
+    if (session.watch) {
+        const auto& tracker = session.watch->tracker();
+        learn(session, tracker.conversation(), tracker.usage());
+        if (session.watch->last_keystroke() > session.notified_at)
+            mark_seen(session);
+        if (std::exchange(session.turns_ended, tracker.turns_ended()) < tracker.turns_ended())
+            end_turn(session);
+    }
+    m_sessions.announce(session);
+}
+
+// A screen does not show where a command will run, and there a wrapped row cannot be told from a new line.
+void Supervisor::look_up_request(Session& session) {
+    constexpr Duration storing_time = std::chrono::seconds(3);
+    const auto* dialog = session.watch && session.watch->reading().dialog ? &*session.watch->reading().dialog : nullptr;
+    if (!dialog || !agents::is_incomplete(session.watch->agent(), *dialog))
+        return;
+    const bool is_new = session.dialog_serial != session.watch->tracker().dialog_serial();
+    if (!is_new && Clock::now() > session.proposed_at + storing_time)
+        return;
+    attempt([&] {
+        agents::Clues clues{.folder = session.folder()};
+        for (const auto& process : foreground_processes(session.link->pid().value_or(0)))
+            clues.processes.push_back(process.pid);
+        if (const auto stored =
+                agents::stored_request(session.watch->agent(), conversation_of(session), *dialog, clues))
+            session.watch->learn_request(*stored);
+    });
+}
+
+void Supervisor::follow_dialog(Session& session, bool first_look) {
+    const auto* dialog = session.watch && session.watch->reading().dialog ? &*session.watch->reading().dialog : nullptr;
+    const bool replaced = dialog && (session.dialog_serial != session.watch->tracker().dialog_serial() ||
+                                     asks_otherwise(session, *dialog));
+    if (dialog)
+        session.dialog_serial = session.watch->tracker().dialog_serial();
+    // A first look, or a pane's poll, finds a dialog some time after it has opened. One that takes another's place gets
+    // no such benefit, since a command may have been meant for the other.
+    const bool found_open = !session.proposal && (first_look || session.pane());
+    // Whatever was answered has now been seen to go, so the next dialog is not that one.
+    if ((session.proposal && session.watch && (replaced || !dialog)) ||
+        (session.watch && session.watch->reading().draft && !dialog)) {
+        if (std::exchange(session.record.answer_unconfirmed, false))
+            m_sessions.update(session);
+    }
+    if (session.proposal && (!dialog || replaced)) {
+        if (Clock::now() < session.redrawn_by && !session.gate_taken && session.left_to_rule != session.proposal->id)
+            session.being_redrawn = session.proposal;
+        session.proposal.reset();
+    }
+    if (!dialog)
+        return;
+    session.proposal_is_exact = dialog->exact();
+    if (!session.proposal) {
+        // A report or a placeholder can come a moment before the dialog itself.
+        if (!dialog->inactive || !dialog->subject.empty())
+            propose(session, found_open ? Clock::now() - look_time : Clock::now());
+        return;
+    }
+
+    auto proposal = protocol::proposal_of(session.watch->agent(), *dialog);
+    proposal.id = session.proposal->id;
+    proposal.since = session.proposal->since;
+    proposal.reason = session.proposal->reason;
+    // What was cropped or inactive may now be known well enough for a rule to judge.
+    const bool clearer = proposal != *session.proposal || dialog->folder != session.proposal_folder;
+    session.proposal = std::move(proposal);
+    session.proposal_folder = dialog->folder;
+    if (clearer)
+        m_on_proposal(session);
+}
+
+void Supervisor::propose(Session& session, Deadline opened_at) {
+    // Readers of events hear that the last one has closed before they hear of this one.
+    session.proposal.reset();
+    m_sessions.announce(session);
+    const auto& dialog = *session.watch->reading().dialog;
+    auto& proposal = session.proposal.emplace(protocol::proposal_of(session.watch->agent(), dialog));
+    proposal.id = m_journal.note_proposal(session.record.name, proposal);
+    // It has a new id, since it cannot be proved to be the same. But it keeps its place, and nobody is called twice.
+    const auto before = std::exchange(session.being_redrawn, std::nullopt);
+    const bool redrawn = before && looks_like(*before, proposal);
+    proposal.since = redrawn ? before->since : wall_time() / 1000;
+    session.proposed_at = Clock::now();
+    session.proposal_folder = dialog.folder;
+    session.opened_at = opened_at;
+    // The next page of questions is no news to whoever is answering them.
+    session.notification_owed = !redrawn && needs_attention(dialog.kind) && dialog.page <= 1 && !dialog.review;
+    m_on_proposal(session);
+}
+
+void Supervisor::leave_to_user(Session& session) {
+    const auto& proposal = session.proposal.value();
+    if (std::exchange(session.notification_owed, false))
+        notify_user(session, "proposal", formatted("{} {}", proposal.kind, quoted_text(proposal.subject.unescaped())));
+}
+
+void Supervisor::propose_again(Session& session) {
+    propose(session, Clock::now());
+    m_sessions.announce(session);
+}
+
+void Supervisor::end_turn(Session& session) {
+    session.turn_ended_at = Clock::now();
+    const bool failed = session.watch->reading().state == agents::State::error;
+    const auto* otherwise = session.watch->reading().paused ? "interrupted" : "finished";
+    m_journal.note("turn_ended", session.record.name, {{"outcome", failed ? "failed" : otherwise}});
+    // Some agents report nothing, and can be tied to their conversation only while they run.
+    if (session.watch->tracker().usage().model.empty())
+        attempt([&] {
+            const auto conversation = conversation_of(session, true);
+            learn(session, conversation, agents::stored_usage(session.watch->agent(), conversation));
+        });
+    notify_user(session, "turn_ended", failed ? "its turn failed" : "its turn has ended");
+}
+
+void Supervisor::notify_user(Session& session, std::string_view event, const std::string& text) {
+    session.notified_at = Clock::now();
+    ++session.record.unread;
+    m_sessions.update(session);
+    m_notifications.send(session.record, session.info(), event, text);
+}
+
+void Supervisor::mark_seen(Session& session) {
+    if (std::exchange(session.record.unread, 0) > 0)
+        m_sessions.update(session);
+}
+
+void Supervisor::learn(Session& session, const agents::Conversation& conversation, const agents::Usage& usage) {
+    auto& record = session.record;
+    const auto before = std::pair(record.conversation, record.usage);
+    if (!conversation.id.empty() && conversation.id != record.conversation.id)
+        record.conversation = conversation;
+    else if (!conversation.file.empty())
+        record.conversation.file = conversation.file;
+    record.usage.update(usage);
+    if (before != std::pair(record.conversation, record.usage))
+        m_sessions.update(session);
+}
+
+agents::Conversation Supervisor::conversation_of(Session& session, bool turn_just_ended) {
+    // Any that its folder has are other sessions'.
+    if (session.record.ticket && session.record.conversation.id.empty())
+        throw Error(quoted_text(session.record.name) + " has not started, so it has no conversation");
+    agents::Clues clues{.reported = session.record.conversation,
+                        .folder = session.record.cwd,
+                        .turn_just_ended = turn_just_ended,
+                        .of_last_turn = session.record.conversation};
+    if (const auto pid = session.link->pid(); pid && session.watch) {
+        // What we worked out ourselves last time may be out of date after a /clear.
+        if (const auto& reported = session.watch->tracker().conversation(); reported != agents::Conversation())
+            clues.reported = reported;
+        else if (session.turns_ended > 0)
+            clues.reported = {};
+        for (const auto& process : foreground_processes(*pid))
+            clues.processes.push_back(process.pid);
+        const auto own = session.watch->process() ? session.watch->process()->pid : *pid;
+        clues.title = session.watch->screen().title;
+        clues.folder = process_folder(own).value_or(clues.folder);
+        clues.environment = process_environment(own);
+    }
+    if (clues.environment.empty())
+        clues.environment = own_environment();
+    return agents::locate_conversation(m_sessions.agent_of(session), clues);
+}
+
+} // namespace muntin::runtime

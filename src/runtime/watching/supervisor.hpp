@@ -1,0 +1,44 @@
+#pragma once
+
+#include "runtime/journal/journal.hpp"
+#include "runtime/sessions/sessions.hpp"
+#include "runtime/watching/notifications.hpp"
+
+namespace muntin::runtime {
+
+// Turns what is seen of each agent into proposals, ends of turns, unread counts and calls for the user.
+class Supervisor {
+public:
+    // Gets each proposal that is new or has changed, and either answers it or calls leave_to_user.
+    using ProposalHandler = std::function<void(Session&)>;
+
+    Supervisor(Sessions& sessions, Journal& journal, Notifications& notifications);
+
+    void on_proposal(ProposalHandler handler) { m_on_proposal = std::move(handler); }
+
+    // Follows each piece of evidence. What an agent stores comes with none, so whoever waits for that calls this.
+    void observe(Session& session);
+    // Makes the dialog that is still open a new proposal, for which no earlier answer counts.
+    void propose_again(Session& session);
+    // Notifies the user to the open proposal, unless that has been done or it is no news.
+    void leave_to_user(Session& session);
+    void notify_user(Session& session, std::string_view event, const std::string& text);
+    void mark_seen(Session& session);
+
+    // Throws if there is none, or it cannot be told from others.
+    agents::Conversation conversation_of(Session& session, bool turn_just_ended = false);
+
+private:
+    void look_up_request(Session& session);
+    void follow_dialog(Session& session, bool first_look);
+    void propose(Session& session, Deadline opened_at);
+    void end_turn(Session& session);
+    void learn(Session& session, const agents::Conversation& conversation, const agents::Usage& usage);
+
+    Sessions& m_sessions;
+    Journal& m_journal;
+    Notifications& m_notifications;
+    ProposalHandler m_on_proposal;
+};
+
+} // namespace muntin::runtime
