@@ -23,7 +23,7 @@ TypingGuard::Ruling TypingGuard::judge(vt::KeyEvent key, KeyEffect effect) {
     case KeyEffect::view: return advance(Run::typing, Ruling::run_now);
     case KeyEffect::none: return advance(Run::suspect, amid_typing ? Ruling::lock : Ruling::run_now);
     case KeyEffect::open:
-        m_run_opened_line = true;
+        m_opened_amid_run = before != Run::none;
         return advance(Run::typing, amid_typing ? Ruling::lock : Ruling::run_now);
     case KeyEffect::choose: return advance(Run::suspect, Ruling::run_after_pause);
     case KeyEffect::hand_over:
@@ -31,7 +31,7 @@ TypingGuard::Ruling TypingGuard::judge(vt::KeyEvent key, KeyEffect effect) {
         if (before == Run::none && key.code == vt::key::enter)
             return advance(Run::typing, Ruling::run_now);
         break;
-    case KeyEffect::send_prompt: return advance(Run::typing, m_run_opened_line ? Ruling::ask_again : Ruling::run_now);
+    case KeyEffect::send_prompt: return advance(Run::typing, m_opened_amid_run ? Ruling::ask_again : Ruling::run_now);
     case KeyEffect::send_answer:
         return advance(Run::typing, before == Run::none ? Ruling::run_after_pause : Ruling::ask_again);
     case KeyEffect::act: break;

@@ -64,8 +64,8 @@ private:
     Ruling advance(Run run, Ruling ruling);
 
     Run m_run = Run::none;
-    // The key that opened the line may have been the first letter of this run's sentence.
-    bool m_run_opened_line = false;
+    // The key that opened the line followed others, as in "keep going", which may also have chosen the wrong agent.
+    bool m_opened_amid_run = false;
 };
 
 } // namespace muntin::ui

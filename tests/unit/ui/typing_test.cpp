@@ -168,6 +168,8 @@ TEST_CASE_FIXTURE(Desk, "a sentence does no harm in any mode, however that mode 
                     if (index == cut)
                         ending.second(*this);
                     hit(keys[index], slowness * std::chrono::milliseconds(30 + random() % 271));
+                    // Nothing can tell such a sentence from `e` and then a prompt.
+                    prompting |= index == 0 && text.starts_with('e') && model.mode().editor(model) == &model.input;
                 }
                 wait();
                 follow_intents();
@@ -232,11 +234,11 @@ TEST_CASE_FIXTURE(Desk, "an interrupt that waits does not pass to the session th
     CHECK(intents.empty());
 }
 
-TEST_CASE_FIXTURE(Desk, "e and / take text at once, and only an Enter in the same run as e is asked for again") {
+TEST_CASE_FIXTURE(Desk, "e and / take text at once, and Enter is asked for again only if the same run has moved") {
     strike("/needle\r");
     CHECK(model.search_text() == "needle");
     wait();
-    strike("ego on\r");
+    strike("jkego on\r");
     CHECK(intents.empty());
     CHECK(contains(screen(), "press Enter again"));
     type("\r");
@@ -248,6 +250,9 @@ TEST_CASE_FIXTURE(Desk, "e and / take text at once, and only an Enter in the sam
          "e");
     strike("stop\r");
     CHECK(intents.at(2).text == "stop");
+    type("\x1b");
+    strike("eat once\r");
+    CHECK(intents.at(3).text == "at once");
 }
 
 TEST_CASE_FIXTURE(Desk, "after a run of typing, or a mode that closed unasked, keys do nothing until Esc") {
