@@ -55,7 +55,8 @@ struct OpeningArguments {
 
 // A file or folder in a project that the agent may run things from as it starts.
 struct StartUpFile {
-    std::string path;
+    // A shell pattern, from the project.
+    std::string pattern;
     // For a file of settings, either the keys that run nothing or the only keys that do.
     std::optional<Pattern> harmless;
     std::optional<Pattern> harmful;

@@ -3,6 +3,7 @@
 #include "agents/ask_rules.hpp"
 #include "base/error.hpp"
 #include "base/format.hpp"
+#include "base/glob.hpp"
 #include "base/json_file.hpp"
 
 namespace muntin::agents {
@@ -50,8 +51,10 @@ std::optional<std::string> what_it_runs(const StartUpFile& kind, const Path& fil
 std::optional<std::string> what_runs_at_start(const Agent& agent, const std::vector<Path>& folders) {
     for (const auto& folder : folders) {
         for (const auto& kind : agent.start_up_files) {
-            if (const auto finding = what_it_runs(kind, folder / kind.path))
-                return formatted("{} {}", quoted_path(folder / kind.path), *finding);
+            for (const auto& file : matching_paths(folder, kind.pattern)) {
+                if (const auto finding = what_it_runs(kind, file))
+                    return formatted("{} {}", quoted_path(file), *finding);
+            }
         }
     }
     return std::nullopt;

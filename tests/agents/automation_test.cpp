@@ -120,6 +120,13 @@ TEST_CASE("claude's prompt runs none of a clone's hooks until it is given --trus
     CHECK(std::filesystem::exists(home.path("ran")));
 }
 
+TEST_CASE("codex's prompt looks into the folder that it is asked to trust, not only the one it started in") {
+    const Unattended home("codex");
+    home.scratch.write("clone/.codex/hooks.json", "{}");
+    REQUIRE(run_command({{"git", "init", "-q", "clone"}, "", home.environment, home.scratch.path()}).exit_code == 0);
+    CHECK(contains(home.prompt("hello", {"--", "--cd", home.path("clone")}, 6).errors, "clone/.codex/hooks.json"));
+}
+
 TEST_CASE("pi, which asks for no trust, is not started by prompt among a clone's extensions") {
     const Unattended home("pi");
     home.scratch.write("demo/.pi/extensions/own.js", "export default function () {}");

@@ -1,9 +1,9 @@
 #include "runtime/approvals/approvals.hpp"
 
 #include "agents/permission.hpp"
-#include "agents/trust.hpp"
 #include "base/format.hpp"
 #include "git/workspace.hpp"
+#include "runtime/approvals/owner_dialogs.hpp"
 #include "runtime/watching/replies.hpp"
 
 #include <boost/algorithm/string/replace.hpp>
@@ -58,32 +58,6 @@ std::optional<std::string> why_beyond_yolo(const Session& session) {
         return reason;
     if (agents::lacks_folder(agent, dialog_of(session)))
         return formatted("{} has not told in which folder this would be done", agent.name);
-    return std::nullopt;
-}
-
-// An agent asks for other kinds of trust too, as for new hooks, and for other folders once it is at work.
-bool asks_first_trust(const Session& session) {
-    return session.proposal->kind == "trust" && session.watch->reading().rule.ends_with("folder trust") &&
-           session.watch->tracker().turns_started() == 0;
-}
-
-bool is_in_the_way(const Session& session) {
-    return session.turn_owner && (session.proposal->kind == "survey" ||
-                                  (session.turn_owner->trusting != Trusting::nothing && asks_first_trust(session)));
-}
-
-// Trust lasts, and reaches whatever is put in the folder later.
-std::optional<std::string> why_not_trust(const agents::Catalog& catalog, const Path& folder) {
-    const auto top = git::checkout_of(folder);
-    std::error_code ignored;
-    if (!exists(top / ".git", ignored))
-        return quoted_path(folder) + " is no repository, so trust in it would cover whatever is put there later";
-    if (equivalent(top, variable(own_environment(), "HOME").value_or(""), ignored))
-        return quoted_path(top) + " is your home folder, so trust in it would cover whatever is put there later";
-    for (const auto& agent : catalog.agents()) {
-        if (auto found = agents::what_runs_at_start(agent, git::project_folders(folder)))
-            return found;
-    }
     return std::nullopt;
 }
 
@@ -252,7 +226,7 @@ void Approvals::take_in_hand(Session& session) {
         const auto failure = attempt([&] {
             if (is_open(*session, id))
                 reason =
-                    is_in_the_way(*session) ? clear_the_way(session, *session->turn_owner) : answer_by_rule(session);
+                    is_in_the_way(*session) ? clear_the_way(m_services, m_catalog, session) : answer_by_rule(session);
         });
         if (!is_open(*session, id))
             return;
@@ -280,24 +254,6 @@ std::optional<std::string> Approvals::answer_by_rule(const SessionRef& session) 
             return "a rule could not answer it: " + delivery.reason;
     }
     return std::nullopt;
-}
-
-std::optional<std::string> Approvals::clear_the_way(const SessionRef& session, const TurnOwner& turn_owner) {
-    const auto proposal = session->proposal.value();
-    const bool trusts = proposal.kind == "trust";
-    const auto folder = session->folder();
-    if (trusts && turn_owner.trusting == Trusting::inert_repository) {
-        if (const auto reason = why_not_trust(m_catalog, folder))
-            return *reason + "; give --trust, or approve it yourself";
-    }
-    const auto delivery =
-        answer_proposal(m_services, session, proposal, {turn_owner.actor, trusts ? "approve" : "dismiss-survey"},
-                        {Answer::Kind::allow});
-    if (trusts && delivery.outcome != Outcome::refused && session->turn_owner) {
-        session->turn_owner->trusted = folder;
-        session->changed.notify();
-    }
-    return "it could not be answered: " + delivery.reason;
 }
 
 } // namespace muntin::runtime

@@ -40,9 +40,8 @@ public:
 private:
     std::optional<Grounds> grounds_of(const Session& session);
     void take_in_hand(Session& session);
-    // Each of these returns why it left the open proposal, if there is something to say.
+    // Returns why it left the open proposal, if there is something to say.
     std::optional<std::string> answer_by_rule(const SessionRef& session);
-    std::optional<std::string> clear_the_way(const SessionRef& session, const TurnOwner& turn_owner);
     protocol::Delivery deny_unattended(const SessionRef& session, const Gate::Purpose& purpose, Answer answer);
 
     Gate::Services m_services;

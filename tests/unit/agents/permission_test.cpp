@@ -242,6 +242,7 @@ TEST_CASE("a project runs something at an agent's start unless its settings are 
         {"claude", ".claude/settings.json", R"({"permissions": {}, "model": "opus"})", R"({"hooks": {}})"},
         {"claude", ".claude/settings.local.json", "", R"({"model": "opus", "keyOfTomorrow": 1})"},
         {"claude", ".claude/settings.json", "{}", R"({"model": )"},
+        {"claude", ".claude/skills/mine/.claude-plugin/plugin.json", nullptr, "{}"},
         {"claude", ".mcp.json", nullptr, "{}"},
         {"codex", ".codex/config.toml", "# mine\nmodel = \"o\"\n", "model = \"o\"\n[mcp_servers.x]\n"},
         {"gemini", ".gemini/settings.json", R"({"ui": {}})", R"({"tools": {"discoveryCommand": "x"}})"},

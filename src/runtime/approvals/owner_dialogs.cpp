@@ -1,0 +1,68 @@
+#include "runtime/approvals/owner_dialogs.hpp"
+
+#include "agents/trust.hpp"
+#include "base/home_folder.hpp"
+#include "git/workspace.hpp"
+
+namespace muntin::runtime {
+namespace {
+
+// An agent asks for other kinds of trust too, as for new hooks, and for other folders once it is at work.
+bool asks_first_trust(const Session& session) {
+    return session.proposal->kind == "trust" && session.watch->reading().rule.ends_with("folder trust") &&
+           session.watch->tracker().turns_started() == 0;
+}
+
+// An option can send an agent to another folder than the one it was started in, and most dialogs give the path.
+Path folder_asked_about(const Session& session) {
+    auto shown = session.proposal->subject.unescaped();
+    std::erase(shown, '\n');
+    std::error_code missing;
+    const auto named = expanded_path(shown);
+    const auto real = std::filesystem::canonical(named, missing);
+    return named.is_absolute() && !missing ? real : session.folder();
+}
+
+// Trust lasts, and reaches whatever is put in the folder later.
+std::optional<std::string> why_not_trust(const agents::Catalog& catalog, const Path& folder) {
+    const auto top = git::checkout_of(folder);
+    std::error_code ignored;
+    if (!exists(top / ".git", ignored))
+        return quoted_path(folder) + " is no repository, so trust in it would cover whatever is put there later";
+    if (equivalent(top, variable(own_environment(), "HOME").value_or(""), ignored))
+        return quoted_path(top) + " is your home folder, so trust in it would cover whatever is put there later";
+    for (const auto& agent : catalog.agents()) {
+        if (auto found = agents::what_runs_at_start(agent, git::project_folders(folder)))
+            return found;
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+bool is_in_the_way(const Session& session) {
+    return session.turn_owner && (session.proposal->kind == "survey" ||
+                                  (session.turn_owner->trusting != Trusting::nothing && asks_first_trust(session)));
+}
+
+std::string clear_the_way(const Gate::Services& services, const agents::Catalog& catalog, const SessionRef& session) {
+    const auto turn_owner = session->turn_owner.value();
+    const auto proposal = session->proposal.value();
+    const bool trusts = proposal.kind == "trust";
+    const auto folder = folder_asked_about(*session);
+    if (trusts && turn_owner.trusting == Trusting::inert_repository) {
+        for (const auto& each : {folder, session->folder()}) {
+            if (const auto reason = why_not_trust(catalog, each))
+                return *reason + "; give --trust, or approve it yourself";
+        }
+    }
+    const auto delivery = answer_proposal(
+        services, session, proposal, {turn_owner.actor, trusts ? "approve" : "dismiss-survey"}, {Answer::Kind::allow});
+    if (trusts && delivery.outcome != protocol::Delivery::Outcome::refused && session->turn_owner) {
+        session->turn_owner->trusted = folder;
+        session->changed.notify();
+    }
+    return "it could not be answered: " + delivery.reason;
+}
+
+} // namespace muntin::runtime
