@@ -33,17 +33,23 @@ public:
         std::vector<Word> assignments;
         bool needs_allowing = true;
         int depth = 0;
+        std::string origin;
     };
 
     void add_script(std::string_view text, const Context& outer) {
         const auto script = split_script(text);
         m_effects.loops |= script.loops;
+        m_effects.advanced |= script.advanced;
         if (!script.doubt.empty())
             doubt(script.doubt);
         for (const auto& command : script.commands) {
-            for (const auto& file : command.writes)
-                add_write(file, true);
             auto context = outer;
+            context.origin = command.text();
+            for (const auto& redirection : command.writes)
+                add_write({redirection.file, true, context.origin});
+            if (!command.words.empty() && command.words.front().source == "[[" && command.assignments.empty() &&
+                command.words.back().source == "]]" && script.advanced)
+                continue;
             context.assignments.insert(context.assignments.end(), command.assignments.begin(),
                                        command.assignments.end());
             if (!command.words.empty() || !command.assignments.empty())
@@ -66,10 +72,11 @@ private:
             throw Error("it has too many parts");
     }
 
-    void add_write(const Word& file, bool needs_allowing) {
+    void add_write(const Effects::Write& write) {
+        const auto& file = write.file;
         count({&file, 1});
         if (!file.literal() || !is_among(file.text, "/dev/null /dev/stdout /dev/stderr /dev/fd/1 /dev/fd/2"))
-            m_effects.writes.push_back({file, needs_allowing});
+            m_effects.writes.push_back(write);
     }
 
     void add_run(Words words, Context context) {
@@ -78,7 +85,8 @@ private:
         if (++context.depth > deepest_nesting)
             throw Error("it is nested too deeply");
         const auto index = m_effects.runs.size();
-        m_effects.runs.push_back({context.assignments, {words.begin(), words.end()}, context.needs_allowing});
+        m_effects.runs.push_back(
+            {context.assignments, {words.begin(), words.end()}, context.needs_allowing, context.origin});
         if (!words.empty() && open(words, context) && is_system_program(words.front()))
             m_effects.runs[index].needs_allowing = false;
     }
@@ -107,9 +115,9 @@ private:
             m_effects.folders.push_back(plain ? arguments.front() : unknown_word("$FOLDER"));
         } else {
             for (const auto& file : files_written(name, arguments))
-                add_write(file, false);
+                add_write({file, false, context.origin});
             for (const auto& command : commands_carried(name, arguments))
-                add_run(command, {.needs_allowing = false, .depth = context.depth});
+                add_run(command, {.needs_allowing = false, .depth = context.depth, .origin = context.origin});
         }
         return false;
     }
@@ -170,9 +178,14 @@ private:
     }
 
     void check_script_file(Words arguments) {
-        if (arguments.empty() || !arguments.front().fixed() || arguments.front().option() ||
+        const auto is_named = [](const Word& file) {
+            return file.fixed() || (contains(file.text, "/") && file.source.find_first_of("(`") == std::string::npos);
+        };
+        if (arguments.empty() || !is_named(arguments.front()) || arguments.front().option() ||
             contains(arguments.front().text, "dev/") || contains(arguments.front().text, "proc/"))
             doubt("a shell runs whatever it is fed");
+        else
+            m_effects.advanced |= !arguments.front().fixed();
     }
 
     void open_find(Words arguments, const Context& context) {

@@ -12,12 +12,15 @@ struct Effects {
         std::vector<Word> words;
         // False for a wrapper, which stands or falls with what it wraps. It can still be denied or asked about.
         bool needs_allowing = true;
+        // The simple command that it comes from, as Command::text spells it.
+        std::string origin;
     };
 
     struct Write {
         Word file;
         // False for a program's operand, which is allowed along with the program.
         bool needs_allowing = true;
+        std::string origin;
     };
 
     std::vector<Run> runs;
@@ -25,6 +28,8 @@ struct Effects {
     // Where it changes folder to, in order.
     std::vector<Word> folders;
     bool loops = false;
+    // As Script::advanced.
+    bool advanced = false;
     // If not empty, why there may be more.
     std::string doubt;
 };

@@ -35,12 +35,13 @@ struct CommandHazard {
     std::optional<Expression> unless;
     std::optional<Expression> beside;
     bool literally;
+    bool inspected;
 
     explicit CommandHazard(const JsonNode& node)
         : name(node.at("name").text()), program(node.at("program")), verb(expression_at(node, "verb")),
           with(expression_at(node, "with")), unless(expression_at(node, "unless")),
-          beside(expression_at(node, "beside")), literally(node.find("literally")) {
-        node.allow_keys({"name", "program", "verb", "with", "unless", "beside", "literally"});
+          beside(expression_at(node, "beside")), literally(node.find("literally")), inspected(node.find("inspected")) {
+        node.allow_keys({"name", "program", "verb", "with", "unless", "beside", "literally", "inspected"});
     }
 
     bool applies(std::string_view run_program, Words arguments, const std::vector<Effects::Run>& all) const {
@@ -63,8 +64,9 @@ struct Hazards {
     std::vector<CommandHazard> commands;
     std::vector<std::pair<std::string, Expression>> files;
     Expression variables;
+    Expression answering;
 
-    explicit Hazards(const JsonNode& root) : variables(root.at("variables")) {
+    explicit Hazards(const JsonNode& root) : variables(root.at("variables")), answering(root.at("answering")) {
         for (const auto& node : root.at("commands").items())
             commands.emplace_back(node);
         for (const auto& [name, node] : root.at("files").members())
@@ -80,27 +82,36 @@ const Hazards& hazards() {
     return all;
 }
 
-bool changes_what_runs(const Word& assignment) {
+bool sets_what_runs(const Word& assignment) {
     const auto name = assignment.text.substr(0, name_length(assignment.text));
     // A name that is not all there yet could be any.
     const bool computed = !assignment.fixed() && assigned_name(assignment.text).empty();
-    return computed || hazards().variables.matches(name);
+    return computed || changes_what_runs(name);
 }
 
 } // namespace
 
-std::optional<std::string> hazard_of_run(const Effects::Run& run, const std::vector<Effects::Run>& all) {
+bool changes_what_runs(std::string_view variable) {
+    return hazards().variables.matches(variable);
+}
+
+bool may_answer_dialog(std::string_view command) {
+    return hazards().answering.matches(command);
+}
+
+std::optional<Hazard> hazard_of_run(const Effects::Run& run, const std::vector<Effects::Run>& all) {
     const auto program = run.words.empty() ? "" : program_name(run.words.front());
     const auto arguments = Words(run.words).subspan(run.words.empty() ? 0 : 1);
     const bool sets_variables = is_among(program, "declare export getopts local read readonly typeset unset");
-    if (std::ranges::any_of(run.assignments, changes_what_runs) ||
-        (sets_variables && std::ranges::any_of(arguments, changes_what_runs)))
-        return "a variable that changes what runs";
+    std::optional<Hazard> found;
+    if (std::ranges::any_of(run.assignments, sets_what_runs) ||
+        (sets_variables && std::ranges::any_of(arguments, sets_what_runs)))
+        found = {"a variable that changes what runs", true};
     for (const auto& hazard : hazards().commands) {
-        if (hazard.applies(program, arguments, all))
-            return hazard.name;
+        if ((!found || (found->inspected && !hazard.inspected)) && hazard.applies(program, arguments, all))
+            found = {hazard.name, hazard.inspected};
     }
-    return std::nullopt;
+    return found;
 }
 
 std::optional<std::string> hazard_of_write(const Path& file) {

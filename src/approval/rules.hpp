@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/environment.hpp"
 #include "base/json_file.hpp"
 
 namespace muntin::approval {
@@ -11,18 +12,20 @@ std::string_view to_string(Action action);
 
 // What an agent wants permission for.
 struct Request {
-    // "command", "edit", or another tool class or name.
+    // "command", "edit", "read", "fetch", "mcp", or another tool class or name.
     std::string tool;
     // The command line, or the file's path, perhaps relative.
     std::string subject;
     // Part of the subject may be missing.
     bool cropped = false;
-    // Where the agent runs.
+    // Where the request would run, which may be outside the workspace.
     Path folder;
-    // Its repository, or that folder.
+    // The agent's repository, or else its folder.
     Path workspace;
     // Files and folders of settings that the built-in rules cannot know by name; absolute, or from the workspace.
     std::vector<Path> settings;
+    // For the home folder, the temporary folder and git.
+    Environment environment = own_environment();
 
     bool operator==(const Request&) const = default;
 };
@@ -41,7 +44,7 @@ public:
     Rules() = default;
     static Rules read(const JsonNode& list);
 
-    // Looks at the file system only to follow symbolic links.
+    // Under yolo it looks at the disk, and may wait for git as run_command does.
     Decision decide(const Request& request, bool yolo) const;
 
     // Only copies are equal.

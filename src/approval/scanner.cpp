@@ -1,5 +1,6 @@
 #include "approval/scanner.hpp"
 
+#include "approval/script.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 
@@ -9,6 +10,7 @@ namespace muntin::approval {
 namespace {
 
 constexpr auto npos = std::string_view::npos;
+constexpr auto unsafe_expansion = "it has an expansion that could assign or run something";
 
 bool is_one_of(char byte, std::string_view bytes) {
     return bytes.find(byte) != npos;
@@ -16,6 +18,13 @@ bool is_one_of(char byte, std::string_view bytes) {
 
 void weaken(Word& word, Word::Kind kind) {
     word.kind = std::max(word.kind, kind);
+}
+
+void append(Word& word, std::string_view text, bool quoted) {
+    if (word.pieces.empty() || word.pieces.back().kind != Piece::Kind::text || word.pieces.back().quoted != quoted)
+        word.pieces.push_back({Piece::Kind::text, "", quoted});
+    word.pieces.back().text += text;
+    word.text += text;
 }
 
 // `bare` holds the bytes of the word that were not quoted.
@@ -31,12 +40,14 @@ void mark_patterns(Word& word, std::string_view bare) {
     const bool names_program = word.text.starts_with('=') && bare.starts_with('=') && name_length(word.text.substr(1));
     if (holds('{', ",", '}') || holds('{', "..", '}') || names_program)
         weaken(word, Word::Kind::unknown);
+    if (names_program)
+        word.pieces = {{Piece::Kind::unknown}};
 }
 
 } // namespace
 
-Scanner::Scanner(std::string_view text, ReadCommands read_commands)
-    : m_rest(text), m_read_commands(std::move(read_commands)) {}
+Scanner::Scanner(std::string_view text, ReadCommands read_commands, bool& advanced)
+    : m_rest(text), m_read_commands(std::move(read_commands)), m_advanced(advanced) {}
 
 std::string_view Scanner::take_count(std::size_t count) {
     const auto taken = m_rest.substr(0, count);
@@ -87,9 +98,9 @@ Word Scanner::word() {
         } else if (take("\\")) {
             if (m_rest.empty())
                 throw Error("it ends in a backslash");
-            word.text += take_count(1);
+            append(word, take_count(1), true);
         } else if (take("'")) {
-            word.text += take_through('\'');
+            append(word, take_through('\''), true);
         } else if (take("\"")) {
             read_double_quoted(word);
         } else if (take("$'")) {
@@ -99,9 +110,10 @@ Word Scanner::word() {
         } else if (take("<(") || take(">(")) {
             m_read_commands(*this, true);
             weaken(word, Word::Kind::unknown);
-        } else if (!read_expansion(word)) {
+            word.pieces.push_back({Piece::Kind::unknown});
+        } else if (!read_expansion(word, false)) {
             bare += m_rest.front();
-            word.text += take_count(1);
+            append(word, take_count(1), false);
         }
     }
     word.source = start.substr(0, start.size() - m_rest.size());
@@ -112,14 +124,15 @@ Word Scanner::word() {
 }
 
 void Scanner::read_double_quoted(Word& word) {
+    append(word, "", true);
     while (!take("\"")) {
         if (m_rest.empty())
             throw Error("a closing \" is missing");
-        if (take("\\\n") || read_expansion(word))
+        if (take("\\\n") || read_expansion(word, true))
             continue;
         if (m_rest.size() > 1 && m_rest[0] == '\\' && is_one_of(m_rest[1], "$`\"\\"))
             take_count(1);
-        word.text += take_count(1);
+        append(word, take_count(1), true);
     }
 }
 
@@ -127,57 +140,111 @@ void Scanner::read_c_string(Word& word) {
     const auto inside = take_through('\'');
     if (inside.ends_with('\\'))
         throw Error("shells differ on where its $'...' ends");
-    word.text += inside;
-    if (contains(inside, "\\"))
+    append(word, inside, true);
+    if (contains(inside, "\\")) {
         weaken(word, Word::Kind::unknown);
-}
-
-void Scanner::expand_rest() {
-    for (Word ignored; !m_rest.empty();) {
-        if (take("\\") || !read_expansion(ignored))
-            take_count(1);
+        word.pieces.back() = {Piece::Kind::unknown};
     }
 }
 
-bool Scanner::read_expansion(Word& word) {
+Word Scanner::expand_rest() {
+    Word body;
+    while (!m_rest.empty()) {
+        if (m_rest.size() > 1 && m_rest[0] == '\\')
+            append(body, is_one_of(m_rest[1], "$`\\") ? take_count(2).substr(1) : take_count(2), true);
+        else if (!read_expansion(body, true))
+            append(body, take_count(1), true);
+    }
+    return body;
+}
+
+void Scanner::read_arithmetic() {
     const auto start = m_rest;
+    Word ignored;
+    for (int open = 0; open > 0 || !take("))");) {
+        if (read_expansion(ignored, true))
+            continue;
+        // A subscript is expanded a second time, and that can run commands.
+        if (m_rest.empty() || is_one_of(m_rest.front(), "['\"\\#\n") || (open == 0 && m_rest.front() == ')'))
+            throw Error("it has arithmetic that could run something");
+        const char byte = take_count(1).front();
+        open += (byte == '(') - (byte == ')');
+    }
+    m_advanced |= start.substr(0, start.size() - m_rest.size() - 2).find_first_not_of("0123456789 +-*/%") != npos;
+}
+
+bool Scanner::read_expansion(Word& word, bool quoted) {
+    const auto start = m_rest;
+    if (!m_rest.starts_with('`') && (m_rest.size() < 2 || m_rest[0] != '$' || is_one_of(m_rest[1], " \t\n\"/")))
+        return false;
+    // This is a plain dollar sign, as at the end of a regular expression.
+    if (m_rest[0] == '$' && (is_one_of(m_rest[1], "|)\\.,:;%&<>]") || (quoted && m_rest[1] == '\''))) {
+        if (m_rest.starts_with("$\\\n"))
+            throw Error("a line is continued inside a word");
+        m_advanced = true;
+        return false;
+    }
+    if (++m_depth > deepest_nesting)
+        throw Error("it is nested too deeply");
+    Piece piece{Piece::Kind::output};
     if (take("`")) {
         const auto inside = take_through('`');
         if (contains(inside, "\\"))
             throw Error("it has a backslash between backquotes");
         auto inner = scanner_of(inside);
-        m_read_commands(inner, false);
+        piece.command = m_read_commands(inner, false);
     } else if (take("$((")) {
-        // Arithmetic evaluates what a variable holds, and that can run commands.
-        if (take_through(')').find_first_not_of("0123456789 +-*/%") != npos || !take(")"))
-            throw Error("it has arithmetic on more than numbers");
+        read_arithmetic();
+        piece.kind = Piece::Kind::number;
     } else if (take("$(")) {
-        m_read_commands(*this, true);
-    } else if (m_rest.size() > 1 && m_rest[0] == '$' && !is_one_of(m_rest[1], " \t\n\"/")) {
-        take_count(1);
-        read_parameter();
+        piece.command = m_read_commands(*this, true);
     } else {
-        return false;
+        take_count(1);
+        piece = read_parameter();
     }
+    --m_depth;
+    piece.quoted = quoted;
+    word.pieces.push_back(std::move(piece));
     word.text += start.substr(0, start.size() - m_rest.size());
     weaken(word, Word::Kind::unknown);
     return true;
 }
 
-void Scanner::read_parameter() {
-    bool plain = false;
-    if (take("{")) {
-        const auto inside = take_through('}');
-        const auto change = inside.substr(name_length(inside));
-        plain = change.size() < inside.size() && change.find_first_of("$`'\"\\{([\n") == npos &&
-                (change.empty() || change.starts_with(":-") || is_one_of(change.front(), "-#%/"));
-    } else {
-        // zsh takes a subscript, which is arithmetic, without braces.
-        plain = (!take_count(name_length(m_rest)).empty() || is_one_of(take_count(1).front(), "?$!#@*-")) &&
-                !m_rest.starts_with('[');
+Piece Scanner::read_parameter() {
+    const bool braced = take("{");
+    const bool counts = braced && m_rest.starts_with('#') && name_length(m_rest.substr(1)) > 0 && take("#");
+    Piece piece{counts ? Piece::Kind::number : Piece::Kind::variable, std::string(take_count(name_length(m_rest)))};
+    const bool special = piece.text.empty();
+    if (special && !m_rest.empty() && is_one_of(m_rest.front(), braced ? "?$#@*" : "?$!#@*-"))
+        piece.text = take_count(1);
+    // zsh takes a subscript, which is arithmetic, without braces.
+    if (piece.text.empty() || (!braced && m_rest.starts_with('[')))
+        throw Error(unsafe_expansion);
+    if (braced) {
+        piece.modifier = read_modifier();
+        m_advanced |= counts || special;
     }
-    if (!plain)
-        throw Error("it has an expansion that could assign or run something");
+    return piece;
+}
+
+std::string_view Scanner::read_modifier() {
+    const auto start = m_rest;
+    const bool subscripted = take("[");
+    if (subscripted && take_through(']').find_first_not_of("0123456789@*") != npos)
+        throw Error(unsafe_expansion);
+    const bool plain = m_rest.starts_with(":-") || (!m_rest.empty() && is_one_of(m_rest.front(), "}-#%/"));
+    const bool harmless = m_rest.size() > 1 &&
+                          (is_one_of(m_rest[0], "+?^,") || (m_rest[0] == ':' && is_one_of(m_rest[1], "+?0123456789")));
+    if (!plain && !harmless)
+        throw Error(unsafe_expansion);
+    m_advanced |= subscripted || !plain;
+    for (Word ignored; !take("}");) {
+        if (m_rest.starts_with('$') && !m_rest.starts_with("$'") && read_expansion(ignored, true))
+            m_advanced = true;
+        else if (m_rest.empty() || is_one_of(take_count(1).front(), "$`'\"\\{([\n"))
+            throw Error(unsafe_expansion);
+    }
+    return start.substr(0, start.size() - m_rest.size() - 1);
 }
 
 } // namespace muntin::approval

@@ -44,8 +44,14 @@ std::string_view assigned_name(std::string_view text) {
 }
 
 bool is_among(std::string_view name, std::string_view names) {
-    const auto all = split(names, ' ');
-    return !name.empty() && std::ranges::find(all, name) != all.end();
+    if (name.empty() || contains(name, " "))
+        return false;
+    for (auto at = names.find(name); at != std::string_view::npos; at = names.find(name, at + 1)) {
+        const auto end = at + name.size();
+        if ((at == 0 || names[at - 1] == ' ') && (end == names.size() || names[end] == ' '))
+            return true;
+    }
+    return false;
 }
 
 } // namespace muntin::approval

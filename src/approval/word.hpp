@@ -1,11 +1,26 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace muntin::approval {
+
+// A stretch of a word that is expanded in one way.
+struct Piece {
+    enum class Kind { text, variable, output, number, unknown };
+
+    Kind kind = Kind::text;
+    // The text itself, or the variable's name.
+    std::string text;
+    bool quoted = false;
+    // What follows a variable's name between braces, such as ":-none".
+    std::string modifier;
+    // Where in the script the command is that prints all of this output.
+    std::optional<std::size_t> command;
+};
 
 // One word of a shell command.
 struct Word {
@@ -23,6 +38,7 @@ struct Word {
     std::string text;
     std::string source;
     Kind kind = Kind::literal;
+    std::vector<Piece> pieces;
 
     bool literal() const { return kind == Kind::literal; }
     // Whether it is one word that ends as written.

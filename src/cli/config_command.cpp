@@ -2,7 +2,10 @@
 
 #include "base/editor.hpp"
 #include "base/format.hpp"
+#include "base/home_folder.hpp"
 #include "base/text.hpp"
+#include "config/guarded_files.hpp"
+#include "git/workspace.hpp"
 #include "protocol/names.hpp"
 #include "ui/appearance.hpp"
 
@@ -15,8 +18,8 @@ namespace {
 
 using protocol::to_json;
 
-enum class Verb { check, edit, trust, schema };
-constexpr std::array<std::string_view, 4> verb_names{"check", "edit", "trust", "schema"};
+enum class Verb { check, edit, try_rules, trust, schema };
+constexpr std::array<std::string_view, 5> verb_names{"check", "edit", "try", "trust", "schema"};
 
 constexpr std::string_view first_config = R"({
   // "max_live": 4,
@@ -71,6 +74,32 @@ void edit(const Invocation& invocation) {
         context.runtime().call("reconsider");
 }
 
+void try_rules(const Invocation& invocation) {
+    auto& context = invocation.context;
+    const auto arguments = invocation.arguments();
+    const auto subject = arguments.text("subject");
+    if (!subject)
+        throw Error(ExitCode::bad_usage, "say what to judge, as in: muntin config try --yolo 'git push'");
+    const auto tool = arguments.text("tool").value_or("command");
+    std::error_code error;
+    const auto given = expanded_path(arguments.text("cwd").value_or("."));
+    const auto folder = std::filesystem::canonical(given, error);
+    if (error || !is_directory(folder, error))
+        throw Error(ExitCode::bad_usage, quoted_path(given) + " is not a folder");
+    const approval::Request request{.tool = tool,
+                                    .subject = *subject,
+                                    .folder = folder,
+                                    .workspace = git::checkout_of(folder),
+                                    .settings = config::guarded_files(std::filesystem::absolute(context.config_file()),
+                                                                      context.home(), context.catalog())};
+    // A project's muntin.json holds no rules, so it is not read.
+    const auto rules = context.config_from(context.options().config_file, {}).rules;
+    const auto decision = rules.decide(request, arguments.flag("yolo"));
+    const std::string action(to_string(decision.action));
+    invocation.print(json::object{{"decision", to_json(action)}, {"reason", to_json(decision.reason)}},
+                     formatted("{}: {}\n", action, decision.reason));
+}
+
 void trust(const Invocation& invocation) {
     const auto project = config::ProjectFile::in(".");
     if (!project)
@@ -86,9 +115,14 @@ void trust(const Invocation& invocation) {
 } // namespace
 
 ExitCode configure(const Invocation& invocation) {
-    switch (protocol::value_named<Verb>(verb_names, invocation.arguments().required_text("verb"))) {
+    const auto arguments = invocation.arguments();
+    const auto verb = protocol::value_named<Verb>(verb_names, arguments.required_text("verb"));
+    if (verb != Verb::try_rules && (arguments.text("subject") || arguments.text("tool") || arguments.flag("yolo")))
+        throw Error(ExitCode::bad_usage, "only `config try` takes a subject, --tool or --yolo");
+    switch (verb) {
     case Verb::check: check(invocation); break;
     case Verb::edit: edit(invocation); break;
+    case Verb::try_rules: try_rules(invocation); break;
     case Verb::trust: trust(invocation); break;
     case Verb::schema: print_text(config::schema()); break;
     }

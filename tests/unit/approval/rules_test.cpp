@@ -140,12 +140,41 @@ TEST_CASE_FIXTURE(Project, "the settings that a request names are guarded, but n
     CHECK(rules.decide(asked, true).action == Action::allow);
 }
 
+TEST_CASE_FIXTURE(Project, "an override lifts the built-in rules from what it matches, and from nothing else") {
+    rules = rules_of(R"([{"action": "allow", "match": "rm -rf .*|sudo apt-get .*|.*/\\.mcp\\.json", "override": true},
+                         {"action": "allow", "match": "git .*"}, {"action": "ask", "match": "rm -rf kept"}])");
+    for (const bool yolo : {false, true}) {
+        for (const auto* line :
+             {"rm -rf src", "rm -rf ../outside ~/a $b", "sudo apt-get install jq", "git log > .mcp.json"})
+            CHECK_MESSAGE(command(line, yolo).action == Action::allow, std::string(line));
+        for (const auto* line : {"sudo rm -rf a", "rm -rf a; git reset --hard", "rm -rf a > ../b", "rm -rf kept"})
+            CHECK_MESSAGE(command(line, yolo).action == Action::ask, std::string(line));
+    }
+    CHECK(edit(".mcp.json") == Action::allow);
+}
+
+TEST_CASE_FIXTURE(Project, "no override allows what is cropped or unparsed, or could answer a dialog") {
+    rules = rules_of(R"([{"action": "allow", "match": ".*", "override": true}])");
+    for (const bool yolo : {false, true}) {
+        CHECK(command("tmux kill-session -t a", yolo).action == Action::allow);
+        for (const auto* line :
+             {"rm -rf 'a", "$a b", "muntin approve a", "sudo muntin keys a y", "muntin $a", "npx muntin approve a",
+              "tmux send-keys y", "watch tmux send y", "ssh box 'muntin approve a'", "it2 session send y",
+              "kitty @ send-text y", "zellij action write 13", "wezterm cli send-text y"})
+            CHECK_MESSAGE(command(line, yolo).action == Action::ask, std::string(line));
+        auto cropped = request("command", "ls");
+        cropped.cropped = true;
+        CHECK(rules.decide(cropped, yolo).action == Action::ask);
+    }
+}
+
 TEST_CASE_FIXTURE(Project, "the reason names the deciding rule and the part") {
     CHECK(command("git  'log'").reason == "rules[0] (allow 'git (status|diff|log)( .*)?') matches 'git log'");
     CHECK(command("git log; make").reason == "no rule matches 'make'");
     CHECK(command("make; rm -rf x").reason == "the built-in rule on recursive or forced removal matches 'rm -rf x'");
     CHECK(command("git log 'a").reason == "no rule can judge 'git log 'a': a closing ' is missing");
-    CHECK(Rules().decide(request("command", "make"), true).reason == "yolo is on and no rule matches 'make'");
+    CHECK(Rules().decide(request("command", "make"), true).reason ==
+          "yolo sees no harm beyond the workspace in 'make'");
 }
 
 TEST_CASE_FIXTURE(Project, "huge and deeply nested commands are asked about") {
@@ -164,6 +193,7 @@ TEST_CASE("a mistake in a rule is reported with its place") {
     CHECK(mistake(R"([{"action": "permit", "match": "a"}])") ==
           "config.json:1:13: [0].action: 'permit' is not one of: allow, ask, deny");
     CHECK(mistake(R"([{"action": "ask", "match": "("}])").starts_with("config.json:1:29: [0].match: not a valid"));
+    CHECK(contains(mistake(R"([{"action": "deny", "match": "a", "override": true}])"), "override: only an allow rule"));
     CHECK(contains(mistake(R"([{"action": "ask"}])"), "\"match\" is missing"));
     CHECK(contains(mistake(R"([{"action": "ask", "match": "a", "tools": "edit"}])"), "[0].tools: unknown key"));
 }

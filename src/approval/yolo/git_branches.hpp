@@ -1,0 +1,14 @@
+#pragma once
+
+#include "approval/yolo/inspection.hpp"
+
+namespace muntin::approval {
+
+// For git's subcommands that move, change or send branches, given the arguments after the subcommand.
+// Returns false if it is not one of them.
+bool inspect_branch_command(const Call& call, const std::string& verb);
+
+// For a command that puts other text in place of what these pathspecs name.
+void check_paths_are_committed(const Call& call, const Arguments& pathspecs);
+
+} // namespace muntin::approval

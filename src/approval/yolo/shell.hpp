@@ -1,0 +1,11 @@
+#pragma once
+
+#include "approval/yolo/inspection.hpp"
+
+namespace muntin::approval {
+
+// Inspects shell text that a new shell would run in the call's folder, with its variables.
+// Each concern starts with the simple command that it is about.
+void inspect_shell_text(const Call& call, std::string_view text);
+
+} // namespace muntin::approval
