@@ -17,7 +17,7 @@ TEST_CASE_FIXTURE(World, "config try prints what the rules and yolo would decide
     CHECK(decision({"--yolo", "make clean"}).starts_with("deny: rules[0]"));
     CHECK(decision({"--yolo", "--tool", "edit", "notes.txt"}).starts_with("allow: "));
     CHECK(decision({"--yolo", "--tool", "edit", "rules.json"}).starts_with("ask: the built-in rule on settings"));
-    CHECK(json::parse(decision({"--yolo", "--json", "--tool", "read", ".env"})) ==
+    CHECK(protocol::parse_json(decision({"--yolo", "--json", "--tool", "read", ".env"})) ==
           json::object{{"decision", "ask"}, {"reason", "yolo asks, since it reads the credentials in '.env'"}});
     expect_error({"config", "try"}, ExitCode::bad_usage, "say what to judge");
     expect_error({"config", "try", "--cwd", "missing", "ls"}, ExitCode::bad_usage, "is not a folder");

@@ -170,7 +170,7 @@ void Expander::add_matches(const std::string& field, Arguments& all) const {
     const Path root = unescaped(field.substr(0, start));
     const auto real = locate(m_call, root);
     const bool sweeps = real && first - start < 3 && std::ranges::count(inspection.temporary_folders, *real) > 0;
-    const bool deep = contains(field, "**") || std::count(field.begin() + start, field.end(), '/') > 2;
+    const bool deep = contains(field, "**") || find_bare(field, "*?[", field.find('/', first)) != npos;
     const auto as_a_whole = contains(field.substr(start), "..")
                                 ? Path(mark::unknown)
                                 : root / (mark::beneath + (text.has_filename() ? text.filename().native() : "*"));

@@ -58,7 +58,8 @@ Seeds seeds() {
     Seeds all{a_config + std::string(R"({"max_live": 4, /* cap */ "stalled_after": "90s", "history_lines": 9,
         "remotes": {"box": {"ssh": "dev@box"}},
         "terminal": {"report_checksums": false}, "notify": {"bell": false, "command": ["true"]},
-        "rules": [{"action": "allow", "tool": "command", "match": "git (status|log)( .*)?"},],})"),
+        "rules": [{"action": "allow", "tool": "command", "match": "git (status|log)( .*)?"},
+                  {"action": "allow", "match": ".*", "override": true},],})"),
               a_config + std::string(R"({"worktree_setup": ["make"], // set-up
         "profiles": {"a": {"agent": "claude", "args": ["-x"], "env": {"CI": "1"}, "cwd": "~/a", "operator": false,
                            "wrap": ["docker", "{container}"], "transport": "sdk"}, "b": {"command": ["sh"]}},

@@ -35,7 +35,9 @@ void run(std::string_view input) {
     require(decide(text + "\n\nforbidden", true).action != Action::allow, "nothing hides a later line");
     require(decide("forbidden;" + text, true).action != Action::allow, "nothing hides an earlier command");
     require(decide("git status " + shell_line({text}), false).action != Action::deny, "quoted text is no command");
-    decide(text, true, "edit");
+    require(decide(text + "\n\ncat /etc/shadow", true).action != Action::allow, "nothing hides a later risk");
+    for (const auto* tool : {"edit", "read", "fetch"})
+        decide(text, true, tool);
 
     for (const auto& command : script.commands) {
         if (!script.doubt.empty() || !std::ranges::all_of(command.words, &Word::literal))
@@ -50,11 +52,13 @@ void run(std::string_view input) {
 
 Seeds seeds() {
     Seeds all;
-    const auto table = read_file(test::test_file("data/approval/decisions.txt"));
-    for (const auto line : lines_of(table)) {
-        constexpr std::string_view tool = " command ";
-        if (const auto at = line.find(tool); at != std::string_view::npos && !line.starts_with('#'))
-            all.emplace_back(line.substr(at + tool.size()));
+    for (const auto* file : {"data/approval/decisions.txt", "data/approval/yolo-cases.txt"}) {
+        const auto table = read_file(test::test_file(file));
+        for (const auto line : lines_of(table)) {
+            constexpr std::string_view tool = " command ";
+            if (const auto at = line.find(tool); at != std::string_view::npos && !line.starts_with('#'))
+                all.emplace_back(line.substr(at + tool.size()));
+        }
     }
     return all;
 }
