@@ -1,7 +1,7 @@
 #include "runtime/settings/settings.hpp"
 
 #include "base/error.hpp"
-#include "base/home_folder.hpp"
+#include "config/guarded_files.hpp"
 
 namespace muntin::runtime {
 
@@ -50,14 +50,7 @@ std::optional<std::string> Settings::problem_of(const SessionRecord& session) {
 }
 
 std::vector<Path> Settings::guarded_files(const Session& session) const {
-    std::vector<Path> files{file_of(session.record), m_home.config_file(), m_home.agent_rules_folder(),
-                            m_home.state_folder};
-    const auto environment = own_environment();
-    for (const auto& agent : m_catalog.get().agents()) {
-        for (const auto& file : agent.settings_files)
-            files.push_back(expanded_path(file, environment));
-    }
-    return files;
+    return config::guarded_files(file_of(session.record), m_home, m_catalog.get());
 }
 
 std::vector<std::string> Settings::problems() const {
