@@ -187,7 +187,7 @@ void Expander::add_matches(const std::string& field, Arguments& all) const {
         return all.push_back(as_a_whole);
     for (const std::string_view match : std::span(found.gl_pathv, found.gl_pathc)) {
         // `.*` finds these two in some shells, but no program that matters acts on them.
-        if (!match.ends_with("/.") && !(match.ends_with("/..") && !field.ends_with("/..")))
+        if (!match.ends_with("/.") && (!match.ends_with("/..") || field.ends_with("/..")))
             all.emplace_back(match.substr(std::min(prefix.size(), match.size())));
     }
 }

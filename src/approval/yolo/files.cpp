@@ -170,7 +170,7 @@ void check_work_in(const Call& call, const std::string& folder) {
         return call.unseen("works in a folder that is not known until it runs");
     // A program that is started in the temporary folder itself only adds to it.
     if (place_of(inspection, *real) == Place::elsewhere &&
-        !(folder == "." && std::ranges::count(inspection.temporary_folders, *real) > 0))
+        (folder != "." || std::ranges::count(inspection.temporary_folders, *real) == 0))
         call.risk("works in " + shown(real->native()) + ", outside the workspace");
     else if (pattern("inside git").matches(real->native()))
         call.risk("works among git's internals");

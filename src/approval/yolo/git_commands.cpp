@@ -135,9 +135,9 @@ void check_git_change(const Call& call, const std::string& verb, const Options& 
     else if (verb == "clean" || is("stash", "drop clear") || (verb == "stash" && options.has("-a --all")) ||
              (verb == "reset" && options.has("--hard --merge --keep")))
         call.risk("may lose uncommitted work");
-    else if (!is_among(verb, "reset stash") && !(verb == "gc" && call.arguments.empty()) &&
+    else if (!is_among(verb, "reset stash") && (verb != "gc" || !call.arguments.empty()) &&
              !is("bisect", "start good bad skip reset new old") && !is("remote", "add update prune") &&
-             !(is("submodule", "update init sync add") && !options.has("-f --force")) &&
+             (!is("submodule", "update init sync add") || options.has("-f --force")) &&
              !is("lfs", "pull fetch track checkout") && !is("worktree", "prune") && !is("notes", "add append"))
         call.risk("is not known to keep all work and stay inside the workspace");
 }

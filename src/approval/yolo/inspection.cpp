@@ -46,7 +46,8 @@ Concerns Inspection::apart(const std::function<void()>& look) {
 }
 
 void Inspection::spend(std::size_t steps) {
-    if ((m_steps += steps) > most_steps)
+    m_steps += steps;
+    if (m_steps > most_steps)
         throw Error("it has too many parts");
 }
 

@@ -37,7 +37,7 @@ Handlers task_handlers();
 Handlers text_handlers();
 
 // Inspects a call by its entry in programs.json. Returns false if it has none.
-bool inspect_listed_program(Call& call);
+bool inspect_listed_program(Call& original);
 
 // For a program that does its work in the current folder, and on whatever its arguments name.
 void check_project_work(const Call& call, const Arguments& arguments);

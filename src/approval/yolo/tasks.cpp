@@ -80,7 +80,7 @@ private:
     // Returns the targets that the next recipe lines belong to.
     Arguments read_head(std::string_view line) {
         const auto sign = line.find_first_of(":=");
-        const auto names = fields_of(line.substr(0, sign));
+        auto names = fields_of(line.substr(0, sign));
         if (sign == npos || names.empty())
             return {};
         if (line[sign] == '=' || line.substr(sign).starts_with(":=")) {
