@@ -257,3 +257,38 @@ TEST_CASE_FIXTURE(Yolo, "a request is judged in its own folder, and an allowance
     CHECK(outcome_in("app/.git") == needs_operator);
     CHECK(contains(run({"proposals"}), "in: " + path("app/.git").native()));
 }
+
+TEST_CASE_FIXTURE(Yolo, "what is judged while git is slow is answered only if the request and yolo still hold") {
+    git({"init", "-q"});
+    scratch.write(".gitignore", "build\n");
+    scratch.write("build/a.o", "");
+    scratch.write("bin/git",
+                  formatted("#!/bin/sh\ntouch ~/asked\nwhile [ -e ~/hold ]; do sleep 0.02; done\nexec {} \"$@\"\n",
+                            find_program("git", own_environment()).value().native()));
+    start_agent("api");
+    const auto while_git_waits = [&](const Callback& meanwhile) {
+        run({"yolo", "start", "api"});
+        std::filesystem::remove(path("asked"));
+        scratch.write("hold", "");
+        const int unread = status("api").unread;
+        ask("api", {"rm -rf build"});
+        REQUIRE(eventually([&] { return std::filesystem::exists(path("asked")); }));
+        CHECK(status("api").unread == unread);
+        meanwhile();
+        std::filesystem::remove(path("hold"));
+        return attempt({"wait", "api", "--timeout", "30"}).exit_code;
+    };
+
+    CHECK(while_git_waits([&] { run({"yolo", "stop", "api"}); }) == needs_operator);
+    CHECK(status("api").unread == 1);
+    run({"reject", "api"});
+    run({"wait", "api", "--timeout", "30"});
+    CHECK(while_git_waits([&] {
+              order("api", {{"dialogs", json::array{"sudo make"}}});
+              CHECK(shows("api", "sudo make"));
+          }) == needs_operator);
+    run({"reject", "api"});
+    run({"wait", "api", "--timeout", "30"});
+    CHECK(while_git_waits([] {}) == 0);
+    CHECK(logged("api", "answer") == Words{"no rm -rf build", "no sudo make", "yes rm -rf build"});
+}
