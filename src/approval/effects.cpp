@@ -1,7 +1,6 @@
 #include "approval/effects.hpp"
 
 #include "approval/programs.hpp"
-#include "approval/script.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 
@@ -26,7 +25,7 @@ bool is_system_program(const Word& word) {
 
 class Opener {
 public:
-    explicit Opener(Effects& effects) : m_effects(effects) {}
+    Opener(Effects& effects, Syntax syntax) : m_effects(effects), m_syntax(syntax) {}
 
     // What a command takes over from those round it.
     struct Context {
@@ -37,7 +36,7 @@ public:
     };
 
     void add_script(std::string_view text, const Context& outer) {
-        const auto script = split_script(text);
+        const auto script = split_script(text, m_syntax);
         m_effects.loops |= script.loops;
         m_effects.advanced |= script.advanced;
         if (!script.doubt.empty())
@@ -75,7 +74,7 @@ private:
     void add_write(const Effects::Write& write) {
         const auto& file = write.file;
         count({&file, 1});
-        if (!file.literal() || !is_among(file.text, "/dev/null /dev/stdout /dev/stderr /dev/fd/1 /dev/fd/2"))
+        if (!file.literal() || !is_output_device(file.text))
             m_effects.writes.push_back(write);
     }
 
@@ -108,6 +107,8 @@ private:
             add_script(arguments.front().text, context);
         } else if (name == "eval" && !arguments.empty()) {
             add_run(arguments, context);
+        } else if (m_syntax == Syntax::full && is_among(name, "trap hyperfine concurrently")) {
+            open_command_lines(name == "trap" ? arguments.first(!arguments.empty()) : arguments, context);
         } else if (name == "find") {
             open_find(arguments, context);
         } else if (is_among(name, "cd pushd popd chdir")) {
@@ -154,19 +155,39 @@ private:
         add_run(words, context);
     }
 
+    // Yolo judges these itself. They are opened so that a rule can still deny them or ask about them.
+    void open_command_lines(Words lines, Context context) {
+        context.needs_allowing = false;
+        for (const auto& line : lines) {
+            if (!line.option() && split_script(line.text).doubt.empty())
+                add_script(line.text, context);
+        }
+    }
+
     bool open_shell(Words arguments, const Context& context) {
+        const bool full = m_syntax == Syntax::full;
         bool has_text = false;
+        bool only_checks = false;
         for (; !arguments.empty() && (arguments.front().option() || arguments.front().text.starts_with('+'));
              arguments = arguments.subspan(1)) {
-            const auto& option = arguments.front().text;
+            auto option = arguments.front().text;
             if (is_among(option, "--version --help"))
                 return false;
             if (is_among(option, "--login --norc --noprofile"))
                 continue;
+            if (full && option.ends_with('o') && arguments.size() > 1 &&
+                is_among(arguments[1].source, "pipefail errexit nounset xtrace")) {
+                option.back() = 'e';
+                arguments = arguments.subspan(1);
+                m_effects.advanced = true;
+            }
             if (option.size() == 1 || option.find_first_not_of("celnuvx", 1) != std::string::npos)
                 doubt("the shell option " + quoted_text(option) + " hides what it runs");
             has_text |= contains(option, "c");
+            only_checks = option == "-n";
         }
+        if (full && only_checks && !has_text)
+            return false;
         if (!has_text || arguments.empty()) {
             check_script_file(arguments);
             return false;
@@ -203,15 +224,16 @@ private:
     }
 
     Effects& m_effects;
+    Syntax m_syntax;
     std::size_t m_words = 0;
     std::size_t m_bytes = 0;
 };
 
 } // namespace
 
-Effects effects_of(std::string_view command_line) {
+Effects effects_of(std::string_view command_line, Syntax syntax) {
     Effects effects;
-    if (const auto error = attempt([&] { Opener(effects).add_script(command_line, {}); }))
+    if (const auto error = attempt([&] { Opener(effects, syntax).add_script(command_line, {}); }))
         effects.doubt = error->what();
     return effects;
 }

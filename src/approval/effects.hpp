@@ -1,6 +1,6 @@
 #pragma once
 
-#include "approval/word.hpp"
+#include "approval/script.hpp"
 
 namespace muntin::approval {
 
@@ -34,6 +34,6 @@ struct Effects {
     std::string doubt;
 };
 
-Effects effects_of(std::string_view command_line);
+Effects effects_of(std::string_view command_line, Syntax syntax);
 
 } // namespace muntin::approval

@@ -24,6 +24,15 @@ bool Expression::matches(std::string_view text) const {
     return RE2::FullMatch({text.data(), text.size()}, *m_compiled);
 }
 
+bool Expression::occurs_in(std::string_view text) const {
+    return RE2::PartialMatch({text.data(), text.size()}, *m_compiled);
+}
+
+std::string Expression::replace_all(std::string text, const char* replacement) const {
+    RE2::GlobalReplace(&text, *m_compiled, replacement);
+    return text;
+}
+
 std::vector<std::string> Expression::find_all(std::string_view text) const {
     std::vector<std::string> all;
     re2::StringPiece found;

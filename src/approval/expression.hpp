@@ -17,6 +17,8 @@ public:
 
     // Whether it matches the whole text.
     bool matches(std::string_view text) const;
+    bool occurs_in(std::string_view text) const;
+    std::string replace_all(std::string text, const char* replacement) const;
     // Each match within the text, in order.
     std::vector<std::string> find_all(std::string_view text) const;
     const std::string& source() const;

@@ -112,7 +112,7 @@ private:
     void apply_limits(std::string_view tool, std::string_view part) { apply(tool, part, std::not_fn(allows)); }
 
     void weigh_command() {
-        const auto effects = effects_of(m_request.subject);
+        const auto effects = effects_of(m_request.subject, m_yolo ? Syntax::full : Syntax::plain);
         for (const auto& run : effects.runs)
             weigh_run(run, effects);
         if (!effects.doubt.empty())
@@ -126,7 +126,7 @@ private:
 
     // Only one spelling can allow a command, but any can deny it.
     void weigh_run(const Effects::Run& run, const Effects& effects) {
-        const auto part = Command{run.assignments, run.words}.text();
+        const auto part = Command{.assignments = run.assignments, .words = run.words}.text();
         apply_limits("command", part);
         std::string bare;
         if (!run.words.empty()) {
@@ -270,7 +270,12 @@ private:
 } // namespace
 
 Decision judge(const RuleList& rules, const Request& request, bool yolo) {
-    return Judge(rules, request, yolo).decide();
+    auto decision = Judge(rules, request, yolo).decide();
+    if (!yolo || decision.action == Action::allow)
+        return decision;
+    // Yolo reads more of a line than the rules do alone, but it only ever turns their `ask` into `allow`.
+    const auto by_rules = Judge(rules, request, false).decide();
+    return by_rules.action == Action::ask ? Decision{Action::ask, std::move(decision.reason)} : by_rules;
 }
 
 } // namespace muntin::approval

@@ -138,6 +138,10 @@ std::vector<Words> commands_carried(std::string_view program, Words arguments) {
     return commands;
 }
 
+bool is_output_device(std::string_view name) {
+    return is_among(name, "/dev/null /dev/stdout /dev/stderr /dev/fd/1 /dev/fd/2");
+}
+
 std::vector<Word> files_written(std::string_view program, Words arguments) {
     if (is_among(program, "chgrp chmod chown mkdir rm rmdir sponge tee touch truncate unlink"))
         return operands_in(arguments).plain;

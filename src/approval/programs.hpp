@@ -27,6 +27,9 @@ const Wrapper* find_wrapper(std::string_view program);
 // For the likes of `uv run` and `docker exec`, whose options are too many to know: each tail that may be the command.
 std::vector<Words> commands_carried(std::string_view program, Words arguments);
 
+// Whether a write to this name changes no file.
+bool is_output_device(std::string_view name);
+
 // The files that the program would change or remove. It errs towards too many.
 std::vector<Word> files_written(std::string_view program, Words arguments);
 

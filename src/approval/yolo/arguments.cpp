@@ -36,6 +36,10 @@ Arguments tail(const Arguments& arguments, std::size_t from) {
     return {arguments.begin() + static_cast<std::ptrdiff_t>(std::min(from, arguments.size())), arguments.end()};
 }
 
+std::string as_list(const Arguments& elements) {
+    return elements.empty() ? "" : mark::element + join(elements, mark::element);
+}
+
 Arguments fields_of(std::string_view text) {
     Arguments fields;
     constexpr std::string_view blanks = " \t\r\n";

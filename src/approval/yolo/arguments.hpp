@@ -19,12 +19,16 @@ inline const std::string plain = "\x02";
 inline const std::string beneath = "\x03";
 // The number of a process that this command line started.
 inline const std::string own_process = "\x04";
+// It comes before each element of an array or of "$@".
+inline const std::string element = "\x05";
 } // namespace mark
 
 bool is_known(std::string_view text);
 // Quoted for a reason, with something readable for each mark.
 std::string shown(std::string_view text);
 Arguments tail(const Arguments& arguments, std::size_t from);
+// The value of an array with these elements.
+std::string as_list(const Arguments& elements);
 // The stretches between blanks and line breaks.
 Arguments fields_of(std::string_view text);
 

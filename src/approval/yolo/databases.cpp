@@ -36,7 +36,7 @@ void check_only_reads(const Call& call, const std::string& statements) {
     if (!is_known(statements))
         return call.risk("gives a database commands that cannot be seen");
     for (const auto statement : split(statements, ';')) {
-        if (!pattern("query").matches(trimmed(statement)) || !pattern("query that changes").find_all(statement).empty())
+        if (!pattern("query").matches(trimmed(statement)) || pattern("query that changes").occurs_in(statement))
             call.risk("may change a database server's data");
     }
 }
@@ -86,11 +86,11 @@ void inspect_sqlite(Call& call) {
         call.risk("is aimed at production");
     else if (!is_known(statements))
         call.risk("gives a database commands that cannot be seen");
-    else if (!pattern("SQL that destroys").find_all(statements).empty())
+    else if (pattern("SQL that destroys").occurs_in(statements))
         call.risk("deletes from a database");
-    else if (!pattern("SQL that leaves its file").find_all(statements).empty())
+    else if (pattern("SQL that leaves its file").occurs_in(statements))
         call.risk("reaches beyond the database's file");
-    else if (!pattern("query that changes").find_all(statements).empty() && file != ":memory:")
+    else if (pattern("query that changes").occurs_in(statements) && file != ":memory:")
         check_write(call, file);
 }
 

@@ -15,7 +15,9 @@ namespace {
 
 constexpr auto npos = std::string::npos;
 
-std::string escaped(std::string_view text, std::string_view special = "\\*?[{},~") {
+constexpr std::string_view special_bytes = "\\*?[{},~";
+
+std::string escaped(std::string_view text, std::string_view special = special_bytes) {
     std::string field;
     for (const char byte : text) {
         if (special.find(byte) != npos)
@@ -64,6 +66,21 @@ Arguments brace_alternatives(const std::string& field) {
     return {};
 }
 
+bool takes_each_element(const Piece& piece) {
+    return piece.kind == Piece::Kind::variable &&
+           (piece.text == "@" ? piece.modifier.empty() : piece.modifier == "[@]");
+}
+
+std::string with_blanks_between_elements(std::string value) {
+    std::ranges::replace(value, mark::element[0], ' ');
+    return value.erase(0, 1);
+}
+
+// Whether these separators split the value just as blanks do.
+bool splits_at_blanks(std::string_view value, const std::string& separators) {
+    return value.find_first_of(trimmed(separators)) == npos && (contains(separators, " ") || !contains(value, " "));
+}
+
 // For ${name%wildcard} and ${name#wildcard}, and their greedy forms.
 std::string trimmed_by(const std::string& value, const std::string& modifier) {
     constexpr std::size_t longest = 1024;
@@ -93,6 +110,11 @@ std::string Expander::value_of(const Piece& piece) const {
         return mark::unknown;
     const auto& value = found->second;
     const auto& modifier = piece.modifier;
+    if (takes_each_element(piece) && (piece.quoted || !value.starts_with(mark::element)))
+        return value;
+    // Shells differ on which elements a bare name or a number stands for.
+    if (value.starts_with(mark::element))
+        return takes_each_element(piece) || modifier == "[*]" ? with_blanks_between_elements(value) : mark::unknown;
     if (modifier.empty() || modifier == "[0]" || modifier.starts_with(":?"))
         return value;
     if (modifier.starts_with(":-"))
@@ -104,6 +126,8 @@ std::string Expander::text(const Word& word) const {
     std::string text;
     for (const auto& piece : word.pieces) {
         auto part = piece.kind == Piece::Kind::text ? piece.text : value_of(piece);
+        if (part.starts_with(mark::element))
+            part = with_blanks_between_elements(part);
         if (const auto tilde = part.find("=~/"); tilde != npos && piece.kind == Piece::Kind::text && !piece.quoted)
             part.replace(tilde + 1, 1, m_call.inspection.home);
         else if (part.ends_with("=~") && !piece.quoted)
@@ -124,20 +148,28 @@ Arguments Expander::fields(Words words) const {
         };
         for (const auto& piece : word.pieces) {
             const bool is_text = piece.kind == Piece::Kind::text;
-            const auto value = is_text ? piece.text : value_of(piece);
+            auto value = is_text ? piece.text : value_of(piece);
             m_call.inspection.spend(value.size() >> 10);
-            if (is_text || (piece.quoted && piece.text != "@")) {
+            const auto add_parts = [&](const auto& parts, bool joins, std::string_view special) {
+                for (const auto& part : parts) {
+                    if (!std::exchange(joins, false))
+                        end_field();
+                    field = field.value_or("") + escaped(part, special);
+                }
+            };
+            if (takes_each_element(piece) && value.empty() && word.pieces.size() == 2 && field == "") {
+                field.reset();
+            } else if (value.starts_with(mark::element)) {
+                add_parts(split(std::string_view(value).substr(1), mark::element[0]), true, special_bytes);
+            } else if (is_text || piece.quoted) {
                 field = field.value_or("") + (piece.quoted ? escaped(value) : value);
-                continue;
-            }
-            bool first = !value.starts_with(' ');
-            for (const auto& part : fields_of(value)) {
-                if (!std::exchange(first, false))
+            } else {
+                if (!splits_at_blanks(value, m_values.at("IFS")))
+                    value = mark::unknown;
+                add_parts(fields_of(value), !value.starts_with(' '), "\\{},~");
+                if (value.ends_with(' '))
                     end_field();
-                field = field.value_or("") + escaped(part, "\\{},~");
             }
-            if (value.ends_with(' '))
-                end_field();
         }
         end_field();
     }
@@ -169,13 +201,17 @@ void Expander::add_matches(const std::string& field, Arguments& all) const {
     const auto start = field.rfind('/', first) + 1;
     const Path root = unescaped(field.substr(0, start));
     const auto real = locate(m_call, root);
-    const bool sweeps = real && first - start < 3 && std::ranges::count(inspection.temporary_folders, *real) > 0;
+    const bool in_shared_folder = real && std::ranges::count(inspection.temporary_folders, *real) > 0;
     const bool deep = contains(field, "**") || find_bare(field, "*?[", field.find('/', first)) != npos;
     const auto as_a_whole = contains(field.substr(start), "..")
                                 ? Path(mark::unknown)
                                 : root / (mark::beneath + (text.has_filename() ? text.filename().native() : "*"));
-    if (sweeps || deep)
-        return all.push_back(as_a_whole);
+    const auto add_whole = [&] {
+        inspection.finds_ignored_files = true;
+        all.push_back(as_a_whole);
+    };
+    if (deep || (in_shared_folder && first - start < 3))
+        return add_whole();
 
     const auto prefix = text.is_absolute() ? "" : (m_call.folder / "").native();
     glob_t found{};
@@ -183,9 +219,13 @@ void Expander::add_matches(const std::string& field, Arguments& all) const {
     constexpr std::size_t most_matches = 200;
     if (glob((escaped(prefix) + field).c_str(), 0, nullptr, &found) != 0)
         return all.push_back(text);
-    if (found.gl_pathc > most_matches)
-        return all.push_back(as_a_whole);
-    for (const std::string_view match : std::span(found.gl_pathv, found.gl_pathc)) {
+    const std::span matches(found.gl_pathv, found.gl_pathc);
+    inspection.spend(matches.size() >> 4);
+    // Other programs keep folders with similar names there, such as `tmp.X`.
+    if (matches.size() > most_matches ||
+        (in_shared_folder && std::ranges::any_of(matches, [](const char* match) { return is_folder(match); })))
+        return add_whole();
+    for (const std::string_view match : matches) {
         // `.*` finds these two in some shells, but no program that matters acts on them.
         if (!match.ends_with("/.") && (!match.ends_with("/..") || field.ends_with("/..")))
             all.emplace_back(match.substr(std::min(prefix.size(), match.size())));

@@ -17,6 +17,7 @@ public:
     std::string text(const Word& word) const;
 
 private:
+    // An array's value keeps its marks only where each element stays a word of its own.
     std::string value_of(const Piece& piece) const;
     void add_matches(const std::string& field, Arguments& all) const;
 

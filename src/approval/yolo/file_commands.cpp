@@ -53,15 +53,26 @@ void inspect_chmod(Call& call) {
     const bool recursive = Options(call.arguments).has("-R --recursive");
     for (const auto& name : tail(names, 1)) {
         check_touch(call, name);
-        if (const auto real = locate(call, name); recursive && real && is_there(*real / ".git"))
-            call.risk("changes the mode of a whole checkout");
+        if (const auto real = locate(call, name); recursive && real && is_folder(*real)) {
+            if (is_there(*real / ".git"))
+                call.risk("changes the mode of a whole checkout");
+            if (!pattern("mode that keeps folders usable").matches(names.front()))
+                call.risk("gives folders a mode that may lock their owner out");
+            check_sweep(call, *real / (mark::beneath + '*'), false);
+        }
     }
 }
 
 void inspect_tee(Call& call) {
     const Options options(call.arguments);
-    for (const auto& name : options.operands())
-        check_write(call, name, options.has("-a --append") ? mark::unknown : call.input);
+    // Writing out a file's new text is how agents edit.
+    const bool edits = is_known(call.input) && contains(call.input, "\n");
+    for (const auto& name : options.operands()) {
+        if (options.has("-a --append"))
+            check_write(call, name);
+        else
+            (edits ? check_write : check_replace)(call, name, call.input);
+    }
     call.output = call.input;
 }
 
@@ -78,6 +89,10 @@ void check_one_copy(const Call& call, const Options& options, const std::string&
         // A later part could write through the link.
         check_work_in(options.has("-s --symbolic") ? call.in_folder(Path(target).parent_path()) : call, source);
         check_read(call, source);
+        // It could also remove the folder behind the link.
+        if (const auto behind = locate(call.in_folder(Path(target).parent_path()), source);
+            real && behind && is_folder(*behind))
+            inspection.moved_to.insert(*real);
     } else if (call.program != "mv") {
         check_read(call, source, Depth::recursive);
     } else if (real && place_of(inspection, *real) == Place::workspace) {
@@ -146,7 +161,7 @@ void inspect_tar(Call& call) {
             check_work_in(call.in_folder(folder));
     } else if (!options.has("-t --list")) {
         for (const auto& archive : options.values("-f --file"))
-            check_write(call, archive == "-" ? "/dev/stdout" : archive);
+            check_replace(call, archive == "-" ? "/dev/stdout" : archive);
         for (const auto& name : options.operands())
             check_read(inside, name, Depth::recursive);
     }

@@ -1,7 +1,7 @@
 #include "approval/yolo/files.hpp"
 
 #include "approval/paths.hpp"
-#include "approval/word.hpp"
+#include "approval/programs.hpp"
 #include "approval/yolo/knowledge.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -16,10 +16,6 @@ namespace muntin::approval {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool is_device(const std::string& name) {
-    return is_among(name, "/dev/null /dev/stdout /dev/stderr /dev/fd/1 /dev/fd/2");
-}
 
 // The temporary folder is shared, so what is plainly somebody's is no scratch.
 bool is_scratch_in(const Inspection& inspection, const Path& real, const Path& temporary) {
@@ -36,12 +32,6 @@ bool is_scratch_in(const Inspection& inspection, const Path& real, const Path& t
            !(path_within(checkout, top) && is_there(checkout / ".git"));
 }
 
-bool is_secret(const Path& path) {
-    auto text = path.native();
-    std::erase(text, mark::beneath[0]);
-    return pattern("secret").matches(text) && !pattern("no secret").matches(text);
-}
-
 // Programs keep their tokens in the hidden part of the home folder, under more names than can be listed.
 bool is_private(const Inspection& inspection, const Path& real) {
     const auto relative = path_within(real, inspection.home);
@@ -51,6 +41,12 @@ bool is_private(const Inspection& inspection, const Path& real) {
 }
 
 } // namespace
+
+bool is_secret(const Path& path) {
+    auto text = path.native();
+    std::erase(text, mark::beneath[0]);
+    return pattern("secret").matches(text) && !pattern("no secret").matches(text);
+}
 
 bool is_there(const Path& path) {
     std::error_code ignored;
@@ -127,7 +123,7 @@ void check_read(const Call& call, const std::string& name, Depth depth) {
 
 void check_write(const Call& call, const std::string& name, const std::string& text) {
     auto& inspection = call.inspection;
-    if (is_device(name) || (inspection.in_container && name.starts_with("/tmp/")))
+    if (is_output_device(name) || (inspection.in_container && name.starts_with("/tmp/")))
         return;
     if (inspection.in_container && name.starts_with('/'))
         return call.risk("writes to " + shown(name) + " in a container");
@@ -142,6 +138,8 @@ void check_write(const Call& call, const std::string& name, const std::string& t
         call.risk("writes to " + shown(real->native()) + ", outside the workspace");
     else if (is_secret(*real) && (many || is_there(*real)))
         call.risk("overwrites the secret " + shown(name));
+    else if (many && inspection.finds_ignored_files)
+        check_sweep(call, *real, false);
 }
 
 void check_replace(const Call& call, const std::string& name, const std::string& text) {
@@ -149,8 +147,10 @@ void check_replace(const Call& call, const std::string& name, const std::string&
     const auto real = locate(call, name);
     std::error_code ignored;
     // A file that was read first is being rewritten, which is an edit.
-    if (real && fs::is_regular_file(*real, ignored) && place_of(inspection, *real) == Place::workspace &&
-        !inspection.read.contains(*real) && !inspection.written.contains(*real)) {
+    const bool discards = real && !inspection.read.contains(*real) && !inspection.written.contains(*real);
+    if (discards && contains(real->native(), mark::beneath)) {
+        check_sweep(call, *real, true);
+    } else if (discards && fs::is_regular_file(*real, ignored) && place_of(inspection, *real) == Place::workspace) {
         auto& repository = inspection.repository_at(real->parent_path());
         const auto is_work = [&](const Repository::Change& change) {
             return change.kind == Repository::Change::Kind::modified || pattern("database file").matches(name);

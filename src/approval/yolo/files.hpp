@@ -13,6 +13,7 @@ std::optional<Path> locate(const Call& call, const std::string& name);
 // The same, but a link at the end is not followed.
 std::optional<Path> locate_entry(const Call& call, const std::string& name);
 Place place_of(const Inspection& inspection, const Path& real);
+bool is_secret(const Path& path);
 bool is_there(const Path& path);
 bool is_folder(const Path& path);
 // The text of a small file, as it will be once the earlier parts of the command line have run.
@@ -28,6 +29,8 @@ void check_replace(const Call& call, const std::string& name, const std::string&
 // For a program that changes whatever it likes in this folder.
 void check_work_in(const Call& call, const std::string& folder = ".");
 void check_removal(const Call& call, const std::string& name, Depth depth);
+// For a change to each file that a real path with mark::beneath stands for. If it `replaces` them, none is read first.
+void check_sweep(const Call& call, const Path& real, bool replaces);
 
 // Whether text that may be anything is meant as a path that leaves the current folder.
 bool looks_like_far_path(const std::string& text);

@@ -1,7 +1,10 @@
 #include "approval/yolo/git_branches.hpp"
 
+#include "approval/paths.hpp"
 #include "approval/word.hpp"
 #include "approval/yolo/files.hpp"
+#include "approval/yolo/knowledge.hpp"
+#include "approval/yolo/launch.hpp"
 #include "base/text.hpp"
 
 #include <algorithm>
@@ -14,9 +17,17 @@ Repository& repository_of(const Call& call) {
 }
 
 // The branch that is checked out once the earlier parts of the command line have run. It is empty if they went to
-// one that was there before, which may be anybody's.
+// one that was there before, which may be anybody's. Making a branch fails if its name is taken, so that counts too.
 std::string branch_of(const Call& call) {
-    return call.inspection.branch ? *call.inspection.branch : repository_of(call).current_branch();
+    auto& repository = repository_of(call);
+    const auto found = call.inspection.branches.find(repository.top());
+    if (found == call.inspection.branches.end() || found->second == repository.current_branch())
+        return repository.current_branch();
+    return found->second.empty() || repository.has_branch(found->second) ? "" : found->second;
+}
+
+void note_branch(const Call& call, const std::string& name) {
+    call.inspection.branches[repository_of(call).top()] = name;
 }
 
 bool is_own_branch(const Call& call, const std::string& name) {
@@ -28,7 +39,7 @@ void check_checkout(const Call& call, bool takes_paths) {
     if (!options.has_only("-b -c --create --orphan -q --quiet -t --track --no-track -d --detach --recurse-submodules"))
         return call.risk("has an option with which it may lose work");
     if (const auto made = options.values("-b -c --create --orphan"); !made.empty()) {
-        call.inspection.branch = made.back();
+        note_branch(call, made.back());
         return;
     }
     const auto& names = options.operands();
@@ -37,7 +48,7 @@ void check_checkout(const Call& call, bool takes_paths) {
     if (takes_paths && (has_dashes || names.size() != 1 || !repository_of(call).has_branch(names.front())))
         check_paths_are_committed(call, names);
     if (names.size() == 1 && !has_dashes && (!takes_paths || !is_there(call.folder / names.front())))
-        call.inspection.branch = names.front() == repository_of(call).current_branch() ? names.front() : "";
+        note_branch(call, names.front() == repository_of(call).current_branch() ? names.front() : "");
 }
 
 // The branch on the remote that a refspec would move.
@@ -85,18 +96,53 @@ void check_rebase(const Call& call) {
     if (options.operands().empty() && options.has("--continue --abort") && options.has_only("--continue --abort"))
         return;
     if (options.operands().size() > 1 || !options.has_only("--autostash --autosquash -q --quiet --no-verify") ||
-        !is_own_branch(call, branch_of(call)))
+        !is_own_branch(call, branch_of(call)) || repository_of(call).setting("rebase.updateRefs") == "true")
         call.risk("rewrites history in a way that may lose work, or that others build on");
 }
 
 void check_git_fetch(const Call& call) {
     const Options options(call.arguments);
     const auto moves_branch = [](const std::string& refspec) { return refspec.starts_with('+'); };
-    if (options.has("-f --force") || options.operand(0) == "." || std::ranges::any_of(options.operands(), moves_branch))
+    if (options.has("-f --force -u --update-head-ok") || options.operand(0) == "." ||
+        std::ranges::any_of(options.operands(), moves_branch))
         call.risk("may overwrite a branch");
 }
 
+// Whether OWNER/NAME, or an address, is the repository that the workspace pushes to.
+bool is_origin(const Call& call, const std::string& name) {
+    auto address = repository_of(call).setting("remote.origin.url");
+    if (address.ends_with(".git"))
+        address.resize(address.size() - std::string_view(".git").size());
+    return address == name || address.ends_with('/' + name) || address.ends_with(':' + name);
+}
+
+void inspect_forge(Call& call) {
+    inspect_listed_program(call);
+    const Options options(call.arguments, find_program_entry(call.program)->valued());
+    if (!is_among(options.operand(0), "pr mr") || !is_among(options.operand(1), "create edit ready checkout"))
+        return;
+    if (options.operand(1) == "checkout") {
+        if (options.has("-f"))
+            call.risk("may lose the commits of a branch");
+        return note_branch(call, "");
+    }
+    const auto is_own = [&](const std::string& name) { return is_own_branch(call, destination_of(call, name)); };
+    if (repository_of(call).top() != call.inspection.workspace ||
+        !std::ranges::all_of(options.values("-R --repo"), [&](const auto& name) { return is_origin(call, name); }))
+        call.risk("acts on a pull request of another repository");
+    else if (has_left_own_branch(call) || !std::ranges::all_of(options.values("-H --head"), is_own))
+        call.risk("acts on the pull request of a branch that is not the session's own");
+}
+
 } // namespace
+
+bool has_left_own_branch(const Call& call) {
+    return call.inspection.branches.contains(repository_of(call).top()) && branch_of(call).empty();
+}
+
+Handlers forge_handlers() {
+    return {{"gh glab", inspect_forge}};
+}
 
 void check_paths_are_committed(const Call& call, const Arguments& pathspecs) {
     for (const auto& pathspec : pathspecs) {
@@ -106,6 +152,9 @@ void check_paths_are_committed(const Call& call, const Arguments& pathspecs) {
         auto& repository = repository_of(call);
         if (!repository.exists() || place_of(call.inspection, *real) == Place::elsewhere)
             return call.unseen("overwrites files that git cannot be asked about");
+        const auto is_under = [&](const Path& moved) { return path_within(moved, *real).has_value(); };
+        if (call.inspection.has_new_changes || std::ranges::any_of(call.inspection.moved_to, is_under))
+            return call.unseen("overwrites files that an earlier part may have left work in");
         for (const auto& change : repository.changes(*real)) {
             if (change.kind == Repository::Change::Kind::modified)
                 return call.risk("loses the uncommitted work in " + shown(change.path.native()));
@@ -127,7 +176,7 @@ bool inspect_branch_command(const Call& call, const std::string& verb) {
         if (options.has(verb == "tag" ? "-d --delete -f --force" : "-D -M -C -f --force"))
             call.risk("may lose the commits of a branch or a tag");
         else if (verb == "branch" && options.has("-m --move"))
-            call.inspection.branch = options.operands().size() == 1 ? options.operand(0) : "";
+            note_branch(call, options.operands().size() == 1 ? options.operand(0) : "");
     } else {
         return false;
     }

@@ -8,6 +8,9 @@ namespace muntin::approval {
 // Returns false if it is not one of them.
 bool inspect_branch_command(const Call& call, const std::string& verb);
 
+// Whether an earlier part of the command line has checked out a branch that may be anybody's.
+bool has_left_own_branch(const Call& call);
+
 // For a command that puts other text in place of what these pathspecs name.
 void check_paths_are_committed(const Call& call, const Arguments& pathspecs);
 

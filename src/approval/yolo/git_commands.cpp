@@ -47,7 +47,7 @@ void check_git_reading(Call& call, const std::string& verb) {
     const Options options(call.arguments, verb == "archive" ? "--output -o" : "--output");
     for (const auto& file : options.values("--output -o")) {
         if (!file.empty())
-            check_write(call, file);
+            check_replace(call, file);
     }
     if (is_among(verb, "show diff cat-file blame")) {
         for (const auto& name : options.operands())
@@ -60,10 +60,13 @@ void check_git_reading(Call& call, const std::string& verb) {
         call.output = folder ? call.inspection.repository_at(*folder).top().native() : mark::unknown;
     } else if ((verb == "branch" && options.has("--show-current")) ||
                (verb == "rev-parse" && options.has("--abbrev-ref") && options.operand(0) == "HEAD")) {
-        call.output = "HEAD";
+        const auto folder = locate(call, ".");
+        const bool own = folder && call.inspection.repository_at(*folder).top() == call.inspection.workspace;
+        call.output = own ? "HEAD" : mark::unknown;
     } else if (is_among(verb, "rev-parse merge-base describe")) {
         call.output = options.has_only("--short --verify --tags --always") ? mark::plain : mark::unknown;
     } else if (verb == "ls-files" || options.has("--name-only -l")) {
+        call.inspection.finds_ignored_files |= options.has("-o --others -i --ignored --no-index --untracked");
         const auto last = options.operands().empty() ? "" : options.operands().back();
         call.output = mark::beneath + (last.starts_with("*.") && options.operands().size() == 1 ? last : "*");
     }
@@ -115,8 +118,9 @@ void check_git_change(const Call& call, const std::string& verb, const Options& 
     }
     if (verb == "apply" && options.has("-R --reverse") && !options.has("--check --cached"))
         call.risk("may lose uncommitted work");
-    if ((verb == "reset" || options.has("--amend")) && call.inspection.branch == "")
+    if ((verb == "reset" || options.has("--amend")) && has_left_own_branch(call))
         call.risk("rewrites a branch that is not the session's own");
+    call.inspection.has_new_changes |= is("stash", "pop apply") || (verb == "reset" && !first.empty());
     if (verb == "format-patch")
         check_project_work(call, call.arguments);
     if (is_among(verb, committing_verbs) && !options.has("--unsafe-paths") &&

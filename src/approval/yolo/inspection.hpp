@@ -2,6 +2,7 @@
 
 #include "approval/rules.hpp"
 #include "approval/yolo/repository.hpp"
+#include "base/loop.hpp"
 
 #include <functional>
 #include <set>
@@ -39,7 +40,7 @@ struct Inspection {
     void unseen(const std::string& cause);
     // Runs `look`, and returns its concerns instead of keeping them.
     Concerns apart(const std::function<void()>& look);
-    // Counts a step of work. Throws once there have been too many, since the loop is held up meanwhile.
+    // Counts a step of work. It lets the loop run every few milliseconds, and throws once there have been too many.
     void spend(std::size_t steps = 1);
 
     // Returns whether a rule allows a change to this real path. One that does not is a risk.
@@ -61,7 +62,12 @@ struct Inspection {
     std::set<Path> read;
     std::set<Path> moved_to;
     std::set<std::string> containers;
-    std::optional<std::string> branch;
+    // The branch that was checked out in each checkout. It is empty if it may be anybody's.
+    std::map<Path, std::string> branches;
+    // A search or a wildcard may have found files that git ignores.
+    bool finds_ignored_files = false;
+    // Files may have uncommitted changes that git does not show yet, as after `git stash pop`.
+    bool has_new_changes = false;
     bool downloaded = false;
     bool in_production = false;
     bool in_virtual_environment = false;
@@ -75,6 +81,7 @@ struct Inspection {
 private:
     std::map<Path, Repository> m_repositories;
     std::size_t m_steps = 0;
+    Clock::time_point m_working_since = Clock::now();
 };
 
 // One program, as it would be started.

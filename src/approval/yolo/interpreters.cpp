@@ -2,50 +2,21 @@
 #include "approval/yolo/files.hpp"
 #include "approval/yolo/knowledge.hpp"
 #include "approval/yolo/launch.hpp"
-#include "approval/yolo/network.hpp"
 #include "approval/yolo/project.hpp"
 #include "approval/yolo/shell.hpp"
+#include "approval/yolo/variables.hpp"
 #include "base/text.hpp"
 
 #include <algorithm>
 
-// Programs that run code, and the code that they are given.
+// Programs that run code.
 namespace muntin::approval {
 namespace {
-
-// Text in triple quotes is data, such as the new contents of a file.
-std::string without_long_strings(std::string code) {
-    for (const auto& text : pattern("long string").find_all(code))
-        code.replace(code.find(text), text.size(), "''");
-    return code;
-}
-
-void check_string_in_code(const Call& call, const std::string& text, bool writes) {
-    const auto name = text.starts_with("~/") ? (call.inspection.home / text.substr(2)).native() : text;
-    if (contains(text, "://"))
-        return check_service_address(call, text);
-    const auto real = locate(call, name);
-    const bool far = looks_like_far_path(name) && name != "/";
-    if (!real || (!far && !is_there(*real) && !text.starts_with('.')))
-        return;
-    check_read(call, name);
-    if (writes && !is_folder(*real) && (far || is_there(*real) || contains(text, "/")))
-        check_write(call, name);
-    else if (writes && far)
-        check_work_in(call, name);
-}
-
-void check_input_as_code(const Call& call) {
-    if (call.input.size() < 3 && !is_known(call.input))
-        call.unseen("runs code that cannot be seen");
-    else
-        check_code(call, call.input);
-}
 
 // What is left once an interpreter's own options are read: a script and its arguments, or code on the input.
 void check_script_operand(const Call& call, const Arguments& operands) {
     if (operands.empty() || operands.front() == "-") {
-        check_input_as_code(call);
+        check_code(call, call.input, tail(operands, 1));
         check_project_work(call, tail(operands, 1));
     } else if (pattern("launcher of a known program").matches("/" + operands.front())) {
         auto words = operands;
@@ -68,7 +39,7 @@ void inspect_python(Call& call) {
         return check_script_operand(call, tail(arguments, options.position(0)));
     Arguments rest(last + 1, arguments.end());
     if (last->ends_with('c')) {
-        check_code(call, rest.front());
+        check_code(call, rest.front(), tail(rest, 1));
         check_project_work(call, tail(rest, 1));
     } else if (is_among(rest.front(), "cProfile pdb trace") && rest.size() > 1) {
         const Options own(tail(rest, 1), "-s -o -c", Options::Until::first_operand);
@@ -108,20 +79,19 @@ void inspect_interpreter(Call& call) {
 
 void inspect_shell(Call& call) {
     const Options options(call.arguments, "-o", Options::Until::first_operand);
+    if (options.operand(0).starts_with('+'))
+        return call.unseen("has options that hide what it runs");
     if (options.has("-n"))
         return;
     if (options.operands().empty())
         return call.risk("runs whatever it is fed");
     if (!options.has("-c"))
         return check_script_file(call, options.operand(0), Language::shell, tail(options.operands(), 1));
-    for (std::size_t index = 1; index < options.operands().size(); ++index)
-        call.variables[std::to_string(index - 1)] = options.operand(index);
-    call.variables["@"] = join(tail(options.operands(), 2), " ");
-    const auto concerns = call.inspection.apart([&] { inspect_shell_text(call, options.operand(0)); });
-    if (!concerns.risk.empty())
-        call.risk("runs a shell, where " + concerns.risk);
-    if (!concerns.unseen.empty())
-        call.unseen("runs a shell, where " + concerns.unseen);
+    if (options.operands().size() > 1)
+        call.variables["0"] = options.operand(1);
+    for (const auto& [parameter, value] : positional_parameters(tail(options.operands(), 2)))
+        call.variables[parameter] = value;
+    inspect_command_line(call, options.operand(0));
 }
 
 void inspect_source(Call& call) {
@@ -141,30 +111,6 @@ void inspect_source(Call& call) {
 }
 
 } // namespace
-
-void check_code(const Call& call, const std::string& code) {
-    if (code.size() < 3 && !is_known(code))
-        return call.unseen("runs code that is not known until it runs");
-    call.inspection.spend(code.size() >> 8);
-    const auto bare = without_long_strings(valid_utf8(code));
-    if (const auto found = pattern("code that reaches out").find_all(bare); !found.empty())
-        return call.risk("has code that uses " + shown(trimmed(found.front())) + ", whose effect cannot be seen");
-    if (!pattern("code that runs SQL").find_all(bare).empty() && !pattern("SQL that destroys").find_all(code).empty())
-        return call.risk("has code that deletes from a database");
-    const auto addresses = pattern("web address").find_all(bare);
-    if (!pattern("code that sends").find_all(bare).empty() &&
-        (addresses.empty() || !std::ranges::all_of(addresses, is_local_address)))
-        return call.risk("has code that sends something to another machine");
-    const bool writes = !pattern("code that writes").find_all(bare).empty();
-    if (writes && !pattern("code that leaves the folder").find_all(bare).empty())
-        return call.risk("has code that may write outside the workspace");
-    if (writes)
-        check_work_in(call);
-    for (const auto& quoted : pattern("short string").find_all(bare)) {
-        if (quoted.size() > 3 && quoted.size() < 256 && !contains(quoted, " "))
-            check_string_in_code(call, quoted.substr(1, quoted.size() - 2), writes);
-    }
-}
 
 Handlers interpreter_handlers() {
     return {{"python pypy ipython", inspect_python},

@@ -36,7 +36,9 @@ Program read_program(const JsonNode& entry) {
     }
     if (const auto never = entry.find("never"))
         program.never = Expression::any_of(*never);
-    keys.insert(keys.end(), {"names", "never", "why", "values", "inputs", "outputs", "folders", "code"});
+    if (const auto labels = entry.find("labels"))
+        program.labels = Expression::any_of(*labels);
+    keys.insert(keys.end(), {"names", "never", "labels", "why", "values", "inputs", "outputs", "folders", "code"});
     entry.allow_keys(keys);
     return program;
 }

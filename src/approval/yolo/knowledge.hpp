@@ -15,6 +15,7 @@ struct Program {
 
     std::vector<std::pair<Role, Expression>> roles;
     std::optional<Expression> never;
+    std::optional<Expression> labels;
     std::string why;
     std::string values;
     std::string inputs;

@@ -18,9 +18,9 @@ namespace {
 const Handler* find_handler(std::string_view program) {
     static const auto all = [] {
         Handlers handlers;
-        for (const auto& some :
-             {container_handlers(), database_handlers(), file_handlers(), git_handlers(), interpreter_handlers(),
-              network_handlers(), process_handlers(), search_handlers(), task_handlers(), text_handlers()})
+        for (const auto& some : {container_handlers(), database_handlers(), file_handlers(), forge_handlers(),
+                                 git_handlers(), interpreter_handlers(), network_handlers(), process_handlers(),
+                                 search_handlers(), task_handlers(), text_handlers()})
             handlers.insert(handlers.end(), some.begin(), some.end());
         return handlers;
     }();
@@ -76,7 +76,7 @@ void launch_by_name(Call& call, Source source) {
     const auto* wrapper = find_wrapper(call.program);
     const auto* handler = find_handler(call.program);
     const bool asks_for_help = call.arguments.size() == 1 && is_among(call.arguments.front(), "--version --help");
-    if (asks_for_help && (handler || find_program_entry(call.program)))
+    if (asks_for_help && is_known_program(call.program))
         return;
     if (wrapper)
         return launch_wrapped(call, *wrapper);
@@ -115,6 +115,10 @@ void launch_by_path(Call& call, const std::string& path) {
 }
 
 } // namespace
+
+bool is_known_program(std::string_view name) {
+    return find_handler(name) || find_program_entry(name);
+}
 
 Arguments with_name_filled_in(Arguments command, const std::string& name) {
     for (auto& word : command) {

@@ -28,6 +28,7 @@ using Handlers = std::vector<Handler>;
 Handlers container_handlers();
 Handlers database_handlers();
 Handlers file_handlers();
+Handlers forge_handlers();
 Handlers git_handlers();
 Handlers interpreter_handlers();
 Handlers network_handlers();
@@ -35,6 +36,8 @@ Handlers process_handlers();
 Handlers search_handlers();
 Handlers task_handlers();
 Handlers text_handlers();
+
+bool is_known_program(std::string_view name);
 
 // Inspects a call by its entry in programs.json. Returns false if it has none.
 bool inspect_listed_program(Call& original);

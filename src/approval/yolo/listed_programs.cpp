@@ -32,7 +32,7 @@ Subcommand subcommand_of(const Program& program, const Arguments& operands) {
     return {};
 }
 
-// The arguments but for the options that the entry explains, and their values.
+// The arguments but for the labels and options that the entry explains, and their values.
 Arguments unexplained(const Arguments& arguments, const Program& program) {
     const auto valued = program.valued();
     Arguments rest;
@@ -40,7 +40,8 @@ Arguments unexplained(const Arguments& arguments, const Program& program) {
         const bool attached = !at->starts_with("--") && at->size() > 2 && is_among(at->substr(0, 2), valued);
         if (is_among(*at, valued) && at + 1 != arguments.end())
             ++at;
-        else if (!attached && !is_among(at->substr(0, at->find('=')), valued))
+        else if (!attached && !is_among(at->substr(0, at->find('=')), valued) &&
+                 !(program.labels && program.labels->matches(*at)))
             rest.push_back(*at);
     }
     return rest;
@@ -175,7 +176,7 @@ bool inspect_listed_program(Call& original) {
     for (const auto& file : options.values(program->inputs))
         check_read(call, file);
     for (const auto& file : options.values(program->outputs))
-        check_write(call, file, role == Role::works ? "" : mark::unknown);
+        check_replace(call, file, role == Role::works ? "" : mark::unknown);
     for (const auto& code : options.values(program->code))
         check_code(call, code);
     if (!program->code.empty() && options.operand(0) == "shell" && !options.has(program->code))

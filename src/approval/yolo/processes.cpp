@@ -1,7 +1,9 @@
 #include "approval/word.hpp"
 #include "approval/yolo/files.hpp"
+#include "approval/yolo/inlining.hpp"
 #include "approval/yolo/knowledge.hpp"
 #include "approval/yolo/launch.hpp"
+#include "approval/yolo/shell.hpp"
 #include "approval/yolo/variables.hpp"
 #include "base/process_table.hpp"
 #include "base/text.hpp"
@@ -47,9 +49,25 @@ void inspect_set(Call& call) {
         call.risk("prints the environment, which may hold credentials");
 }
 
-// What a trap runs is not judged, since its variables and its folder are those of a later time.
+void inspect_eval(Call& call) {
+    call.unseen("runs a command that cannot be seen");
+}
+
+// For a trap that was not inlined, such as one whose text has variables filled in. Its folder is that of a later time.
 void inspect_trap(Call& call) {
-    call.unseen("runs a command later, which cannot be seen");
+    const auto text = call.arguments.empty() ? "" : call.arguments.front();
+    if (text.empty() || is_among(text, "- -p -l"))
+        return;
+    if (!is_known(text) || text.find_first_of("$`") != std::string::npos || !only_endings(tail(call.arguments, 1)))
+        return call.unseen("runs a command later, which cannot be seen");
+    inspect_command_line(call.in_folder(mark::unknown), text);
+}
+
+void inspect_jobs(Call& call) {
+    if (Options(call.arguments).has("-x"))
+        inspect_eval(call);
+    else if (Options(call.arguments).has("-p"))
+        call.output = mark::own_process;
 }
 
 void inspect_cross_env(Call& call) {
@@ -60,10 +78,8 @@ void inspect_cross_env(Call& call) {
 } // namespace
 
 Handlers process_handlers() {
-    return {{"kill", inspect_kill},
-            {"printenv", inspect_printenv},
-            {"set", inspect_set},
-            {"trap eval", inspect_trap},
+    return {{"kill", inspect_kill},          {"printenv", inspect_printenv}, {"set", inspect_set},
+            {"eval", inspect_eval},          {"trap", inspect_trap},         {"jobs", inspect_jobs},
             {"cross-env", inspect_cross_env}};
 }
 

@@ -6,6 +6,7 @@
 #include "approval/yolo/launch.hpp"
 #include "approval/yolo/network.hpp"
 #include "approval/yolo/shell.hpp"
+#include "approval/yolo/variables.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 
@@ -56,9 +57,8 @@ bool is_settled(const Call& call, const Path& file, bool may_be_modified) {
 void check_shell_file(Call call, const std::string& name, const Path& file, const std::string& text,
                       const Arguments& arguments) {
     call.variables["0"] = call.variables["BASH_SOURCE"] = name;
-    call.variables["@"] = call.variables["*"] = join(arguments, " ");
-    for (std::size_t index = 0; index < std::max<std::size_t>(arguments.size(), 3); ++index)
-        call.variables[std::to_string(index + 1)] = index < arguments.size() ? arguments[index] : "";
+    for (const auto& [parameter, value] : positional_parameters(arguments))
+        call.variables[parameter] = value;
     const auto unseen = check_project_shell_text(call, name, text);
     if (!unseen.empty() && !is_settled(call, file, false))
         call.unseen("runs " + shown(name) + ", which is not committed, and there " + unseen);

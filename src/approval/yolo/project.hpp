@@ -21,7 +21,7 @@ void check_package_script(const Call& call, const Arguments& command);
 std::string check_project_shell_text(const Call& call, const std::string& name, const std::string& text);
 
 // For code in any language but the shell's.
-void check_code(const Call& call, const std::string& code);
+void check_code(const Call& call, const std::string& code, const Arguments& arguments = {});
 
 // For a migration, which goes to the database that the project's settings name.
 void check_database_is_local(const Call& call);

@@ -42,6 +42,8 @@ bool is_remade(const Path& path) {
 }
 
 bool can_be_spared(Change::Kind kind, const Path& path) {
+    if (is_secret("/" / path))
+        return false;
     if (kind == Change::Kind::ignored)
         return is_remade(path) || is_named("product if ignored", path);
     return kind == Change::Kind::untracked && is_named("cache", path);
@@ -92,6 +94,8 @@ void check_in_workspace(const Call& call, const Target& target, const std::strin
         return;
     }
     auto& repository = inspection.repository_at(target.wildcard ? target.root : target.root.parent_path());
+    if (inspection.has_new_changes && !is_remade(named))
+        call.unseen("removes " + shown(name) + ", which an earlier part may have left work in");
     if (repository.exists())
         check_against_git(call, target, repository);
     else if (!is_named("cache", named))
@@ -99,6 +103,26 @@ void check_in_workspace(const Call& call, const Target& target, const std::strin
 }
 
 } // namespace
+
+void check_sweep(const Call& call, const Path& real, bool replaces) {
+    const Target target(real);
+    if (place_of(call.inspection, real) != Place::workspace)
+        return;
+    auto& repository = call.inspection.repository_at(target.root);
+    if (!target.wildcard || (!repository.exists() && (replaces || target.wildcard == "*")))
+        return call.unseen("changes files that cannot be listed");
+    for (const auto& change : repository.exists() ? repository.changes(target.root) : std::vector<Change>()) {
+        const auto path = repository.top() / change.path;
+        if (!target.takes(path) || can_be_spared(change.kind, change.path))
+            continue;
+        if (is_secret(path))
+            return call.risk("may overwrite the secret " + shown(change.path.native()));
+        if (change.kind == Change::Kind::ignored)
+            return call.risk("may change " + shown(change.path.native()) + ", which git cannot bring back");
+        if (replaces)
+            return call.risk("loses the uncommitted work in " + shown(change.path.native()));
+    }
+}
 
 void check_removal(const Call& call, const std::string& name, Depth depth) {
     auto& inspection = call.inspection;

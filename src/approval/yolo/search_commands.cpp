@@ -4,6 +4,8 @@
 #include "approval/yolo/launch.hpp"
 #include "base/text.hpp"
 
+#include <fnmatch.h>
+
 #include <algorithm>
 
 // Programs that look for files. The names that they print stand as mark::beneath under the folders that they search.
@@ -25,6 +27,25 @@ Arguments names_beneath(const Call& call, const Arguments& roots, const Argument
     return names;
 }
 
+// For a search that goes into .git, unless one of these words of its own keeps it out.
+void add_git_files(const Call& call, Arguments& names, const Arguments& exclusions) {
+    if (std::ranges::any_of(exclusions, [](const auto& word) { return pattern("wildcard for .git").matches(word); }))
+        return;
+    for (const Path name : Arguments(names)) {
+        const auto wildcard = name.filename().native();
+        const auto folder = name.parent_path() / ".git";
+        const auto real = wildcard.starts_with(mark::beneath) ? locate(call, folder) : std::nullopt;
+        if (!real || !is_there(*real))
+            continue;
+        for (const auto* file : {"index", "config", "HEAD", "packed-refs", "pack-0.pack", "pack-0.idx"}) {
+            if (fnmatch(wildcard.c_str() + 1, file, FNM_CASEFOLD) == 0) {
+                names.push_back(is_folder(*real) ? folder / file : folder);
+                break;
+            }
+        }
+    }
+}
+
 void inspect_grep(Call& call) {
     const bool is_grep = call.program.ends_with("grep");
     const Options options(
@@ -44,10 +65,22 @@ void inspect_grep(Call& call) {
         for (const auto& wildcard : wildcards)
             check_read(call, wildcard);
     }
-    if (lists)
-        call.output = join(recursive ? names_beneath(call, roots, wildcards) : roots, "\n");
-    else if (roots.empty() && is_grep && !recursive && options.has_only("-v -E -F -i -e -w -x -z"))
+    if (lists && recursive) {
+        auto names = names_beneath(call, roots, wildcards);
+        // A glob takes a file in even if it is ignored.
+        if (!is_among(call.program, "rg ag") || !wildcards.empty() ||
+            options.has("-u --unrestricted -. --hidden --no-ignore-vcs --no-ignore-parent -U")) {
+            call.inspection.finds_ignored_files = true;
+            auto exclusions = options.values("-g --glob");
+            std::erase_if(exclusions, [](const std::string& wildcard) { return !wildcard.starts_with('!'); });
+            add_git_files(call, names, is_grep ? options.values("--exclude-dir") : exclusions);
+        }
+        call.output = join(names, "\n");
+    } else if (lists) {
+        call.output = join(roots, "\n");
+    } else if (roots.empty() && is_grep && !recursive && options.has_only("-v -E -F -i -e -w -x -z")) {
         call.output = call.input;
+    }
 }
 
 // The wildcards of which each file that find acts on matches one. None if that cannot be told.
@@ -75,16 +108,6 @@ Arguments wildcards_of(const Arguments& tests) {
     return wildcards;
 }
 
-// Unlike other searches, find goes into .git unless it is told not to.
-void add_git_folders(const Call& call, Arguments& names) {
-    for (const auto& text : Arguments(names)) {
-        const Path name = text;
-        const auto index = name.parent_path() / ".git/index";
-        if (const auto real = locate(call, index); real && name.filename() == mark::beneath + '*' && is_there(*real))
-            names.push_back(index);
-    }
-}
-
 void inspect_find(Call& call) {
     const auto& words = call.arguments;
     const auto start = std::ranges::find_if(words, [](const auto& word) { return !is_among(word, "-H -L -P -E"); });
@@ -97,8 +120,10 @@ void inspect_find(Call& call) {
     auto names = names_beneath(call, {start, tests}, goes_on ? Arguments() : wildcards_of({tests, actions}));
     const auto has = [&](const char* test) { return std::find(tests, actions, test) != actions; };
     const bool only_empty = has("-empty") && has("d") && !has("-o") && !has("!") && !has("-not") && !goes_on;
-    if (!only_empty && !contains(join({tests, actions}, " "), "/.") && !has(".git"))
-        add_git_folders(call, names);
+    if (!only_empty) {
+        call.inspection.finds_ignored_files = true;
+        add_git_files(call, names, {tests, actions});
+    }
     if (actions == words.end() && !has("-printf") && !has("-ls"))
         call.output = join(names, "\n");
     if (std::ranges::any_of(words, [](const auto& word) { return word.starts_with("-fprint") || word == "-fls"; }))
@@ -129,7 +154,12 @@ void inspect_fd(Call& call) {
     auto wildcards = options.values("-e --extension");
     for (auto& wildcard : wildcards)
         wildcard.insert(0, "*.");
-    call.output = join(names_beneath(call, tail(options.operands(), 1), wildcards), "\n");
+    auto names = names_beneath(call, tail(options.operands(), 1), wildcards);
+    if (options.has("-H --hidden -I --no-ignore-vcs -u --unrestricted")) {
+        call.inspection.finds_ignored_files = true;
+        add_git_files(call, names, options.values("-E --exclude"));
+    }
+    call.output = join(names, "\n");
 }
 
 void inspect_ls(Call& call) {

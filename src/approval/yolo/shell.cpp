@@ -2,6 +2,7 @@
 
 #include "approval/yolo/expansion.hpp"
 #include "approval/yolo/files.hpp"
+#include "approval/yolo/inlining.hpp"
 #include "approval/yolo/knowledge.hpp"
 #include "approval/yolo/launch.hpp"
 #include "approval/yolo/variables.hpp"
@@ -12,70 +13,34 @@
 namespace muntin::approval {
 namespace {
 
-constexpr std::string_view declarers = "export declare typeset local readonly";
-constexpr std::string_view folder_changers = "cd pushd popd";
 constexpr std::string_view read_values = "-d -n -N -p -t -u";
-
-std::string name_of(const Command& command) {
-    return command.words.empty() ? "" : command.words.front().text;
-}
-
-std::string variable_in(const std::string& text) {
-    return text.substr(0, name_length(text));
-}
-
-// The variables that a command may give a lasting value.
-Arguments variables_set_by(const Command& command) {
-    const auto name = name_of(command);
-    if (is_among(name, folder_changers))
-        return {"PWD", "OLDPWD"};
-    Arguments names;
-    if (name.empty() || is_among(name, declarers) || is_among(name, "read unset")) {
-        for (const auto& word : name.empty() ? command.assignments : command.words)
-            names.push_back(variable_in(word.text));
-    }
-    return names;
-}
-
-std::set<std::string> variables_used_by(const Command& command) {
-    std::set<std::string> names;
-    const auto add = [&](Words words) {
-        for (const auto& word : words) {
-            for (const auto& piece : word.pieces) {
-                if (piece.kind == Piece::Kind::variable)
-                    names.insert(piece.text);
-            }
-        }
-    };
-    add(command.assignments);
-    add(command.words);
-    add(command.reads);
-    for (const auto& redirection : command.writes)
-        add({&redirection.file, 1});
-    if (command.input)
-        add({&*command.input, 1});
-    if (command.loop_values)
-        add(*command.loop_values);
-    return names;
-}
 
 // Walks one script's commands in order, each once for every folder and set of values that it may meet.
 class Walker {
 public:
-    Walker(const Call& start, const Script& script)
-        : m_inspection(start.inspection), m_start(start), m_commands(script.commands), m_variables(start) {}
+    Walker(const Call& start, const std::vector<Command>& commands)
+        : m_inspection(start.inspection), m_start(start), m_commands(commands), m_variables(start) {}
 
     void walk() {
         for (const auto& command : m_commands) {
             enter_loops(command);
             m_changes.clear();
+            m_settings_before.push_back(m_variables.count());
+            // A trap may run at any time after it was set.
+            if (command.trap && command.trap != m_trap)
+                m_variables.doubt_since(m_settings_before[*command.trap]);
+            m_trap = command.trap;
+            const auto containers = m_inspection.containers;
             std::set<std::string> outputs;
             const auto concerns = m_inspection.apart([&] {
                 auto names = variables_used_by(command);
-                names.insert("PWD");
+                names.insert({"PWD", "IFS"});
                 for (const auto& values : m_variables.choices(names, command.blocks))
                     outputs.insert(run(command, values));
             });
+            // If its name is taken, a container does not start, and that name is still another's.
+            if (m_inspection.containers != containers && !guards_the_rest(command))
+                m_inspection.containers = containers;
             for (auto& [name, values] : m_changes)
                 m_variables.set(name, std::move(values), command.blocks);
             m_outputs.push_back(join({outputs.begin(), outputs.end()}, "\n"));
@@ -93,6 +58,7 @@ private:
         for (auto loop = command.blocks.begin(); loop != command.blocks.end(); ++loop) {
             if (loop->kind != Block::Kind::loop || !m_loops.insert(loop->id).second)
                 continue;
+            m_inspection.spend(m_commands.size() >> 4);
             for (const auto& other : m_commands) {
                 const auto inside = std::ranges::find(other.blocks, *loop);
                 const auto is_subshell = [](const Block& block) { return block.kind == Block::Kind::subshell; };
@@ -152,14 +118,19 @@ private:
     }
 
     std::string run_words(const Command& command, Call& call, const Expander& expander) {
-        if (command.loop_values) {
-            const auto name = variable_in(command.assignments.front().text);
-            for (const auto& value : expander.fields(*command.loop_values))
-                assign(call, name, value);
+        if (command.role == Command::Role::loop_head || command.role == Command::Role::array) {
+            const auto values = expander.fields(command.values);
+            const auto& head = command.assignments.front().text;
+            for (const auto& value : command.role == Command::Role::array ? Arguments{as_list(values)} : values)
+                assign(call, head.substr(0, head.find('=') + 1) + value, true);
             return "";
         }
         for (const auto& word : command.assignments)
-            assign(call, expander.text(word), command.words.empty());
+            assign(call, expander.text(word), command.words.empty() || command.role == Command::Role::call);
+        if (command.role == Command::Role::trap)
+            return "";
+        if (command.role == Command::Role::call)
+            return call_function(call, expander.fields(command.words));
         if (is_among(name_of(command), declarers)) {
             for (const auto& word : Words(command.words).subspan(1))
                 declare(call, expander.text(word));
@@ -173,10 +144,16 @@ private:
         if (words.front() == "[[" &&
             std::ranges::any_of(words, [](const auto& word) { return pattern("hidden substitution").matches(word); }))
             call.unseen("tests text that arithmetic would run");
+        if (moves_parameters(command)) {
+            for (const auto& name : variables_set_by(command))
+                m_changes[name].push_back(mark::unknown);
+        }
         if (is_among(words.front(), folder_changers))
             change_folder(command, call, words);
         else if (words.front() == "read")
             read_into_variables(call, words);
+        else if (words.front() == "unset" && Options(words).has("-f"))
+            call.unseen("removes a function, whose name may then be a program's");
         else if (words.front() == "unset")
             std::ranges::for_each(Options(tail(words, 1)).operands(),
                                   [&](const auto& name) { assign(call, name, ""); });
@@ -185,6 +162,15 @@ private:
         else
             return launch(call, words);
         return "";
+    }
+
+    // Its body comes next. A function may stand in front of a program and hand over to it, so that is judged too.
+    std::string call_function(const Call& call, const Arguments& words) {
+        for (const auto& [name, value] : positional_parameters(tail(words, 1)))
+            m_changes[name].push_back(value);
+        if (is_known_program(words.front()))
+            launch(call, words);
+        return mark::unknown;
     }
 
     // Whether only a plain search for something that is no secret gets the command's output.
@@ -262,6 +248,9 @@ private:
     const std::vector<Command>& m_commands;
     Variables m_variables;
     std::vector<std::string> m_outputs;
+    // How many settings of variables came before each command.
+    std::vector<std::size_t> m_settings_before;
+    std::optional<std::size_t> m_trap;
     std::set<int> m_loops;
     Arguments m_pushed;
     // The values that the current command gives to variables.
@@ -273,17 +262,26 @@ private:
 void inspect_shell_text(const Call& call, std::string_view text) {
     const auto script = split_script(text);
     call.inspection.spend(script.commands.size() + (text.size() >> 8));
-    if (script.doubt.empty())
-        return Walker(call, script).walk();
-    call.unseen("the text cannot be read with certainty: " + script.doubt);
+    if (const auto commands = script.doubt.empty() ? inline_functions_and_traps(script) : std::nullopt)
+        return Walker(call, *commands).walk();
+    call.unseen("the text cannot be read with certainty: " +
+                (script.doubt.empty() ? "its functions have too many parts" : script.doubt));
     // Its lines can still show a risk, each by itself and in a folder that is not known.
     const auto lines = lines_of(text);
     const auto somewhere = call.in_folder(mark::unknown);
     for (const auto line : lines) {
         call.inspection.spend();
         if (const auto one = split_script(line); one.doubt.empty())
-            Walker(somewhere, one).walk();
+            Walker(somewhere, one.commands).walk();
     }
+}
+
+void inspect_command_line(const Call& call, std::string_view text) {
+    const auto concerns = call.inspection.apart([&] { inspect_shell_text(call, text); });
+    if (!concerns.risk.empty())
+        call.risk("runs a shell, where " + concerns.risk);
+    if (!concerns.unseen.empty())
+        call.unseen("runs a shell, where " + concerns.unseen);
 }
 
 } // namespace muntin::approval

@@ -3,6 +3,7 @@
 #include "approval/yolo/knowledge.hpp"
 #include "approval/yolo/launch.hpp"
 #include "approval/yolo/project.hpp"
+#include "approval/yolo/shell.hpp"
 #include "base/text.hpp"
 
 #include <algorithm>
@@ -174,12 +175,25 @@ void inspect_make(Call& original) {
 // Each operand is a command line.
 void inspect_concurrently(Call& call) {
     const Options options(call.arguments, "-n --names -c --prefix-colors -p --prefix -s --success");
-    for (const auto& operand : options.operands()) {
-        const auto unseen = check_project_shell_text(
-            call, operand, operand.starts_with("npm:") ? "npm run " + operand.substr(4) : operand);
-        if (!unseen.empty())
-            call.unseen("runs commands, and there " + unseen);
+    for (const auto& operand : options.operands())
+        inspect_command_line(call, operand.starts_with("npm:") ? "npm run " + operand.substr(4) : operand);
+}
+
+void inspect_hyperfine(Call& call) {
+    const std::string commands = "-p --prepare -s --setup -c --cleanup -C --conclude --reference";
+    const std::string exports = "--export-json --export-csv --export-markdown --export-asciidoc --export-orgmode";
+    const std::string harmless = "-w --warmup -r --runs -m --min-runs -M --max-runs -n --command-name -u --time-unit "
+                                 "--style --sort";
+    const auto valued = commands + ' ' + exports + ' ' + harmless;
+    const Options options(call.arguments, valued);
+    if (!options.has_only(valued + " -N -i --ignore-failure --show-output"))
+        call.unseen("has an option whose effect cannot be seen");
+    for (const auto& lines : {options.values(commands), options.operands()}) {
+        for (const auto& line : lines)
+            inspect_command_line(call, line);
     }
+    for (const auto& file : options.values(exports))
+        check_replace(call, file);
 }
 
 void inspect_run_all(Call& call) {
@@ -193,6 +207,7 @@ void inspect_run_all(Call& call) {
 Handlers task_handlers() {
     return {{"make gmake just", inspect_make},
             {"concurrently", inspect_concurrently},
+            {"hyperfine", inspect_hyperfine},
             {"npm-run-all run-s run-p", inspect_run_all}};
 }
 

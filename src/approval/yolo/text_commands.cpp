@@ -50,7 +50,7 @@ void inspect_line_filter(Call& call) {
                                                                    : "-n -c");
     check_reads(call, options.operands());
     for (const auto& name : options.values("-o --output"))
-        check_write(call, name);
+        check_replace(call, name);
     if (call.program == "uniq" && options.operands().size() > 1)
         check_replace(call, options.operand(1));
     if (options.has("--compress-program"))
@@ -73,7 +73,7 @@ void inspect_sed(Call& call) {
     if (scripts.empty())
         scripts.push_back(options.operand(0));
     for (const auto& script : scripts) {
-        if (script == mark::unknown || !pattern("sed that writes or runs").find_all(script).empty())
+        if (script == mark::unknown || pattern("sed that writes or runs").occurs_in(script))
             call.unseen("has a script that may write files or run commands");
     }
     for (const auto& file : files) {
@@ -88,7 +88,7 @@ void inspect_awk(Call& call) {
     const Options options(call.arguments, "-F -v -f -i");
     const auto files = options.values("-f");
     const auto script = files.empty() ? options.operand(0) : text_of(call, files.back()).value_or(mark::unknown);
-    if (script == mark::unknown || !pattern("awk that writes or runs").find_all(script).empty())
+    if (script == mark::unknown || pattern("awk that writes or runs").occurs_in(script))
         call.unseen("has a script that may write files or run commands");
     for (const auto& file : tail(options.operands(), files.empty())) {
         if (options.has("-i"))

@@ -33,6 +33,60 @@ void check_search_path(const Call& call, const std::string& name, const std::str
 
 } // namespace
 
+std::string name_of(const Command& command) {
+    return command.words.empty() ? "" : command.words.front().text;
+}
+
+std::string variable_in(const std::string& text) {
+    return text.substr(0, name_length(text));
+}
+
+bool moves_parameters(const Command& command) {
+    const auto name = name_of(command);
+    return name == "shift" || (name == "set" && !pattern("set with only options").matches(spelled(command.words)));
+}
+
+Arguments variables_set_by(const Command& command) {
+    const auto name = name_of(command);
+    if (is_among(name, folder_changers))
+        return {"PWD", "OLDPWD"};
+    Arguments names;
+    const bool only_assigns = name.empty() || command.role == Command::Role::call;
+    if (only_assigns || is_among(name, declarers) || is_among(name, "read unset")) {
+        for (const auto& word : only_assigns ? command.assignments : command.words)
+            names.push_back(variable_in(word.text));
+    } else if (moves_parameters(command)) {
+        for (const auto& [parameter, value] : positional_parameters({}))
+            names.push_back(parameter);
+    }
+    return names;
+}
+
+std::set<std::string> variables_used_by(const Command& command) {
+    std::set<std::string> names;
+    for_each_word(command, [&](const Word& word) {
+        for (const auto& piece : word.pieces) {
+            if (piece.kind == Piece::Kind::variable)
+                names.insert(piece.text);
+        }
+    });
+    return names;
+}
+
+Environment positional_parameters(const Arguments& arguments) {
+    Environment parameters{{"@", as_list(arguments)}, {"*", join(arguments, " ")}};
+    // Any later one is left as not known.
+    constexpr std::size_t most = 9;
+    for (std::size_t index = 0; index < most; ++index)
+        parameters[std::to_string(index + 1)] = index < arguments.size() ? arguments[index] : "";
+    return parameters;
+}
+
+void Variables::doubt_since(std::size_t count) {
+    for (auto& setting : std::span(m_settings).subspan(count))
+        setting.doubted = true;
+}
+
 void Variables::set(const std::string& name, Arguments values, const Blocks& where) {
     m_settings.push_back({name, std::move(values), where});
 }
@@ -50,6 +104,8 @@ std::string Variables::first_value(const std::string& name) const {
         return m_start.inspection.home;
     if (name == "TMPDIR")
         return m_start.inspection.temporary_folders.back() / "";
+    if (name == "IFS")
+        return " ";
     if (name == "!")
         return mark::own_process;
     if (is_search_path(name))
@@ -61,12 +117,14 @@ Arguments Variables::values(const std::string& name, const Blocks& where) const 
     std::set<std::string> all;
     bool certain = false;
     for (auto setting = m_settings.rbegin(); setting != m_settings.rend() && !certain; ++setting) {
+        if (setting->name != name)
+            continue;
         const auto left = std::ranges::mismatch(setting->where, where).in1;
         const auto is_subshell = [](const Block& block) { return block.kind == Block::Kind::subshell; };
-        if (setting->name != name || std::any_of(left, setting->where.end(), is_subshell))
+        if (std::any_of(left, setting->where.end(), is_subshell))
             continue;
         all.insert(setting->values.begin(), setting->values.end());
-        certain = left == setting->where.end();
+        certain = left == setting->where.end() && !setting->doubted;
     }
     if (!certain || all.empty())
         all.insert(first_value(name));
@@ -77,8 +135,8 @@ std::vector<Environment> Variables::choices(const std::set<std::string>& names, 
     std::vector<Environment> choices(1);
     for (const auto& name : names) {
         const auto all = values(name, where);
-        m_start.inspection.spend(all.size() * choices.size());
         for (const auto& earlier : std::exchange(choices, {})) {
+            m_start.inspection.spend(all.size());
             for (const auto& value : all)
                 choices.emplace_back(earlier)[name] = value;
         }

@@ -2,6 +2,7 @@
 
 #include "approval/yolo/knowledge.hpp"
 #include "base/command.hpp"
+#include "base/task.hpp"
 #include "base/text.hpp"
 #include "support/locations.hpp"
 #include "support/scratch.hpp"
@@ -103,6 +104,68 @@ TEST_CASE_FIXTURE(NightRepository, "a push is asked about if it would reach the 
     shell("git update-ref refs/remotes/origin/integration HEAD && "
           "git symbolic-ref refs/remotes/origin/HEAD refs/remotes/origin/integration");
     CHECK_FALSE(allowed("git push"));
+}
+
+TEST_CASE_FIXTURE(NightRepository, "a rebase is asked about if it would rewrite any branch but the session's own") {
+    CHECK(allowed("git rebase main"));
+    shell("git branch theirs && git config rebase.updateRefs true");
+    CHECK_FALSE(allowed("git rebase main"));
+    shell("git config --unset rebase.updateRefs");
+    CHECK_FALSE(allowed("git checkout theirs || git checkout -b theirs; git rebase main"));
+    shell("git checkout -q main");
+    CHECK_FALSE(allowed("git rebase night/task"));
+    CHECK_FALSE(allowed("git checkout -b theirs; git rebase night/task"));
+    CHECK(allowed("git checkout -b mine && git rebase night/task"));
+}
+
+TEST_CASE_FIXTURE(NightRepository, "a pull request may name the workspace's own repository, and no other") {
+    shell("git remote add origin git@example.com:acme/project.git");
+    CHECK(allowed("gh pr create --repo acme/project --fill"));
+    CHECK_FALSE(allowed("gh pr create --repo me/project --fill"));
+}
+
+TEST_CASE_FIXTURE(NightRepository, "a secret is no build product, whatever its name ends in") {
+    write(".git/info/exclude", "*.bak\n");
+    write("a.bak", "a\n");
+    write(".env.bak", "a\n");
+    CHECK(allowed("rm -f a.bak"));
+    CHECK_FALSE(allowed("rm -f .env.bak"));
+    CHECK_FALSE(allowed("find . -name '*.bak' -delete"));
+}
+
+TEST_CASE_FIXTURE(NightRepository, "a wildcard may take files from the temporary folder, but no folders") {
+    const auto temporary = scratch.write("temporary/test-a.log", "a\n").parent_path();
+    scratch.write("temporary/tmp.theirs/a", "a\n");
+    const auto removal_of = [&](const std::string& wildcard) {
+        auto asked = request("command", "rm -rf $TMPDIR/" + wildcard);
+        asked.environment["TMPDIR"] = temporary;
+        return rules.decide(asked, true).action;
+    };
+    CHECK(removal_of("test-*") == Action::allow);
+    CHECK(removal_of("tmp.*") == Action::ask);
+}
+
+TEST_CASE_FIXTURE(NightRepository,
+                  "syntax that only yolo reads changes nothing without it, and hides nothing from a rule") {
+    set_rules(R"([{"action": "allow", "match": ".*"}, {"action": "deny", "match": "make"}])");
+    for (const std::string program : {"ls", "make"}) {
+        for (const auto& line : {"f() { " + program + "; }; f", "a=($(" + program + "))",
+                                 "bash -euo pipefail -c " + program, "trap " + program + " EXIT"}) {
+            INFO(line);
+            CHECK(rules.decide(request("command", line), false).action == Action::ask);
+            CHECK(allowed(line) == (program == "ls"));
+        }
+    }
+    set_rules(R"([{"action": "deny", "match": "make"}])");
+    CHECK_FALSE(allowed("hyperfine make"));
+}
+
+TEST_CASE_FIXTURE(NightRepository, "the loop goes on running during a long judgement") {
+    bool has_run = false;
+    const Task other([&] { has_run = true; });
+    const std::string values = " in {a,b,c,d}{a,b,c,d}; do ";
+    CHECK_FALSE(allowed("for a" + values + "for b" + values + "for c" + values + "touch $a/$b/$c; done; done; done"));
+    CHECK(has_run);
 }
 
 TEST_CASE_FIXTURE(NightRepository, "what cannot be seen in a script is forgiven only while it is committed") {
