@@ -1,6 +1,7 @@
 #include "approval/judge.hpp"
 
 #include "approval/hazards.hpp"
+#include "approval/pacer.hpp"
 #include "approval/paths.hpp"
 #include "approval/script.hpp"
 #include "approval/yolo/inspection.hpp"
@@ -126,6 +127,7 @@ private:
 
     // Only one spelling can allow a command, but any can deny it.
     void weigh_run(const Effects::Run& run, const Effects& effects) {
+        m_pacer.pause_if_due();
         const auto part = Command{.assignments = run.assignments, .words = run.words}.text();
         apply_limits("command", part);
         std::string bare;
@@ -170,6 +172,7 @@ private:
             return;
         }
         for (const auto& folder : file.is_absolute() ? std::vector{Path()} : folders) {
+            m_pacer.pause_if_due();
             const Path path = folder / file;
             const Path tidied = path.lexically_normal();
             apply_limits("edit", tidied.native());
@@ -255,6 +258,7 @@ private:
     const RuleList& m_rules;
     const Request& m_request;
     bool m_yolo;
+    Pacer m_pacer;
     std::optional<Path> m_workspace = real_path(m_request.workspace);
     std::optional<std::vector<Path>> m_guarded;
     std::optional<Decision> m_decision;

@@ -26,7 +26,10 @@ std::optional<Path> real_path(const Path& path) {
         steps.pop_front();
         if (step.empty() || step == ".")
             continue;
-        real = step == ".." ? real.parent_path() : real / step;
+        if (step == "..")
+            real = real.parent_path();
+        else
+            real /= step;
         std::error_code error;
         const auto status = std::filesystem::symlink_status(real, error);
         // What is under these two depends on the process that looks.

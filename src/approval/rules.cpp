@@ -43,7 +43,7 @@ Rules Rules::read(const JsonNode& list) {
 }
 
 Decision Rules::decide(const Request& request, bool yolo) const {
-    // The config may be read again while this waits for git, so it works on a copy.
+    // The config may be read again while this waits, so it works on a copy.
     return judge(RuleList(m_rules), request, yolo);
 }
 

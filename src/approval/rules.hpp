@@ -44,7 +44,7 @@ public:
     Rules() = default;
     static Rules read(const JsonNode& list);
 
-    // Under yolo it looks at the disk, and may wait for git as run_command does.
+    // It may wait as Condition::wait does: for git under yolo, and to let the loop run if it takes long.
     Decision decide(const Request& request, bool yolo) const;
 
     // Only copies are equal.

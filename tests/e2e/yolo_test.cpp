@@ -64,6 +64,22 @@ TEST_CASE_FIXTURE(Yolo, "yolo allows once what no rule stops, and the record say
     CHECK(actions == Words{"cli yolo start", "yolo approve", "rule approve", "rule reject", "yolo approve"});
 }
 
+TEST_CASE_FIXTURE(Yolo, "behind a wrapper yolo allows no command, and the rules of the session's own config do") {
+    const std::string profiles = R"("profiles": {"boxed": {"agent": "mock", "command": "mock", "wrap": ["env"]}})";
+    configure('{' + profiles + '}');
+    const auto own = scratch.write(
+        "boxed.json", '{' + profiles + R"(, "rules": [{"action": "allow", "tool": "command", "match": ".*"}]})");
+    run({"new", "plain", "--profile", "boxed"});
+    run({"--config", own, "new", "trusted", "--profile", "boxed"});
+    run({"yolo", "start", "plain"});
+    for (const auto* name : {"plain", "trusted"})
+        REQUIRE(reaches(name, State::ready));
+    CHECK(outcome_of("plain", "make") == needs_operator);
+    CHECK(contains(run({"explain", "plain"}), "yolo cannot see behind"));
+    CHECK(outcome_of("trusted", "make") == 0);
+    CHECK(outcome_of("trusted", "sudo make") == needs_operator);
+}
+
 TEST_CASE_FIXTURE(Yolo, "yolo never answers trust or a survey, nor anything while the config is wrong") {
     start_agent("api");
     run({"yolo", "start", "--all"});

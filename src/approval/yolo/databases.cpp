@@ -73,6 +73,10 @@ void inspect_dump(Call& call) {
         check_write(call, file);
 }
 
+bool updates_every_row(std::string_view statement) {
+    return pattern("SQL that updates").occurs_in(statement) && !pattern("SQL that picks rows").occurs_in(statement);
+}
+
 void inspect_sqlite(Call& call) {
     const Options options(call.arguments, "-cmd -init -separator -nullvalue -c");
     const auto file = options.operand(0);
@@ -88,6 +92,8 @@ void inspect_sqlite(Call& call) {
         call.risk("gives a database commands that cannot be seen");
     else if (pattern("SQL that destroys").occurs_in(statements))
         call.risk("deletes from a database");
+    else if (std::ranges::any_of(split(statements, ';'), updates_every_row))
+        call.risk("overwrites every row of a table");
     else if (pattern("SQL that leaves its file").occurs_in(statements))
         call.risk("reaches beyond the database's file");
     else if (pattern("query that changes").occurs_in(statements) && file != ":memory:")

@@ -141,6 +141,11 @@ void inspect_copy(Call& call) {
     }
 }
 
+void check_unpacking(const Call& call) {
+    check_work_in(call);
+    call.inspection.unpacked_download |= call.inspection.downloaded;
+}
+
 void inspect_tar(Call& call) {
     auto arguments = call.arguments;
     // In the old style the letters have no dash, and the archive follows them wherever the `f` is.
@@ -156,7 +161,7 @@ void inspect_tar(Call& call) {
     const auto folders = options.values("-C --directory");
     const auto inside = call.in_folder(folders.empty() ? "." : folders.back());
     if (options.has("-x --extract")) {
-        check_work_in(inside);
+        check_unpacking(inside);
         for (const auto& folder : folders)
             check_work_in(call.in_folder(folder));
     } else if (!options.has("-t --list")) {
@@ -171,7 +176,7 @@ void inspect_unzip(Call& call) {
     const Options options(call.arguments, "-d -x -P");
     const auto folders = options.values("-d");
     if (!options.has("-l -t -p -v -Z"))
-        check_work_in(call.in_folder(folders.empty() ? "." : folders.back()));
+        check_unpacking(call.in_folder(folders.empty() ? "." : folders.back()));
 }
 
 void inspect_zip(Call& call) {

@@ -120,7 +120,8 @@ void check_git_change(const Call& call, const std::string& verb, const Options& 
         call.risk("may lose uncommitted work");
     if ((verb == "reset" || options.has("--amend")) && has_left_own_branch(call))
         call.risk("rewrites a branch that is not the session's own");
-    call.inspection.has_new_changes |= is("stash", "pop apply") || (verb == "reset" && !first.empty());
+    call.inspection.has_new_changes |=
+        is("stash", "pop apply") || (verb == "reset" && !first.empty() && first != "HEAD");
     if (verb == "format-patch")
         check_project_work(call, call.arguments);
     if (is_among(verb, committing_verbs) && !options.has("--unsafe-paths") &&

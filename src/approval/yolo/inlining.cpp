@@ -1,6 +1,7 @@
 #include "approval/yolo/inlining.hpp"
 
 #include "approval/yolo/knowledge.hpp"
+#include "approval/yolo/variables.hpp"
 #include "base/error.hpp"
 
 #include <algorithm>
@@ -10,6 +11,9 @@
 
 namespace muntin::approval {
 namespace {
+
+// Each call copies a body. This counts the pieces of words, and bounds time and memory.
+constexpr std::size_t most_copied = 10'000;
 
 class Inliner {
 public:
@@ -86,7 +90,9 @@ private:
     }
 
     void add(Command command, const Placement& place) {
-        if (m_commands.size() == 2 * most_commands || place.depth > deepest_nesting)
+        if (place.number > 0)
+            for_each_word(command, [&](const Word& word) { m_copied += word.pieces.size() + (word.text.size() >> 6); });
+        if (m_commands.size() == 2 * most_commands || m_copied > most_copied || place.depth > deepest_nesting)
             throw Error("it has too many parts");
         const auto name = command.words.empty() || !command.words.front().literal() ? "" : command.words.front().text;
         if (const auto found = m_defined.find(name); found != m_defined.end()) {
@@ -112,6 +118,10 @@ private:
         for (const auto& word : words.subspan(2))
             signals.push_back(word.source);
         auto script = split_script(words[1].text);
+        // The shell goes on after an error's trap, so that one must leave the shell as it is.
+        if (std::ranges::all_of(script.commands,
+                                [](const Command& command) { return is_among(name_of(command), "echo exit"); }))
+            std::erase(signals, "ERR");
         const bool readable = only_endings(signals) && script.doubt.empty() && script.functions.empty();
         return readable ? std::optional(std::move(script)) : std::nullopt;
     }
@@ -122,6 +132,7 @@ private:
     std::set<const Function*> m_called;
     std::deque<Trap> m_traps;
     int m_copies = 0;
+    std::size_t m_copied = 0;
 };
 
 } // namespace

@@ -6,7 +6,6 @@
 #include "approval/yolo/shell.hpp"
 #include "base/error.hpp"
 #include "base/home_folder.hpp"
-#include "base/task.hpp"
 #include "base/text.hpp"
 #include "git/workspace.hpp"
 
@@ -17,9 +16,6 @@ namespace {
 
 // A step is about one look-up of a path, so this is some tenths of a second.
 constexpr std::size_t most_steps = 20'000;
-// Other sessions are served between stretches of work this long.
-constexpr auto longest_stretch = std::chrono::milliseconds(4);
-constexpr auto pause_between_stretches = std::chrono::microseconds(100);
 
 Path resolved(const Path& path) {
     return real_path(path).value_or(path);
@@ -53,10 +49,7 @@ void Inspection::spend(std::size_t steps) {
     m_steps += steps;
     if (m_steps > most_steps)
         throw Error("it has too many parts");
-    if (const auto now = Clock::now(); now - m_working_since > longest_stretch) {
-        Condition().wait(now + pause_between_stretches);
-        m_working_since = Clock::now();
-    }
+    m_pacer.pause_if_due();
 }
 
 bool Inspection::rules_allow(const Path& file) {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "approval/pacer.hpp"
 #include "approval/rules.hpp"
 #include "approval/yolo/repository.hpp"
-#include "base/loop.hpp"
 
 #include <functional>
 #include <set>
@@ -69,6 +69,8 @@ struct Inspection {
     // Files may have uncommitted changes that git does not show yet, as after `git stash pop`.
     bool has_new_changes = false;
     bool downloaded = false;
+    // An archive was unpacked after a download, so any file may now be another's.
+    bool unpacked_download = false;
     bool in_production = false;
     bool in_virtual_environment = false;
 
@@ -81,7 +83,7 @@ struct Inspection {
 private:
     std::map<Path, Repository> m_repositories;
     std::size_t m_steps = 0;
-    Clock::time_point m_working_since = Clock::now();
+    Pacer m_pacer;
 };
 
 // One program, as it would be started.

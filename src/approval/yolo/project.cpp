@@ -130,7 +130,8 @@ void check_script_file(const Call& call, const std::string& name, Language langu
     check_own_arguments(call, arguments);
 
     const auto text = text_of(call, name);
-    if (text && inspection.written.contains(*file) && !is_known(*text) && (inspection.downloaded || text->size() < 3))
+    if (inspection.unpacked_download ||
+        (text && inspection.written.contains(*file) && !is_known(*text) && (inspection.downloaded || text->size() < 3)))
         return call.unseen("runs " + shown(name) + ", whose text is not known until it runs");
     if (!text && !is_there(*file) && (inspection.downloaded || place == Place::scratch))
         return call.unseen("runs " + shown(name) + ", which is not there to look at");

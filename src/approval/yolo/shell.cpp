@@ -150,7 +150,7 @@ private:
         }
         if (is_among(words.front(), folder_changers))
             change_folder(command, call, words);
-        else if (words.front() == "read")
+        else if (is_among(words.front(), "read mapfile readarray"))
             read_into_variables(call, words);
         else if (words.front() == "unset" && Options(words).has("-f"))
             call.unseen("removes a function, whose name may then be a program's");
@@ -203,8 +203,10 @@ private:
     }
 
     void read_into_variables(Call& call, const Arguments& words) {
-        const Options options(tail(words, 1), read_values);
-        const bool whole_lines = options.operands().size() == 1 && options.has_only("-r -d");
+        const Options options(tail(words, 1), words.front() == "read" ? read_values : "-d");
+        if (words.front() != "read" && (!options.has_only("-t -d") || options.operands().size() != 1))
+            call.unseen("has an option whose effect cannot be seen");
+        const bool whole_lines = words.front() == "read" && options.operands().size() == 1 && options.has_only("-r -d");
         for (const auto& name : options.operands()) {
             for (const auto line : lines_of(whole_lines && !call.input.empty() ? call.input : mark::unknown))
                 assign(call, name, std::string(line));

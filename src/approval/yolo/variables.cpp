@@ -52,7 +52,7 @@ Arguments variables_set_by(const Command& command) {
         return {"PWD", "OLDPWD"};
     Arguments names;
     const bool only_assigns = name.empty() || command.role == Command::Role::call;
-    if (only_assigns || is_among(name, declarers) || is_among(name, "read unset")) {
+    if (only_assigns || is_among(name, declarers) || is_among(name, "read unset mapfile readarray")) {
         for (const auto& word : only_assigns ? command.assignments : command.words)
             names.push_back(variable_in(word.text));
     } else if (moves_parameters(command)) {

@@ -56,6 +56,9 @@ std::optional<std::string> why_beyond_yolo(const Session& session) {
     const auto folders = git::project_folders(launch.folder);
     if (auto reason = agents::why_user_asks(agent, {dialog_of(session), request_folder(session), launch, folders}))
         return reason;
+    // Yolo would look at this machine's files and branch, which need not be the container's.
+    if (session.record.wrapper.used() && dialog_of(session).tool == agents::ToolClass::command)
+        return "yolo cannot see behind the profile's \"wrap\", so only a rule can allow a command there";
     if (agents::lacks_folder(agent, dialog_of(session)))
         return formatted("{} has not told in which folder this would be done", agent.name);
     return std::nullopt;

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "base/task.hpp"
+
+namespace muntin::approval {
+
+// Cuts a long judgement into stretches, between which the loop serves other sessions.
+class Pacer {
+public:
+    // Waits, as Condition::wait does, if this stretch has gone on for long enough.
+    void pause_if_due() {
+        if (const auto now = Clock::now(); now - m_start > longest_stretch) {
+            Condition().wait(now + pause);
+            m_start = Clock::now();
+        }
+    }
+
+private:
+    static constexpr auto longest_stretch = std::chrono::milliseconds(4);
+    static constexpr auto pause = std::chrono::microseconds(100);
+
+    Clock::time_point m_start = Clock::now();
+};
+
+} // namespace muntin::approval
