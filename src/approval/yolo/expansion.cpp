@@ -76,9 +76,11 @@ std::string with_blanks_between_elements(std::string value) {
     return value.erase(0, 1);
 }
 
-// Whether these separators split the value just as blanks do.
-bool splits_at_blanks(std::string_view value, const std::string& separators) {
-    return value.find_first_of(trimmed(separators)) == npos && (contains(separators, " ") || !contains(value, " "));
+// Separators are followed only where they split the value just as blanks do.
+Arguments split_by(std::string_view value, const std::string& separators) {
+    const bool as_blanks =
+        value.find_first_of(trimmed(separators)) == npos && (contains(separators, " ") || !contains(value, " "));
+    return as_blanks ? fields_of(value) : Arguments{mark::unknown};
 }
 
 // For ${name%wildcard} and ${name#wildcard}, and their greedy forms.
@@ -110,7 +112,8 @@ std::string Expander::value_of(const Piece& piece) const {
         return mark::unknown;
     const auto& value = found->second;
     const auto& modifier = piece.modifier;
-    if (takes_each_element(piece) && (piece.quoted || !value.starts_with(mark::element)))
+    // Assigning one value to an array leaves its other elements, so only a list tells them all.
+    if (takes_each_element(piece) && (value.empty() || (piece.quoted && value.starts_with(mark::element))))
         return value;
     // Shells differ on which elements a bare name or a number stands for.
     if (value.starts_with(mark::element))
@@ -140,40 +143,42 @@ std::string Expander::text(const Word& word) const {
 
 Arguments Expander::fields(Words words) const {
     Arguments all;
-    for (const auto& word : words) {
-        std::optional<std::string> field;
-        const auto end_field = [&] {
-            if (field)
-                add_matches(*std::exchange(field, std::nullopt), all);
-        };
-        for (const auto& piece : word.pieces) {
-            const bool is_text = piece.kind == Piece::Kind::text;
-            auto value = is_text ? piece.text : value_of(piece);
-            m_call.inspection.spend(value.size() >> 10);
-            const auto add_parts = [&](const auto& parts, bool joins, std::string_view special) {
-                for (const auto& part : parts) {
-                    if (!std::exchange(joins, false))
-                        end_field();
-                    field = field.value_or("") + escaped(part, special);
-                }
-            };
-            if (takes_each_element(piece) && value.empty() && word.pieces.size() == 2 && field == "") {
-                field.reset();
-            } else if (value.starts_with(mark::element)) {
-                add_parts(split(std::string_view(value).substr(1), mark::element[0]), true, special_bytes);
-            } else if (is_text || piece.quoted) {
-                field = field.value_or("") + (piece.quoted ? escaped(value) : value);
-            } else {
-                if (!splits_at_blanks(value, m_values.at("IFS")))
-                    value = mark::unknown;
-                add_parts(fields_of(value), !value.starts_with(' '), "\\{},~");
-                if (value.ends_with(' '))
-                    end_field();
-            }
-        }
-        end_field();
-    }
+    for (const auto& word : words)
+        add_fields(word, all);
     return all;
+}
+
+void Expander::add_fields(const Word& word, Arguments& all) const {
+    std::optional<std::string> field;
+    const auto end_field = [&] {
+        if (field)
+            add_matches(*std::exchange(field, std::nullopt), all);
+    };
+    const auto add_parts = [&](const auto& parts, bool joins, std::string_view special) {
+        for (const auto& part : parts) {
+            if (!std::exchange(joins, false))
+                end_field();
+            field = field.value_or("") + escaped(part, special);
+        }
+    };
+    for (const auto& piece : word.pieces) {
+        const bool is_text = piece.kind == Piece::Kind::text;
+        const auto value = is_text ? piece.text : value_of(piece);
+        m_call.inspection.spend(value.size() >> 10);
+        // An empty list in quotes is no word at all.
+        if (takes_each_element(piece) && value.empty() && word.pieces.size() == 2 && field == "") {
+            field.reset();
+        } else if (value.starts_with(mark::element)) {
+            add_parts(split(std::string_view(value).substr(1), mark::element[0]), true, special_bytes);
+        } else if (is_text || piece.quoted) {
+            field = field.value_or("") + (piece.quoted ? escaped(value) : value);
+        } else {
+            add_parts(split_by(value, m_values.at("IFS")), !value.starts_with(' '), "\\{},~");
+            if (value.ends_with(' '))
+                end_field();
+        }
+    }
+    end_field();
 }
 
 void Expander::add_matches(const std::string& field, Arguments& all) const {
@@ -196,7 +201,12 @@ void Expander::add_matches(const std::string& field, Arguments& all) const {
     const Path text = unescaped(field);
     if (first == npos || !is_known((m_call.folder / text).native()) || inspection.in_container)
         return all.push_back(first == npos || text.is_absolute() ? text.native() : text.native() + mark::unknown);
+    add_files(field, first, all);
+}
 
+void Expander::add_files(const std::string& field, std::size_t first, Arguments& all) const {
+    auto& inspection = m_call.inspection;
+    const Path text = unescaped(field);
     // What reaches deep, or sweeps a shared folder, is judged as a whole and not name by name.
     const auto start = field.rfind('/', first) + 1;
     const Path root = unescaped(field.substr(0, start));

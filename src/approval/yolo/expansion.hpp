@@ -19,7 +19,10 @@ public:
 private:
     // An array's value keeps its marks only where each element stays a word of its own.
     std::string value_of(const Piece& piece) const;
+    void add_fields(const Word& word, Arguments& all) const;
     void add_matches(const std::string& field, Arguments& all) const;
+    // `first` is where the field's first wildcard is.
+    void add_files(const std::string& field, std::size_t first, Arguments& all) const;
 
     const Call& m_call;
     const Environment& m_values;

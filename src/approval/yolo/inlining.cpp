@@ -71,7 +71,7 @@ private:
         }
     }
 
-    void relocate(Command& command, const Placement& place, const std::map<std::size_t, std::size_t>& moved) const {
+    static void relocate(Command& command, const Placement& place, const std::map<std::size_t, std::size_t>& moved) {
         const auto renumber = [&](std::optional<std::size_t>& index) {
             index = index && moved.contains(*index) ? std::optional(moved.at(*index)) : std::nullopt;
         };

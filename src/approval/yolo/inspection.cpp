@@ -86,6 +86,8 @@ std::optional<std::string> concern_about(const Request& request, const UserRules
         return "what the MCP tool " + quoted_text(request.subject) + " does cannot be seen";
     else
         return "muntin does not know the class of tool " + quoted_text(request.tool);
+    for (const auto& text : std::exchange(inspection.traps, {}))
+        inspection.risk(inspection.apart([&] { inspect_shell_text(call.in_folder(mark::unknown), text); }).risk);
     const auto& cause = inspection.concerns.worst();
     if (cause.empty())
         return std::nullopt;

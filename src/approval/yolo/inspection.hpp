@@ -62,6 +62,8 @@ struct Inspection {
     std::set<Path> read;
     std::set<Path> moved_to;
     std::set<std::string> containers;
+    // The texts of traps that were not inlined. They are looked at again once all else has been.
+    std::set<std::string> traps;
     // The branch that was checked out in each checkout. It is empty if it may be anybody's.
     std::map<Path, std::string> branches;
     // A search or a wildcard may have found files that git ignores.

@@ -61,6 +61,7 @@ void inspect_trap(Call& call) {
     if (!is_known(text) || text.find_first_of("$`") != std::string::npos || !only_endings(tail(call.arguments, 1)))
         return call.unseen("runs a command later, which cannot be seen");
     inspect_command_line(call.in_folder(mark::unknown), text);
+    call.inspection.traps.insert(text);
 }
 
 void inspect_jobs(Call& call) {
