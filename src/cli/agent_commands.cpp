@@ -13,8 +13,7 @@ namespace muntin::cli {
 namespace {
 
 using protocol::Access;
-using protocol::Fields;
-using protocol::operation_named;
+using protocol::declare;
 using protocol::Parameter;
 using protocol::to_json;
 using Type = Parameter::Type;
@@ -23,95 +22,89 @@ using Use = Parameter::Use;
 constexpr std::size_t largest_capture = 8 << 20;
 constexpr std::size_t largest_hook_payload = 12 << 20;
 
-ExitCode through_gate(const Invocation& invocation, const protocol::Operation& operation) {
-    invocation.context.runtime().begin_command();
-    const auto result = invocation.pass_on(operation);
-    const auto delivery = protocol::delivery_from(result);
-    invocation.print(result, "");
+template <typename Op>
+ExitCode through_gate(const Invocation& invocation) {
+    auto& runtime = invocation.context.runtime();
+    runtime.begin_command();
+    const auto delivery = runtime.call(invocation.request<Op>());
+    invocation.print(delivery, "");
     delivery.check();
     return ExitCode::done;
 }
 
-ExitCode report_wait(const Invocation& invocation, const json::value& result) {
-    const Fields fields(result);
-    const auto session = protocol::session_from(result);
-    const auto ending = fields.required_text("result");
-    invocation.print(result, session.dialog ? proposal_text(session.name, *session.dialog)
-                                            : std::string(name_of(session.state)) + '\n');
-    if (ending == "blocked" || ending == "failed")
-        throw Error(ending == "blocked" ? ExitCode::needs_operator : ExitCode::failed,
-                    formatted("'{}': {}", session.name, fields.required_text("reason")));
+ExitCode wait_for(const Invocation& invocation, const op::Wait& request) {
+    const auto waited = invocation.context.runtime().call(request);
+    invocation.print(waited, waited.dialog ? proposal_text(waited.name, *waited.dialog)
+                                           : std::string(name_of(waited.state)) + '\n');
+    if (waited.result == op::WaitResult::blocked || waited.result == op::WaitResult::failed)
+        throw Error(waited.result == op::WaitResult::blocked ? ExitCode::needs_operator : ExitCode::failed,
+                    formatted("'{}': {}", waited.name, waited.reason));
     return ExitCode::done;
 }
 
 ExitCode wait(const Invocation& invocation) {
-    return report_wait(invocation, invocation.pass_on(operation_named("wait")));
+    return wait_for(invocation, invocation.request<op::Wait>());
 }
 
 ExitCode send(const Invocation& invocation) {
-    const auto result =
-        invocation.pass_on(operation_named("send"), {{"text", to_json(required_prompt_text(invocation))}});
-    const auto delivery = protocol::delivery_from(result);
-    const auto id = Fields(result).required_text("id");
-    const bool taken = delivery.outcome == protocol::Delivery::Outcome::delivered ||
-                       delivery.outcome == protocol::Delivery::Outcome::queued;
+    using Outcome = protocol::Delivery::Outcome;
+    auto request = invocation.request<op::Send>();
+    request.text = required_prompt_text(invocation);
+    auto then_wait = invocation.request<op::Wait>();
+    const auto sent = invocation.context.runtime().call(request);
+    then_wait.id = sent.id;
     // What a dialog hid may still turn out to have been delivered. If not, the wait fails with the same words.
-    if (delivery.outcome != protocol::Delivery::Outcome::refused && invocation.arguments().flag("wait"))
-        return report_wait(invocation, invocation.pass_on(operation_named("wait"), {{"id", id}}));
-    invocation.print(result, taken ? formatted("{} {}\n", name_of(delivery.outcome), printable(id)) : "");
-    delivery.check();
+    if (sent.outcome != Outcome::refused && invocation.arguments().flag("wait"))
+        return wait_for(invocation, then_wait);
+    const bool taken = sent.outcome == Outcome::delivered || sent.outcome == Outcome::queued;
+    invocation.print(sent, taken ? formatted("{} {}\n", name_of(sent.outcome), printable(sent.id)) : "");
+    sent.check();
     return ExitCode::done;
 }
 
 ExitCode proposals(const Invocation& invocation) {
-    const auto result = invocation.pass_on(operation_named("proposals"));
+    passed_on<op::Proposals>(proposals_text).run(invocation);
     warn_of_remotes(invocation.context);
-    invocation.print(result, proposals_text(result));
     return ExitCode::done;
 }
 
 ExitCode auto_unstick(const Invocation& invocation) {
-    const auto result = invocation.pass_on(operation_named("auto-unstick"));
-    const Fields fields(result);
+    const auto result = invocation.context.runtime().call(invocation.request<op::AutoUnstick>());
     std::string text;
-    for (const auto& cleared : fields.items("cleared")) {
-        const auto proposal = protocol::proposal_from(cleared);
-        text += formatted("cleared {} {}: {}\n", proposal.id, proposal.kind, proposal.subject.printable_line());
-    }
-    invocation.print(result, text + fields.required_text("state") + '\n');
-    if (const auto reason = fields.text("stopped_because"))
-        throw Error(ExitCode::needs_operator, *reason);
+    for (const auto& proposal : result.cleared)
+        text +=
+            formatted("cleared {} {}: {}\n", proposal.id, name_of(proposal.kind), proposal.subject.printable_line());
+    invocation.print(result, formatted("{}{}\n", text, name_of(result.state)));
+    if (result.stopped_because)
+        throw Error(ExitCode::needs_operator, *result.stopped_because);
     return ExitCode::done;
 }
 
 ExitCode propose(const Invocation& invocation) {
-    json::object arguments;
-    if (const auto file = invocation.arguments().text("file")) {
-        if (!std::filesystem::is_regular_file(*file))
-            throw Error(ExitCode::bad_usage, quoted_path(*file) + " is not a file");
-        arguments["file"] = to_json(std::filesystem::absolute(*file).native());
-    }
-    const auto result = invocation.pass_on(operation_named("propose"), std::move(arguments));
-    invocation.print(result, "");
-    const auto reason = Fields(result).text("reason");
-    if (!Fields(result).flag("allowed"))
-        throw Error(ExitCode::refused, "the request was denied" + (reason ? ": " + *reason : ""));
+    auto request = invocation.request<op::Propose>();
+    if (request.file && !std::filesystem::is_regular_file(*request.file))
+        throw Error(ExitCode::bad_usage, quoted_path(*request.file) + " is not a file");
+    if (request.file)
+        request.file = std::filesystem::absolute(*request.file);
+    const auto decision = invocation.context.runtime().call(request);
+    invocation.print(decision, "");
+    if (!decision.allowed)
+        throw Error(ExitCode::refused,
+                    "the request was denied" + (decision.reason.empty() ? "" : ": " + decision.reason));
     return ExitCode::done;
 }
 
 ExitCode last_message(const Invocation& invocation) {
-    auto result = invocation.pass_on(operation_named("last-message"));
-    const Fields fields(result);
-    auto text = fields.required_text("text");
-    if (!text.ends_with('\n'))
-        text += '\n';
+    const auto message = invocation.context.runtime().call(invocation.request<op::LastMessage>());
+    auto result = to_json(message);
+    const auto text = message.text + (message.text.ends_with('\n') ? "" : "\n");
     const auto out = invocation.arguments().text("out");
-    if (out == "-" || (!out && invocation.arguments().flag(json_parameter.name))) {
+    if (out == "-" || (!out && invocation.wants_json())) {
         invocation.print(result, reply_for_output(text));
         return ExitCode::done;
     }
     // The id is the agent's word, and must not be able to name another folder.
-    auto id = fields.text("conversation_id").value_or(fields.required_text("name"));
+    auto id = message.conversation_id.value_or(message.name);
     std::replace(id.begin(), id.end(), '/', '_');
     const Path file = out.value_or("MESSAGE_" + printable(id) + ".md");
     write_file(file, text);
@@ -146,13 +139,13 @@ ExitCode classify(const Invocation& invocation) {
     const json::object result{{"state", to_string(reading.state)},
                               {"dialog", dialog ? to_json(*dialog) : nullptr},
                               {"rule", reading.rule.empty() ? nullptr : to_json(reading.rule)},
-                              {"draft", to_json(reading.draft.value_or(AgentText()))}};
+                              {"draft", protocol::encoded(reading.draft)}};
     invocation.print(result, formatted("{}\n{}", to_string(reading.state), dialog ? proposal_text("", *dialog) : ""));
     return ExitCode::done;
 }
 
 ExitCode audit(const Invocation& invocation) {
-    passed_on("audit", audit_text).run(invocation);
+    passed_on<op::Audit>(audit_text).run(invocation);
     // Not by asking the runtime, which would log in to each. A mistake in the config must not hide the record.
     bool omits_remotes = false;
     attempt([&] {
@@ -170,47 +163,43 @@ ExitCode hook(const Invocation& invocation) {
         const auto payload = read_all(STDIN_FILENO, "the payload", largest_hook_payload);
         protocol::RuntimeClient runtime(invocation.context.home(),
                                         {.may_start = false, .greeting_limit = std::chrono::milliseconds(500)});
-        const auto reply = runtime.call(
-            "hook", {{"host", invocation.arguments().required_text("host")}, {"payload", to_json(payload)}},
-            Duration::max());
-        print_text(reply.as_string());
+        print_text(runtime.call(op::Hook{invocation.arguments().required_text("host"), payload}));
     });
     return ExitCode::done;
 }
 
-Command gated(std::string_view name) {
-    return command_for(
-        name, [name](const Invocation& invocation) { return through_gate(invocation, operation_named(name)); });
+template <typename Op>
+Command gated() {
+    return command_for(declare<Op>(), through_gate<Op>);
 }
 
 } // namespace
 
 std::vector<Command> agent_commands() {
     return {
-        command_for("send", send,
+        command_for(declare<op::Send>(), send,
                     {source_parameter,
                      stdin_parameter,
                      {"wait", Type::flag, "Then wait for its turn, as `wait --id` does"},
                      protocol::timeout_parameter}),
-        command_for("wait", wait),
-        passed_on("held", held_text),
-        passed_on("withdraw",
-                  [](const json::value& result) { return reply_for_output(Fields(result).required_text("text")); }),
-        gated("interrupt"),
-        gated("continue"),
-        command_for("proposals", proposals),
-        gated("approve"),
-        gated("reject"),
-        gated("answer"),
-        gated("dismiss-survey"),
-        command_for("propose", propose),
-        command_for("auto-unstick", auto_unstick),
-        command_for("last-message", last_message,
+        command_for(declare<op::Wait>(), wait),
+        passed_on<op::Held>(held_text),
+        passed_on<op::Withdraw>([](const op::Withdrawn& prompt) { return reply_for_output(prompt.text); }),
+        gated<op::Interrupt>(),
+        gated<op::Continue>(),
+        command_for(declare<op::Proposals>(), proposals),
+        gated<op::Approve>(),
+        gated<op::Reject>(),
+        gated<op::Answer>(),
+        gated<op::DismissSurvey>(),
+        command_for(declare<op::Propose>(), propose),
+        command_for(declare<op::AutoUnstick>(), auto_unstick),
+        command_for(declare<op::LastMessage>(), last_message,
                     {{"out", Type::text, "Write it here, or print it with -; by default MESSAGE_<conversation>.md",
                       Use::option, "FILE"}}),
-        passed_on("transcript", transcript_text),
-        passed_on("explain", explanation_text),
-        command_for("audit", audit),
+        passed_on<op::Transcript>(transcript_text),
+        passed_on<op::Explain>(explanation_text),
+        command_for(declare<op::Audit>(), audit),
         {{"classify",
           Access::read,
           "Say what state a saved screen shows",

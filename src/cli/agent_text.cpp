@@ -38,8 +38,9 @@ std::string reply_for_output(std::string text) {
 }
 
 std::string proposal_text(const std::string& session, const protocol::Proposal& proposal) {
-    std::vector<std::string> heading{proposal.id, session == proposal.id ? "" : session, proposal.kind,
-                                     proposal.tool.value_or("")};
+    std::vector<std::string> heading{proposal.id, session == proposal.id ? "" : session,
+                                     std::string(name_of(proposal.kind)),
+                                     std::string(proposal.tool ? to_string(*proposal.tool) : "")};
     std::erase(heading, "");
     auto text = join(heading, "  ") + (proposal.cropped ? "  (the agent hides part of it)\n" : "\n");
     if (proposal.questions.empty())
@@ -62,51 +63,42 @@ std::string proposal_text(const std::string& session, const protocol::Proposal& 
     return text + indented(proposal.details, "    | ");
 }
 
-std::string proposals_text(const json::value& result) {
+std::string proposals_text(const std::vector<op::ListedProposal>& proposals) {
     std::string text;
-    for (const auto& entry : result.as_array())
-        text += proposal_text(Fields(entry).required_text("session"), protocol::proposal_from(entry));
+    for (const auto& proposal : proposals)
+        text += proposal_text(proposal.session, proposal);
     return text;
 }
 
-std::string held_text(const json::value& result) {
+std::string held_text(const std::vector<op::HeldPrompt>& prompts) {
     std::string text;
-    for (const auto& value : result.as_array()) {
-        const Fields prompt(value);
-        text += formatted("{}, from {}:\n", printable(prompt.required_text("id")),
-                          printable(prompt.required_text("actor")));
-        text += indented(AgentText(prompt.required_text("text")), "    ");
-    }
+    for (const auto& prompt : prompts)
+        text += formatted("{}, from {}:\n{}", printable(prompt.id), printable(prompt.actor),
+                          indented(AgentText(prompt.text), "    "));
     return text;
 }
 
-std::string transcript_text(const json::value& result) {
+std::string transcript_text(const std::vector<op::TranscriptTurn>& turns) {
     std::string text;
-    for (const auto& turn : result.as_array()) {
-        for (const auto& value : Fields(turn).items("entries")) {
-            const Fields entry(value);
-            const auto tool = entry.text("tool");
-            text += formatted("{}{}:\n", entry.required_text("kind"), tool ? ' ' + printable(*tool) : "");
-            text += indented(AgentText(entry.required_text("text")), "    ");
-        }
-        const auto cost = Fields(turn).number("cost_usd");
+    for (const auto& [entries, cost] : turns) {
+        for (const auto& entry : entries)
+            text += formatted("{}{}{}:\n{}", to_string(entry.kind), entry.tool.empty() ? "" : " ",
+                              entry.tool.printable_line(), indented(AgentText(entry.text), "    "));
         text += cost ? formatted("-- end of turn, ${:.4f}\n\n", *cost) : "-- end of turn\n\n";
     }
     return text;
 }
 
-std::string explanation_text(const json::value& result) {
-    const Fields fields(result);
-    std::vector<std::vector<std::string>> rows{{"state", fields.required_text("state")}};
-    for (const auto& evidence : fields.items("evidence"))
-        rows.push_back({Fields(evidence).required_text("source"), Fields(evidence).required_text("finding")});
-    const auto* dialog = fields.find("dialog");
-    return table(rows) + (dialog ? proposal_text("", protocol::proposal_from(*dialog)) : "");
+std::string explanation_text(const op::Explanation& explanation) {
+    std::vector<std::vector<std::string>> rows{{"state", std::string(name_of(explanation.state))}};
+    for (const auto& [source, finding] : explanation.evidence)
+        rows.push_back({source, finding});
+    return table(rows) + (explanation.dialog ? proposal_text("", *explanation.dialog) : "");
 }
 
-std::string audit_text(const json::value& result) {
+std::string audit_text(const op::JournalEntries& entries) {
     std::vector<std::vector<std::string>> rows;
-    for (const auto& value : result.as_array()) {
+    for (const auto& value : entries.value.as_array()) {
         const Fields entry(value);
         std::vector<std::string> details;
         for (const auto* key : {"proposal", "workspace", "subject", "answers", "rule", "reason"}) {

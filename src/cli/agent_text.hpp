@@ -1,18 +1,20 @@
 #pragma once
 
-#include "protocol/proposal.hpp"
+#include "protocol/operations/history.hpp"
+#include "protocol/operations/prompts.hpp"
+#include "protocol/operations/proposals.hpp"
+#include "protocol/operations/viewing.hpp"
 
 // What is known of agents, as text for a person. All of it is safe for a terminal.
 namespace muntin::cli {
 
 std::string proposal_text(const std::string& session, const protocol::Proposal& proposal);
 
-// Each takes the result of the operation of its name.
-std::string proposals_text(const json::value& result);
-std::string held_text(const json::value& result);
-std::string transcript_text(const json::value& result);
-std::string explanation_text(const json::value& result);
-std::string audit_text(const json::value& result);
+std::string proposals_text(const std::vector<op::ListedProposal>& proposals);
+std::string held_text(const std::vector<op::HeldPrompt>& prompts);
+std::string transcript_text(const std::vector<op::TranscriptTurn>& turns);
+std::string explanation_text(const op::Explanation& explanation);
+std::string audit_text(const op::JournalEntries& entries);
 
 // From seconds since 1970.
 std::string local_time(double seconds);

@@ -2,80 +2,79 @@
 #include "cli/agent_text.hpp"
 #include "cli/prompt_text.hpp"
 #include "cli/session_text.hpp"
+#include "protocol/operations/automation.hpp"
 
 // Standing orders for the runtime: yolo, and prompts that are staged.
 namespace muntin::cli {
 namespace {
 
 using protocol::Access;
-using protocol::Fields;
-using protocol::operation_named;
+using protocol::declare;
 using protocol::Parameter;
-using protocol::to_json;
 using Type = Parameter::Type;
 using Use = Parameter::Use;
 
+BOOST_DEFINE_ENUM_CLASS(YoloVerb, start, stop, status)
+
 // The runtime is in another folder than we are.
-json::object absolute_workspace(const Invocation& invocation) {
-    const auto folder = invocation.arguments().text("workspace");
-    if (!folder || folder->empty())
-        return {};
-    return {{"workspace", to_json(std::filesystem::absolute(*folder).native())}};
+template <typename Op>
+Op with_absolute_workspace(const Invocation& invocation) {
+    auto request = invocation.request<Op>();
+    if (request.workspace && !request.workspace->empty())
+        request.workspace = std::filesystem::absolute(*request.workspace);
+    return request;
 }
 
-std::string orders_text(const json::value& result) {
+std::string grants_text(const op::YoloState& state) {
     std::vector<std::vector<std::string>> rows;
-    for (const auto& value : Fields(result).items("orders")) {
-        const Fields order(value);
-        const auto until = order.number("until");
-        rows.push_back({order.flag("on") ? "on" : "off",
-                        order.required_text("scope") + (order.text("name") ? ' ' + *order.text("name") : "")});
-        if (until)
-            rows.back().push_back("until " + local_time(*until));
-        if (order.flag("unattended"))
+    for (const auto& grant : state.orders) {
+        rows.push_back({grant.on ? "on" : "off",
+                        std::string(protocol::name_of(grant.scope)) + (grant.name ? ' ' + *grant.name : "")});
+        if (grant.until)
+            rows.back().push_back("until " + local_time(*grant.until));
+        if (grant.unattended)
             rows.back().emplace_back("unattended");
     }
-    const auto covered = Fields(result).texts("sessions");
+    const std::vector<std::string> covered(state.sessions.begin(), state.sessions.end());
     if (rows.empty() && covered.empty())
         return "off\n";
     return table(rows) + formatted("covers {}\n", covered.empty() ? "no session now" : join(covered, ", "));
 }
 
-std::string denials_text(const json::value& result) {
+std::string denials_text(const std::vector<op::YoloDenial>& denials) {
     std::vector<std::vector<std::string>> rows;
-    for (const auto& value : Fields(result).items("denied")) {
-        const Fields denial(value);
-        rows.push_back({local_time(denial.number("time").value_or(0)), denial.required_text("session"),
-                        quoted_text(denial.text("subject").value_or("")), denial.required_text("reason")});
-    }
+    for (const auto& denial : denials)
+        rows.push_back({local_time(denial.time), denial.session, quoted_text(denial.subject), denial.reason});
     return rows.empty() ? "" : "denied while unattended, in the last 24 hours:\n" + table(rows);
 }
 
 ExitCode yolo(const Invocation& invocation) {
-    const auto verb = invocation.arguments().required_text("verb");
-    if (verb != "start" && verb != "stop" && verb != "status")
-        throw Error(ExitCode::bad_usage, "say start, stop or status, not " + quoted_text(verb));
-    if (verb != "start" && invocation.arguments().find("for"))
+    const auto verb = protocol::value_named<YoloVerb>(invocation.arguments().required_text("verb"));
+    if (verb != YoloVerb::start && invocation.arguments().find("for"))
         throw Error(ExitCode::bad_usage, "--for goes only with start");
-    if (verb != "start" && invocation.arguments().flag("unattended"))
+    if (verb != YoloVerb::start && invocation.arguments().flag("unattended"))
         throw Error(ExitCode::bad_usage, "--unattended goes only with start");
-    const auto result = invocation.pass_on(operation_named("yolo-" + verb), absolute_workspace(invocation));
-    invocation.print(result, orders_text(result) + denials_text(result));
+    auto& runtime = invocation.context.runtime();
+    if (verb == YoloVerb::status) {
+        const auto report = runtime.call(with_absolute_workspace<op::YoloStatus>(invocation));
+        invocation.print(report, grants_text(report) + denials_text(report.denied));
+    } else {
+        const auto state = verb == YoloVerb::start ? runtime.call(with_absolute_workspace<op::YoloStart>(invocation))
+                                                   : runtime.call(with_absolute_workspace<op::YoloStop>(invocation));
+        invocation.print(state, grants_text(state));
+    }
     return ExitCode::done;
 }
 
 ExitCode prepare_prompt(const Invocation& invocation) {
-    auto arguments = absolute_workspace(invocation);
-    arguments["text"] = to_json(prompt_text(invocation));
-    const auto result = invocation.pass_on(operation_named("prepare-prompt"), std::move(arguments));
-    const Fields fields(result);
-    const auto place = printable(fields.required_text("place"));
-    if (fields.flag("staged"))
-        invocation.print(result,
-                         formatted("staged for {}{}\n", place, fields.flag("replaced") ? ", in place of another" : ""));
+    auto request = with_absolute_workspace<op::PreparePrompt>(invocation);
+    request.text = prompt_text(invocation);
+    const auto result = invocation.context.runtime().call(request);
+    const auto place = printable(result.place);
+    if (result.staged)
+        invocation.print(result, formatted("staged for {}{}\n", place, result.replaced ? ", in place of another" : ""));
     else
-        invocation.print(result,
-                         formatted("{} for {}\n", fields.flag("replaced") ? "cleared" : "nothing was staged", place));
+        invocation.print(result, formatted("{} for {}\n", result.replaced ? "cleared" : "nothing was staged", place));
     return ExitCode::done;
 }
 
@@ -89,26 +88,25 @@ ExitCode editor_helper(const Invocation& invocation) {
     const auto draft = std::filesystem::is_regular_file(file) ? read_file(file, largest_draft) : "";
 
     auto& runtime = invocation.context.runtime();
-    json::object arguments{{"folder", to_json(std::filesystem::current_path().native())},
-                           {"draft", to_json(std::string(trimmed(draft)))}};
+    op::TakeStaged request{.folder = std::filesystem::current_path(), .draft = std::string(trimmed(draft))};
     if (const auto session = invocation.arguments().text("session"))
-        arguments["target"] = client::Context::target(*session);
-    const auto taken = runtime.call("take-staged", std::move(arguments));
-    const auto text = Fields(taken).required_text("text");
-    if (const auto failure = attempt([&] { write_file(file, text); })) {
-        const auto place = Fields(taken).required_text("place");
-        runtime.call("prepare-prompt", {{place.starts_with('/') ? "workspace" : "target", place}, {"text", text}});
+        request.target = client::Context::target(*session);
+    const auto taken = runtime.call(request);
+    if (const auto failure = attempt([&] { write_file(file, taken.text); })) {
+        op::PreparePrompt again{.text = taken.text};
+        taken.place.starts_with('/') ? void(again.workspace = taken.place) : void(again.target = taken.place);
+        runtime.call(again);
         throw Error(formatted("{}; the prompt stays staged", failure->what()));
     }
     return ExitCode::done;
 }
 
 Command yolo_command() {
-    auto command = command_for("yolo-start", yolo);
+    auto command = command_for(declare<op::YoloStart>(), yolo);
     auto& operation = command.operation;
     operation.name = "yolo";
-    operation.parameters.insert(operation.parameters.begin(),
-                                {"verb", Type::text, "start, stop or status", Use::argument, "VERB"});
+    operation.parameters.insert(operation.parameters.begin(), {"verb", Type::text, "start, stop or status",
+                                                               Use::argument, "VERB", protocol::names_of<YoloVerb>});
     return command;
 }
 
@@ -117,7 +115,7 @@ Command yolo_command() {
 std::vector<Command> automation_commands() {
     return {
         yolo_command(),
-        command_for("prepare-prompt", prepare_prompt, {source_parameter, stdin_parameter}),
+        command_for(declare<op::PreparePrompt>(), prepare_prompt, {source_parameter, stdin_parameter}),
         {{"editor-helper",
           Access::drive,
           "As an agent's external editor, write the staged prompt into its file, once",

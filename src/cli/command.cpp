@@ -1,6 +1,7 @@
 #include "cli/command.hpp"
 
 #include "base/text.hpp"
+#include "protocol/operations/control.hpp"
 
 #include <unistd.h>
 
@@ -20,46 +21,43 @@ void remark(const std::string& text) {
 }
 
 void warn_of_remotes(client::Context& context) {
-    const auto remotes = context.runtime().call("remotes");
-    for (const auto& remote : remotes.as_array())
-        remark(protocol::Fields(remote).text("problem").value_or(""));
+    for (const auto& link : context.runtime().call(op::Remotes()))
+        remark(link.problem.value_or(""));
 }
 
-json::value Invocation::pass_on(const protocol::Operation& operation, json::object arguments_given) const {
-    for (const auto& parameter : operation.parameters) {
-        const auto* value = arguments().find(parameter.name);
-        if (parameter.name == protocol::servers_parameter.name && arguments().flag("all"))
-            arguments_given[parameter.name] = context.servers_in_reach();
-        else if (value && parameter.type == protocol::Parameter::Type::target)
-            arguments_given[parameter.name] = target();
-        else if (value && !arguments_given.contains(parameter.name))
-            arguments_given[parameter.name] = *value;
+json::object Invocation::arguments_for(const protocol::Operation& operation) const {
+    json::object given;
+    for (const auto& field : operation.request->fields) {
+        const auto* value = arguments().find(field.name);
+        if (field.shape == &protocol::shape_of<protocol::Servers> && arguments().flag("all"))
+            given[field.name] = protocol::encoded(context.servers_in_reach());
+        else if (value && &field.shape->without_optional() == &protocol::shape_of<protocol::Target>)
+            given[field.name] = protocol::encoded(target());
+        else if (value)
+            given[field.name] = *value;
     }
-    // Every wait in the runtime has a limit of its own, unless waiting is what was asked for.
-    return context.runtime().call(operation.name, std::move(arguments_given), Duration::max());
+    return given;
 }
 
-Command command_for(std::string_view name, std::function<ExitCode(const Invocation&)> run,
+json::value Invocation::pass_on(const protocol::Operation& operation) const {
+    return context.runtime().call(operation, arguments_for(operation));
+}
+
+Command command_for(protocol::Operation operation, std::function<ExitCode(const Invocation&)> run,
                     const std::vector<protocol::Parameter>& more) {
-    Command command{protocol::operation_named(name), std::move(run)};
-    auto& parameters = command.operation.parameters;
-    parameters.insert(parameters.end(), more.begin(), more.end());
-    parameters.push_back(json_parameter);
-    return command;
+    operation.parameters.insert(operation.parameters.end(), more.begin(), more.end());
+    operation.parameters.push_back(json_parameter);
+    return {std::move(operation), std::move(run)};
 }
 
-Command passed_on(std::string_view name, std::string (*describe)(const json::value&)) {
-    return command_for(name, [name, describe](const Invocation& invocation) {
-        const auto result = invocation.pass_on(protocol::operation_named(name));
-        invocation.print(result, invocation.arguments().flag(json_parameter.name) ? "" : describe(result));
-        return ExitCode::done;
-    });
+bool Invocation::wants_json() const {
+    return arguments().flag(json_parameter.name);
 }
 
 void Invocation::print(const json::value& value, std::string_view text) const {
     if (result)
         *result = value;
-    else if (arguments().flag(json_parameter.name))
+    else if (wants_json())
         print_text(protocol::json_text(value) + '\n');
     else
         print_text(text);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "client/context.hpp"
-#include "protocol/operations.hpp"
+#include "protocol/operation.hpp"
 
 namespace muntin::cli {
 
@@ -14,11 +14,22 @@ struct Invocation {
     json::value* result = nullptr;
 
     protocol::Fields arguments() const { return protocol::Fields(values); }
-    json::value target() const { return client::Context::target(arguments().required_text("target")); }
-    // Calls the operation with those of our values that it takes, and `arguments_given` over them.
-    json::value pass_on(const protocol::Operation& operation, json::object arguments_given = {}) const;
+    protocol::Target target() const { return client::Context::target(arguments().required_text("target")); }
+    // Those of our values that the operation takes, with its target and servers resolved.
+    json::object arguments_for(const protocol::Operation& operation) const;
+    template <typename Op>
+    Op request() const {
+        return protocol::from_json<Op>(arguments_for(protocol::declare<Op>()));
+    }
+    // Calls the operation with those values, and leaves its result as JSON.
+    json::value pass_on(const protocol::Operation& operation) const;
+
+    bool wants_json() const;
     // Prints the value with --json, and otherwise the text.
     void print(const json::value& value, std::string_view text) const;
+    void print(const protocol::Record auto& value, std::string_view text) const {
+        print(protocol::to_json(value), text);
+    }
 };
 
 struct Command {
@@ -31,11 +42,20 @@ inline constexpr protocol::Parameter json_parameter{"json", protocol::Parameter:
 // What follows "--", word for word.
 inline constexpr std::string_view rest_name = "command";
 
-// The runtime's operation of that name as a command, with --json and any further parameters.
-Command command_for(std::string_view name, std::function<ExitCode(const Invocation&)> run,
+// One of the runtime's operations as a command, with --json and any further parameters.
+Command command_for(protocol::Operation operation, std::function<ExitCode(const Invocation&)> run,
                     const std::vector<protocol::Parameter>& more = {});
+
 // The same, for one that only needs its result put into words.
-Command passed_on(std::string_view name, std::string (*describe)(const json::value&));
+template <typename Op>
+Command passed_on(std::string (*describe)(const typename Op::Result&) = nullptr) {
+    return command_for(protocol::declare<Op>(), [describe](const Invocation& invocation) {
+        const auto result = invocation.pass_on(protocol::declare<Op>());
+        const bool in_words = describe && !invocation.wants_json();
+        invocation.print(result, in_words ? describe(protocol::from_json<typename Op::Result>(result)) : "");
+        return ExitCode::done;
+    });
+}
 
 // Each group is in the file of its name.
 std::vector<Command> session_commands();

@@ -3,7 +3,6 @@
 #include "base/text.hpp"
 #include "cli/command_line.hpp"
 #include "client/layouts.hpp"
-#include "protocol/session_info.hpp"
 
 #include <algorithm>
 
@@ -13,9 +12,12 @@ namespace {
 using protocol::Parameter;
 using Words = std::vector<std::string>;
 
+constexpr std::array<std::string_view, 3> shells{"bash", "zsh", "fish"};
+
 const std::map<std::string_view, std::string_view>& scripts() {
     static const std::map<std::string_view, std::string_view> by_file{
 #include "completions.inc"
+#include "protocol/operations/viewing.hpp"
     };
     return by_file;
 }
@@ -43,28 +45,19 @@ Words values_for(const Parameter& parameter, client::Context& context) {
     const auto kind = parameter.placeholder;
     const bool names_a_session = parameter.type == Parameter::Type::target || parameter.name == "session";
     if (names_a_session && context.runtime().connect_if_running())
-        return names_of(protocol::sessions_from(context.runtime().call("list", {{"all", true}}).as_array()));
+        return names_of(context.runtime().call(op::List{.all = true}));
     if (kind == "PROFILE")
         return names_of(context.config().profiles);
     if (kind == "AGENT")
         return names_of(context.catalog().agents());
-    Words words;
+    Words words(parameter.choices.begin(), parameter.choices.end());
     if (kind == "KIND") {
         words = adapters::kinds();
         if (parameter.use == Parameter::Use::option)
             words.emplace_back("none");
-    } else if (kind == "STATE") {
-        for (int state = 0; state <= static_cast<int>(protocol::State::exited); ++state)
-            words.emplace_back(name_of(static_cast<protocol::State>(state)));
     } else if (kind == "LAYOUT") {
         words = names_of(context.config().layouts);
         words.insert(words.end(), client::built_in_layouts.begin(), client::built_in_layouts.end());
-    } else if (kind == "VERB" || kind == "SHELL") {
-        // Their help is the list: "start, stop or status".
-        for (const auto word : split(parameter.help, ' ')) {
-            if (word != "or")
-                words.emplace_back(word.substr(0, word.find(',')));
-        }
     }
     return words;
 }
@@ -170,7 +163,7 @@ std::vector<Command> completion_commands(const std::vector<Command>& commands) {
               protocol::Access::read,
               "Print the completion script for a shell",
               "source <(muntin completions bash)",
-              {{"shell", Parameter::Type::text, "bash, zsh or fish", Parameter::Use::argument, "SHELL"}}},
+              {{"shell", Parameter::Type::text, "bash, zsh or fish", Parameter::Use::argument, "SHELL", shells}}},
              print_script},
             {{.name = "complete", .parameters = {{rest_name, Parameter::Type::data}}},
              [&commands](const Invocation& invocation) { return complete(invocation, commands); }}};

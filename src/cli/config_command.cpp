@@ -7,6 +7,7 @@
 #include "config/guarded_files.hpp"
 #include "git/workspace.hpp"
 #include "protocol/names.hpp"
+#include "protocol/operations/control.hpp"
 #include "ui/appearance.hpp"
 
 #include <unistd.h>
@@ -19,7 +20,6 @@ namespace {
 using protocol::to_json;
 
 enum class Verb { check, edit, try_rules, trust, schema };
-constexpr std::array<std::string_view, 5> verb_names{"check", "edit", "try", "trust", "schema"};
 
 constexpr std::string_view first_config = R"({
   // "max_live": 4,
@@ -62,7 +62,7 @@ void edit(const Invocation& invocation) {
     auto& context = invocation.context;
     // The config holds the rules, and the profiles that grant an operator's access.
     if (!context.options().unmanaged || context.runtime().connect_if_running())
-        context.runtime().call("require-operator", {{"action", "config edit"}});
+        context.runtime().call(op::RequireOperator{"config edit"});
     const auto file = std::filesystem::absolute(context.config_file());
     if (!std::filesystem::exists(file)) {
         std::filesystem::create_directories(file.parent_path());
@@ -71,7 +71,7 @@ void edit(const Invocation& invocation) {
     run_editor(file);
     check(invocation);
     if (context.runtime().connect_if_running())
-        context.runtime().call("reconsider");
+        context.runtime().call(op::Reconsider());
 }
 
 void try_rules(const Invocation& invocation) {
@@ -107,7 +107,7 @@ void trust(const Invocation& invocation) {
     check_project(invocation.context, *project);
     // By way of the runtime, which knows whether an agent is asking.
     const auto file = to_json(project->path.native());
-    invocation.context.runtime().call("trust", {{"file", file}, {"text", to_json(project->text)}});
+    invocation.context.runtime().call(op::Trust{project->path, project->text});
     invocation.print(json::object{{"trusted", file}},
                      formatted("trusted {} until it changes\n", quoted_path(project->path)));
 }
@@ -116,7 +116,7 @@ void trust(const Invocation& invocation) {
 
 ExitCode configure(const Invocation& invocation) {
     const auto arguments = invocation.arguments();
-    const auto verb = protocol::value_named<Verb>(verb_names, arguments.required_text("verb"));
+    const auto verb = protocol::value_named<Verb>(config_verbs, arguments.required_text("verb"));
     if (verb != Verb::try_rules && (arguments.text("subject") || arguments.text("tool") || arguments.flag("yolo")))
         throw Error(ExitCode::bad_usage, "only `config try` takes a subject, --tool or --yolo");
     switch (verb) {

@@ -4,12 +4,13 @@
 #include "base/text.hpp"
 #include "cli/session_text.hpp"
 #include "client/wrapping.hpp"
+#include "protocol/operations/control.hpp"
+#include "protocol/operations/viewing.hpp"
 #include "ui/appearance.hpp"
 
 namespace muntin::cli {
 namespace {
 
-using protocol::Fields;
 using protocol::to_json;
 using Rows = std::vector<std::vector<std::string>>;
 
@@ -25,43 +26,38 @@ std::string terminal_warning(std::string_view whose) {
 }
 
 void examine_target(const Invocation& invocation) {
-    auto report = invocation.context.runtime().call("examine", {{"target", invocation.target()}});
-    const Fields fields(report);
-    Rows rows{{"session", fields.required_text("name")}};
-    for (const auto& [key, label] :
-         {std::pair{"read", "can be read"}, {"type", "can be typed at"}, {"automate", "can be automated"}}) {
-        const Fields ability(fields.at(key));
-        rows.push_back({label, ability.flag("possible") ? "yes" : "no: " + ability.required_text("reason")});
-    }
-    const auto wrap = fields.texts("wrap");
+    const auto can = invocation.context.runtime().call(op::Examine{invocation.target()});
+    Rows rows{{"session", can.name}};
+    for (const auto& [ability, label] :
+         {std::pair{can.read, "can be read"}, {can.type, "can be typed at"}, {can.automate, "can be automated"}})
+        rows.push_back({label, ability.possible ? "yes" : "no: " + ability.reason.value_or("")});
+    const auto& wrap = can.wrap;
     const auto lacks = wrap.empty() ? wrap : lacked_when_wrapped();
     for (const auto& lack : lacks)
         rows.push_back({"lacks", lack});
-    const auto warning =
-        client::lacks_terminal(wrap) ? std::optional(terminal_warning(fields.required_text("name"))) : std::nullopt;
+    const auto warning = client::lacks_terminal(wrap) ? std::optional(terminal_warning(can.name)) : std::nullopt;
     if (warning)
         rows.push_back({"problem", *warning});
+    auto report = to_json(can);
     report.get_object()["lacks"] = to_json(lacks);
     report.get_object()["problem"] = to_json(warning);
     invocation.print(report, table(rows));
 }
 
-json::array examine_remotes(client::Context& context, Rows& rows, std::vector<std::string>& problems) {
-    json::array remotes;
-    if (const auto failure = attempt([&] {
-            remotes = context.runtime().call("remotes", {{"check", true}}).as_array();
-        }))
+std::vector<op::LinkState> examine_remotes(client::Context& context, Rows& rows, std::vector<std::string>& problems) {
+    std::vector<op::LinkState> links;
+    if (const auto failure = attempt([&] { links = context.runtime().call(op::Remotes{.check = true}); }))
         problems.emplace_back(failure->what());
-    for (const auto& each : remotes) {
-        const Fields remote(each);
-        rows.push_back({"remote", formatted("{} ({}): {}", remote.required_text("name"), remote.required_text("ssh"),
-                                            remote.flag("reachable") ? "connected" : "unreachable")});
-        if (const auto noise = remote.text("login_prints"))
-            rows.push_back({"  note", "its login script prints " + quoted_text(*noise) + ", which is skipped"});
-        if (const auto problem = remote.text("problem"))
-            problems.push_back(*problem);
+    for (const auto& link : links) {
+        rows.push_back(
+            {"remote", formatted("{} ({}): {}", link.name, link.ssh, link.reachable ? "connected" : "unreachable")});
+        if (!link.login_prints.empty())
+            rows.push_back(
+                {"  note", "its login script prints " + quoted_text(link.login_prints) + ", which is skipped"});
+        if (link.problem)
+            problems.push_back(*link.problem);
     }
-    return remotes;
+    return links;
 }
 
 void examine_setup(const Invocation& invocation) {
@@ -109,7 +105,7 @@ void examine_setup(const Invocation& invocation) {
             rows.push_back({"  lacks", lack});
     }
     const auto remotes =
-        failure || context.config().remotes.empty() ? json::array() : examine_remotes(context, rows, problems);
+        failure || context.config().remotes.empty() ? op::Remotes::Result() : examine_remotes(context, rows, problems);
     for (const auto& problem : problems)
         rows.push_back({"problem", problem});
 
@@ -120,7 +116,7 @@ void examine_setup(const Invocation& invocation) {
                               {"config", to_json(config_file.native())},
                               {"state", to_json(context.home().state_folder.native())},
                               {"wrapped", to_json(wrapped)},
-                              {"remotes", remotes},
+                              {"remotes", protocol::encoded(remotes)},
                               {"problems", to_json(problems)}};
     invocation.print(report, table(rows));
 }

@@ -3,6 +3,7 @@
 #include "cli/command.hpp"
 #include "client/left_behind.hpp"
 #include "client/new_session.hpp"
+#include "protocol/operations/viewing.hpp"
 
 #include <map>
 
@@ -16,7 +17,7 @@ using Type = protocol::Parameter::Type;
 using Use = protocol::Parameter::Use;
 
 SessionInfo hosted_target(const Invocation& invocation) {
-    auto session = protocol::session_from(invocation.pass_on(protocol::operation_named("status")));
+    auto session = invocation.context.runtime().call(op::Status{invocation.target()});
     if (session.origin != protocol::Origin::hosted)
         throw Error(formatted("'{}' was not started by muntin", session.name));
     return session;
@@ -34,7 +35,7 @@ json::value resume_one(const Invocation& invocation, const SessionInfo& ended) {
 void resume_all(const Invocation& invocation) {
     // Those that were running have no ticket, and so come before those that were waiting.
     std::multimap<std::int64_t, SessionInfo> in_order;
-    for (auto& session : protocol::sessions_from(invocation.context.runtime().call("list").as_array())) {
+    for (auto& session : invocation.context.runtime().call(op::List())) {
         if (session.interrupted)
             in_order.emplace(session.ticket.value_or(0), std::move(session));
     }

@@ -1,7 +1,7 @@
 #include "cli/offers.hpp"
 
 #include "cli/command.hpp"
-#include "serve/schema.hpp"
+#include "protocol/session_info.hpp"
 
 #include <algorithm>
 
@@ -28,6 +28,7 @@ serve::Offer offer_of(const std::vector<Command>& group, std::string_view name,
                            run({context, std::move(arguments), &result});
                            return result;
                        }};
+    offer.operation.result = &protocol::shape_of<protocol::SessionInfo>;
     offer.operation.parameters.clear();
     for (const auto parameter : parameters)
         offer.operation.parameters.push_back(parameter_named(command.operation, parameter));
@@ -47,8 +48,9 @@ serve::Offer new_session_offer() {
 } // namespace
 
 std::vector<serve::Offer> offers() {
-    std::vector all{new_session_offer(), offer_of(fleet_commands(), "resume", {"target", "all"}),
-                    offer_of(fleet_commands(), "fork", {"target", "name"})};
+    auto resume = offer_of(fleet_commands(), "resume", {"target", "all"});
+    resume.may_return_list = true;
+    std::vector all{new_session_offer(), resume, offer_of(fleet_commands(), "fork", {"target", "name"})};
     for (const auto& operation : protocol::operations()) {
         if (!operation.help.empty())
             all.push_back(offer_of(operation));

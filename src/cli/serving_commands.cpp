@@ -19,9 +19,9 @@ using protocol::Fields;
 using Type = protocol::Parameter::Type;
 using Use = protocol::Parameter::Use;
 
-std::string sample_text(const json::value& result) {
+std::string sample_text(const op::Sample& sample) {
     std::vector<std::vector<std::string>> rows;
-    for (const auto& event : Fields(result).items("events")) {
+    for (const auto& event : sample.events.value.as_array()) {
         std::vector<std::string> facts;
         for (const auto& member : event.as_object()) {
             const std::string_view key = member.key();
@@ -36,8 +36,7 @@ std::string sample_text(const json::value& result) {
         if (!facts.empty())
             rows.back().push_back(join(facts, " "));
     }
-    return table(rows) + (rows.empty() ? "" : "\n") +
-           session_table(protocol::sessions_from(Fields(result).items("sessions")));
+    return table(rows) + (rows.empty() ? "" : "\n") + session_table(sample.sessions);
 }
 
 Duration patience_of(const Invocation& invocation) {
@@ -97,7 +96,7 @@ ExitCode mcp(const Invocation& invocation) {
 
 std::vector<Command> serving_commands() {
     return {
-        passed_on("observe", sample_text),
+        passed_on<op::Observe>(sample_text),
         {{"serve",
           Access::read,
           "Print events as JSON lines as they happen, or serve the operations and events over HTTP",

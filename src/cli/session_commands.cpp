@@ -6,6 +6,8 @@
 #include "client/layouts.hpp"
 #include "client/new_session.hpp"
 #include "client/show.hpp"
+#include "protocol/operations/control.hpp"
+#include "protocol/operations/proposals.hpp"
 #include "ui/attach.hpp"
 #include "ui/dashboard/dashboard.hpp"
 
@@ -73,39 +75,37 @@ ExitCode attach(const Invocation& invocation) {
 ExitCode create(const Invocation& invocation) {
     const auto arguments = invocation.arguments();
     const auto size = arguments.text("size");
-    client::SessionWish wish{.name = arguments.text("name"),
-                             .profile = arguments.text("profile"),
-                             .agent = arguments.text("agent"),
-                             .command = arguments.texts(rest_name),
-                             .folder = arguments.text("cwd"),
-                             .default_folder = default_folder(invocation.context),
-                             .pinned_size = size ? std::optional(parse_size(*size)) : std::nullopt,
-                             .worktree = arguments.text("worktree"),
-                             .container = arguments.text("container"),
-                             .prompt = prompt_text(invocation),
-                             .stop_when_done = arguments.flag("stop_when_done")};
+    protocol::LaunchOptions options{.name = arguments.text("name"),
+                                    .profile = arguments.text("profile"),
+                                    .agent = arguments.text("agent"),
+                                    .command = arguments.texts(rest_name),
+                                    .folder = arguments.text("cwd"),
+                                    .default_folder = default_folder(invocation.context),
+                                    .pinned_size = size ? std::optional(parse_size(*size)) : std::nullopt,
+                                    .worktree = arguments.text("worktree"),
+                                    .container = arguments.text("container"),
+                                    .prompt = prompt_text(invocation),
+                                    .stop_when_done = arguments.flag("stop_when_done")};
     print_notices(invocation.context);
-    if (arguments.flag("first_profile") && !wish.profile)
-        wish.profile = invocation.context.config().profiles.front().name;
+    if (arguments.flag("first_profile") && !options.profile)
+        options.profile = invocation.context.config().profiles.front().name;
     if (arguments.flag("split") && arguments.flag("attach"))
         throw Error(ExitCode::bad_usage, "choose --split or --attach, not both");
     if (arguments.flag("attach")) {
-        invocation.context.runtime().call("require-operator");
+        invocation.context.runtime().call(op::RequireOperator{"attach"});
         return attach_to(invocation, ui::Terminal::borrowed, [&](Size terminal) {
-            wish.first_size = terminal;
-            return client::new_session(invocation.context, wish);
+            options.first_size = terminal;
+            return client::new_session(invocation.context, options);
         });
     }
 
     // Finding out first that there is nothing to split spares starting a session in vain.
     if (arguments.flag("split"))
         client::required_pane(invocation.context);
-    auto session = client::new_session(invocation.context, wish);
+    auto session = client::new_session(invocation.context, options);
     if (arguments.flag("split") && session.live()) {
-        const auto failure = attempt([&] {
-            session =
-                client::show_in_pane(invocation.context, protocol::to_json(session.name), {.take_focus = true}).session;
-        });
+        const auto failure = attempt(
+            [&] { session = client::show_in_pane(invocation.context, session.name, {.take_focus = true}).session; });
         if (failure)
             throw Error(failure->code(),
                         formatted("'{}' was started, but is in no pane: {}", session.name, failure->what()));
@@ -116,14 +116,14 @@ ExitCode create(const Invocation& invocation) {
 
 ExitCode jump(const Invocation& invocation) {
     auto& context = invocation.context;
-    const auto neediest = context.runtime().call("neediest", {{"servers", context.servers_in_reach()}});
-    if (neediest.is_null()) {
-        invocation.print(neediest, "nothing needs you\n");
+    const auto neediest = context.runtime().call(op::Neediest{context.servers_in_reach()});
+    if (!neediest) {
+        invocation.print(nullptr, "nothing needs you\n");
         return ExitCode::done;
     }
-    auto session = protocol::session_from(neediest);
-    const auto target = protocol::to_json(session.target());
-    context.runtime().call("seen", {{"target", target}});
+    auto session = *neediest;
+    const protocol::Target target = session.target();
+    context.runtime().call(op::Seen{target});
     if (!context.here() && !session.pane)
         return attach_to(invocation, ui::Terminal::borrowed, [&](Size) { return session; });
     session = client::show_in_pane(context, target, {.take_focus = true}).session;
@@ -194,7 +194,7 @@ std::vector<Command> session_commands() {
            {"profile", Type::text, "An agent on PATH, shell (the default), or one from the config", Use::option,
             "PROFILE"},
            {"first_profile", Type::flag, "Use the config's first profile, or else the first agent on PATH"},
-           {"agent", Type::text, "Vouch that the command is this agent, for a wrapper that hides it", Use::option,
+           {"agent", Type::text, "Declare that the command is this agent, for a wrapper that hides it", Use::option,
             "AGENT"},
            {"cwd", Type::text, "The folder to start in; by default, this one", Use::option, "DIR"},
            {"size", Type::text, "Keep this size until somebody types in it", Use::option, "WxH"},

@@ -15,7 +15,7 @@ using protocol::SessionInfo;
 std::string state_text(const SessionInfo& session) {
     const auto state = formatted("{}{}", name_of(session.state), session.limited ? " ⚡" : "");
     if (session.live())
-        return (session.dialog ? formatted("{} ({})", state, session.dialog->kind) : state) +
+        return (session.dialog ? formatted("{} ({})", state, name_of(session.dialog->kind)) : state) +
                (session.yolo ? ", yolo" : "");
     return formatted("{}, {}{}", state, session.condition(), session.archived ? ", archived" : "");
 }

@@ -38,7 +38,7 @@ std::vector<Command> setup_commands() {
           Access::operate,
           "Check or edit your config, try its rules, trust this folder's muntin.json, or print the JSON Schema",
           "muntin config check",
-          {{"verb", Type::text, "check, edit, try, trust or schema", Use::argument, "VERB"},
+          {{"verb", Type::text, "check, edit, try, trust or schema", Use::argument, "VERB", config_verbs},
            {"subject", Type::text, "For try: the command line, file or address to judge. Nothing is run",
             Use::optional_argument, "SUBJECT"},
            {"yolo", Type::flag, "For try: judge it as yolo would"},

@@ -9,7 +9,8 @@
 #include "client/loop_token.hpp"
 #include "client/new_session.hpp"
 #include "git/workspace.hpp"
-#include "protocol/timeout.hpp"
+#include "protocol/operations/automation.hpp"
+#include "protocol/operations/sessions.hpp"
 
 #include <unistd.h>
 
@@ -20,7 +21,6 @@ namespace muntin::cli {
 namespace {
 
 using protocol::Access;
-using protocol::Fields;
 using protocol::Parameter;
 using protocol::to_json;
 using Type = Parameter::Type;
@@ -40,16 +40,17 @@ constexpr Parameter verbose_parameter{"verbose", Type::flag, "Show progress on s
 class Conversation {
 public:
     explicit Conversation(const Invocation& invocation)
-        : m_invocation(invocation), m_timeout(protocol::timeout_in(invocation.arguments())) {
+        : m_invocation(invocation), m_timeout(protocol::from_json<op::TakeTurn>(invocation.values).timeout) {
         const auto arguments = invocation.arguments();
         if (arguments.flag(yolo_parameter.name) && arguments.flag(no_yolo_parameter.name))
             throw Error(ExitCode::bad_usage, "choose --yolo or --no-yolo, not both");
         if (arguments.flag(yolo_parameter.name) || arguments.flag(no_yolo_parameter.name))
-            m_approving = arguments.flag(yolo_parameter.name) ? "yolo" : "nothing";
+            m_approving = arguments.flag(yolo_parameter.name) ? op::Approving::yolo : op::Approving::nothing;
         invocation.context.runtime().on_event([this](const json::value& event) {
-            if (const auto progress = Fields(event).text("progress"))
-                tell(*progress);
-            if (const auto folder = Fields(event).text("trusted"))
+            const auto news = protocol::from_json<op::TurnNews>(event);
+            if (news.progress)
+                tell(*news.progress);
+            if (const auto& folder = news.trusted)
                 write_all(STDERR_FILENO,
                           formatted("muntin: trusted {}, which the agent will remember\n", quoted_path(*folder)));
         });
@@ -63,24 +64,25 @@ public:
             write_all(STDERR_FILENO, "muntin: " + printable(progress) + '\n');
     }
 
-    // As `wait --json`, with the "reply". The prompt has an id, so asking a new runtime again cannot double it.
-    json::value take_turn(const json::value& target, const std::string& text, bool fresh) {
-        json::object arguments{{"target", target},
-                               {"text", to_json(text)},
-                               {"id", protocol::HostId::generate().text},
-                               {"approving", m_approving},
-                               {"fresh", fresh},
-                               {"trust", m_invocation.arguments().flag(trust_parameter.name)},
-                               {"raw", m_invocation.arguments().flag("raw")},
-                               {"progress", m_invocation.arguments().flag(verbose_parameter.name)}};
+    // The prompt has an id, so asking a new runtime again cannot double it.
+    op::TurnTaken take_turn(const protocol::Target& target, const std::string& text, bool fresh) {
+        const auto arguments = m_invocation.arguments();
+        op::TakeTurn request{.target = target,
+                             .text = text,
+                             .id = protocol::HostId::generate().text,
+                             .approving = m_approving,
+                             .fresh = fresh,
+                             .trust = arguments.flag(trust_parameter.name),
+                             .raw = arguments.flag("raw"),
+                             .progress = arguments.flag(verbose_parameter.name)};
         auto& runtime = m_invocation.context.runtime();
-        json::value result;
+        op::TurnTaken result;
         for (int runtimes = 1;; ++runtimes) {
-            const auto running = wall_time() - m_start;
-            arguments["running_ms"] = running;
+            request.running = {wall_time() - m_start};
             if (m_timeout)
-                arguments["timeout"] = std::max(0.0, *m_timeout - static_cast<double>(running) / 1000);
-            const auto failure = attempt([&] { result = runtime.call("take-turn", arguments, Duration::max()); });
+                request.timeout = {
+                    std::max(0.0, m_timeout->count - static_cast<double>(request.running.milliseconds) / 1000)};
+            const auto failure = attempt([&] { result = runtime.call(request); });
             if (!failure)
                 break;
             if (runtime.connected() || runtimes == most_runtimes)
@@ -91,21 +93,20 @@ public:
 
 private:
     const Invocation& m_invocation;
-    std::optional<double> m_timeout;
-    std::string m_approving = "rules";
+    protocol::Timeout m_timeout;
+    op::Approving m_approving = op::Approving::rules;
     std::int64_t m_start = wall_time();
 };
 
 // Throws unless the turn ended with one.
-std::string reply_of(const json::value& result) {
-    const Fields fields(result);
-    if (auto reply = fields.text("reply"))
-        return *std::move(reply);
-    const auto dialog = protocol::session_from(result).dialog;
-    const bool blocked = fields.required_text("result") == "blocked";
-    auto message = fields.required_text("reason");
+std::string reply_of(const op::TurnTaken& turn) {
+    if (turn.reply)
+        return *turn.reply;
+    const auto& dialog = turn.dialog;
+    const bool blocked = turn.result == op::WaitResult::blocked;
+    auto message = turn.reason;
     if (blocked && dialog)
-        message += formatted(" ({} {})", dialog->kind, quoted_text(dialog->subject.unescaped()));
+        message += formatted(" ({})", dialog->summary());
     if (blocked && dialog && dialog->reason)
         message += ": " + *dialog->reason;
     throw Error(blocked ? ExitCode::needs_operator : ExitCode::failed, message);
@@ -146,46 +147,46 @@ void check_start_up(const agents::Agent& agent, const Path& folder) {
         throw Error(ExitCode::needs_operator, *found + "; give --trust if you trust this folder");
 }
 
-client::SessionWish wish_for(const Invocation& invocation, const std::string& text) {
+protocol::LaunchOptions options_for(const Invocation& invocation, const std::string& text) {
     const auto arguments = invocation.arguments();
-    client::SessionWish wish{.name = arguments.text("name"),
-                             .profile = arguments.text("profile").value_or(agents::default_agent),
-                             .folder = arguments.text("cwd")};
+    protocol::LaunchOptions options{.name = arguments.text("name"),
+                                    .profile = arguments.text("profile").value_or(agents::default_agent),
+                                    .folder = arguments.text("cwd")};
     const auto file = arguments.text("append_system_prompt");
     // Only a remote knows what its profiles are.
-    if (!client::names_a_remote(invocation.context, wish.name.value_or(""))) {
-        const auto& agent = agent_of(invocation.context, *wish.profile);
+    if (!client::names_a_remote(invocation.context, options.name.value_or(""))) {
+        const auto& agent = agent_of(invocation.context, *options.profile);
         // What the agent could not be given is refused before there is a session to clear up.
         agents::prepare_prompt(agent, text, arguments.flag("raw"));
         if (!arguments.flag(trust_parameter.name))
-            check_start_up(agent, wish.folder.value_or("."));
+            check_start_up(agent, options.folder.value_or("."));
         if (file)
-            wish.command = agents::system_prompt_arguments(agent, *file, prompt_in_file(*file));
+            options.command = agents::system_prompt_arguments(agent, *file, prompt_in_file(*file));
     } else if (file) {
         throw Error(ExitCode::bad_usage,
                     "--append-system-prompt cannot be used on a remote; put it in a profile there");
     }
     for (auto& word : arguments.texts(rest_name))
-        wish.command.push_back(std::move(word));
-    return wish;
+        options.command.push_back(std::move(word));
+    return options;
 }
 
 ExitCode prompt(const Invocation& invocation) {
     const auto text = required_prompt_text(invocation);
     Conversation conversation(invocation);
-    const auto wish = wish_for(invocation, text);
+    const auto options = options_for(invocation, text);
     print_notices(invocation.context);
     auto& runtime = invocation.context.runtime();
-    const auto session = client::new_session(invocation.context, wish);
+    const auto session = client::new_session(invocation.context, options);
     const auto& name = session.name;
     if (session.queued())
         write_all(STDERR_FILENO, formatted("muntin: '{}' is queued; `muntin list` shows what holds the slots\n", name));
     else
         conversation.tell(formatted("started '{0}'; `muntin attach {0}` shows it", name));
 
-    const auto retire = [&] { runtime.call("retire", {{"target", name}}, Duration::max()); };
+    const auto retire = [&] { runtime.call(op::Retire{name}); };
     const auto failure = attempt_until_signal([&] {
-        const auto result = conversation.take_turn(to_json(name), text, true);
+        const auto result = conversation.take_turn(name, text, true);
         invocation.print(result, reply_for_output(reply_of(result)));
     });
     if (!failure) {
@@ -197,7 +198,7 @@ ExitCode prompt(const Invocation& invocation) {
     const bool refused = failure->code() == ExitCode::refused;
     if (refused)
         retire();
-    const auto leaves_queue = [&] { return !attempt([&] { runtime.call("cancel", {{"target", name}}); }); };
+    const auto leaves_queue = [&] { return !attempt([&] { runtime.call(op::Cancel{name}); }); };
     if (refused || failure->code() == ExitCode::no_such_target || leaves_queue())
         throw Error(*failure);
     throw Error(failure->code(),
@@ -213,18 +214,19 @@ ExitCode keep_going(const Invocation& invocation) {
     auto target = invocation.target();
     for (std::int64_t round = 1; round <= most; ++round) {
         conversation.tell(formatted("round {}", round));
-        auto result = conversation.take_turn(target, text, false);
-        const auto name = Fields(result).required_text("name");
+        const auto turn = conversation.take_turn(target, text, false);
+        const auto& name = turn.name;
         std::string reply;
-        if (const auto failure = attempt([&] { reply = reply_of(result); }))
+        if (const auto failure = attempt([&] { reply = reply_of(turn); }))
             throw Error(failure->code(), formatted("'{}', round {}: {}", name, round, failure->what()));
         const auto token = client::loop_token_of(reply);
+        auto result = to_json(turn);
         result.get_object().insert({{"round", round}, {"token", token ? json::value(name_of(*token)) : nullptr}});
         invocation.print(result, (round > 1 ? "\n" : "") + reply_for_output(reply));
         if (token == client::LoopToken::all_done)
             return ExitCode::done;
         // The reply to a follow-up may well leave out the token that the round's own prompt asked for.
-        if (token ? token != client::LoopToken::go_on : !Fields(result).flag("followed_up"))
+        if (token ? token != client::LoopToken::go_on : !turn.followed_up)
             throw Error(formatted("'{}', round {}: its reply ends in {}", name, round,
                                   token ? "PANIC" : "none of ALL_DONE, OKIE_DOKIE and PANIC"));
     }
@@ -235,7 +237,7 @@ ExitCode keep_going(const Invocation& invocation) {
 } // namespace
 
 std::vector<Command> turn_commands() {
-    const auto& raw_parameter = parameter_named(protocol::operation_named("send"), "raw");
+    const auto raw_parameter = parameter_named(protocol::declare<op::Send>(), "raw");
     return {
         {{"prompt",
           Access::drive,

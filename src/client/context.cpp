@@ -2,6 +2,7 @@
 
 #include "adapters/reach.hpp"
 #include "client/session_environment.hpp"
+#include "protocol/operations/control.hpp"
 
 #include <algorithm>
 
@@ -48,7 +49,7 @@ void Context::reload_config() {
     m_telling_runtime = Task([this] {
         attempt([this] {
             if (m_runtime.connect_if_running())
-                m_runtime.call("reconsider");
+                m_runtime.call(op::Reconsider());
         });
     });
 }
@@ -83,15 +84,15 @@ std::optional<adapters::PaneAddress> Context::here() {
     return found.here;
 }
 
-json::value Context::servers_in_reach() {
+protocol::Servers Context::servers_in_reach() {
     const auto pane = here();
-    return protocol::to_json(adapters::servers_in_reach(pane, m_options.multiplexer, own_environment()));
+    return adapters::servers_in_reach(pane, m_options.multiplexer, own_environment());
 }
 
-json::value Context::target(const std::string& text) {
+protocol::Target Context::target(const std::string& text) {
     if (adapters::is_pane_target(text))
-        return protocol::to_json(adapters::resolve_pane_target(text, own_environment()));
-    return protocol::to_json(text);
+        return adapters::resolve_pane_target(text, own_environment());
+    return text;
 }
 
 } // namespace muntin::client

@@ -47,11 +47,11 @@ public:
     const adapters::Detection& detection();
     // Our own pane; nothing in a plain terminal. Throws if a multiplexer that may be ours does not answer.
     std::optional<adapters::PaneAddress> here();
-    // As the "servers" argument: the one that we are in, and the default server of each other kind.
-    json::value servers_in_reach();
+    // The one that we are in, and the default server of each other kind.
+    protocol::Servers servers_in_reach();
 
-    // As the "target" argument. Only a client can resolve a pane, since that depends on its environment.
-    static json::value target(const std::string& text);
+    // Resolves the text if it names a pane.
+    static protocol::Target target(const std::string& text);
 
 private:
     GlobalOptions m_options;

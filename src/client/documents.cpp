@@ -37,4 +37,15 @@ std::vector<Path> documents_of(const protocol::SessionInfo& session, const agent
     return files;
 }
 
+std::vector<op::Document> read_documents(const protocol::SessionInfo& session, const agents::Catalog& catalog) {
+    constexpr std::size_t largest_document = 1 << 20;
+    std::vector<op::Document> documents;
+    for (const auto& file : documents_of(session, catalog)) {
+        auto& document = documents.emplace_back(op::Document{short_path(file)});
+        if (const auto failure = attempt([&] { document.text = read_file(file, largest_document); }))
+            document = {document.path, failure->what(), true};
+    }
+    return documents;
+}
+
 } // namespace muntin::client

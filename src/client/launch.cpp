@@ -8,11 +8,10 @@
 #include "git/worktree.hpp"
 #include "protocol/channel.hpp"
 #include "protocol/daemon.hpp"
+#include "protocol/operations/sessions.hpp"
 
 namespace muntin::client {
 namespace {
-
-using protocol::to_json;
 
 Environment environment_for(const Context& context, const config::Profile& profile, const Path& folder) {
     auto environment = without_caller(own_environment());
@@ -59,23 +58,23 @@ void require_subscription(const config::Profile& profile, const agents::Agent& a
 
 protocol::SessionInfo launch_in(Context& context, const config::Config& config, const LaunchPlan& plan,
                                 const Path& folder) {
-    const auto& [wish, profile, conversation, resumes, inherited, name_stem] = plan;
+    const auto& [options, profile, conversation, resumes, earlier, worktree, owns_worktree, name_stem] = plan;
     agents::Launch launch{profile.command, environment_for(context, profile, folder), folder};
-    const auto wrapping = filled_in(profile, wish.container);
+    const auto wrapping = filled_in(profile, options.container);
     const auto& program = wrapping.wrap.empty() ? profile.command.front() : wrapping.wrap.front();
     if (!find_program(program, launch.environment, folder))
         throw Error(formatted("cannot run {}: {}", quoted_text(program),
                               contains(program, "/") ? "no such executable file" : "it is not on PATH"));
     const auto* agent =
         profile.agent ? &context.catalog().at(*profile.agent) : context.catalog().recognise(profile.command);
-    if (wish.prompt && !agent)
+    if (options.prompt && !agent)
         throw Error(ExitCode::bad_usage, "only an agent can be given a prompt; name one with --profile or --agent");
     if (agent && profile.subscription_only)
         require_subscription(profile, *agent, launch.environment);
     if (agent && conversation)
         launch.arguments = agents::continuing(*agent, launch.arguments, conversation->first, conversation->second);
     if (!wrapping.down.empty())
-        context.runtime().call("hold-container", {{"down", to_json(wrapping.down)}}, std::chrono::minutes(2));
+        context.runtime().call(op::HoldContainer{wrapping.down});
     run_preparation("up", wrapping.up, launch.environment, folder);
 
     const auto& home = context.home();
@@ -89,56 +88,60 @@ protocol::SessionInfo launch_in(Context& context, const config::Config& config, 
         launch =
             agents::with_reporting(*agent, std::move(launch), {home.launch_files(id), home.command({"hook", id.text})});
     const WaitingHost host(home, id,
-                           {launch.arguments, entries_of(launch.environment), folder, wish.pinned_size,
+                           {launch.arguments, entries_of(launch.environment), folder, options.pinned_size,
                             config.history_lines, config.report_checksums},
-                           wish.palette);
+                           options.palette);
 
-    const auto& config_file = context.options().config_file;
-    json::object session{
-        {"id", id.text},
-        {"name", to_json(wish.name)},
-        {"agent", agent ? to_json(agent->name) : nullptr},
-        {"vouched", agent != nullptr},
-        {"profile", profile.name.empty() ? nullptr : to_json(profile.name)},
-        {"command", to_json(profile.command)},
-        {"cwd", to_json(folder.native())},
-        {"config_file", config_file ? to_json(std::filesystem::absolute(*config_file).native()) : nullptr},
-        {"project_folder", profile.from_project ? to_json(checked_folder(".").native()) : nullptr},
-        {"bridged", profile.bridged},
-        {"grants_operator", profile.grants_operator},
-        {"wrap", to_json(wrapping.wrap)},
-        {"down", to_json(wrapping.down)},
-        {"container", to_json(wrapping.container)},
-        {"first_prompt", to_json(wish.prompt)},
-        {"awaits_conversation", conversation.has_value()},
-        {"stop_when_done", wish.stop_when_done},
-        {"conversation_id", launch.conversation_id}};
-    for (const auto& member : inherited)
-        session[member.key()] = member.value();
-    json::object arguments{{"session", session}, {"resumes", resumes}};
-    if (!wish.name)
-        arguments["name_stem"] =
-            to_json(name_stem.value_or(profile.name.empty() ? Path(program).filename().native() : profile.name));
-    if (wish.first_size)
-        arguments["size"] = to_string(*wish.first_size);
-    return protocol::session_from(context.runtime().call("start", std::move(arguments)));
+    op::Start start{.session = {.id = id.text,
+                                .name = options.name.value_or(""),
+                                .agent = agent ? std::optional(agent->name) : std::nullopt,
+                                .started_as_agent = agent != nullptr,
+                                .profile = profile.name.empty() ? std::nullopt : std::optional(profile.name),
+                                .command = profile.command,
+                                .cwd = folder,
+                                .grants_operator = profile.grants_operator,
+                                .bridged = profile.bridged,
+                                .worktree = earlier ? earlier->worktree : worktree,
+                                .owns_worktree = owns_worktree,
+                                .wrapper = {wrapping.wrap, wrapping.down, wrapping.container},
+                                .awaits_conversation = conversation.has_value(),
+                                .stop_when_done = options.stop_when_done,
+                                .first_prompt = options.prompt},
+                    .conversation_id = launch.conversation_id,
+                    .resumes = resumes,
+                    .size = options.first_size};
+    auto& session = start.session;
+    if (earlier) {
+        session.config_file = earlier->config_file;
+        session.project_folder = earlier->project_folder;
+    } else {
+        if (const auto& config_file = context.options().config_file)
+            session.config_file = std::filesystem::absolute(*config_file);
+        if (profile.from_project)
+            session.project_folder = checked_folder(".");
+    }
+    if (conversation && conversation->first == agents::Continuation::fork)
+        session.forked_from = conversation->second;
+    if (!options.name)
+        start.name_stem = name_stem.value_or(profile.name.empty() ? Path(program).filename().native() : profile.name);
+    return context.runtime().call(start);
 }
 
 } // namespace
 
 protocol::SessionInfo launch(Context& context, const config::Config& config, const LaunchPlan& plan) {
     const auto folder =
-        checked_folder(plan.wish.folder.value_or(plan.profile.folder.value_or(plan.wish.default_folder)));
-    if (!plan.wish.worktree)
+        checked_folder(plan.options.folder.value_or(plan.profile.folder.value_or(plan.options.default_folder)));
+    if (!plan.options.worktree)
         return launch_in(context, config, plan, folder);
 
-    const auto worktree = git::worktree_for(folder, *plan.wish.worktree);
+    const auto worktree = git::worktree_for(folder, *plan.options.worktree);
     auto placed = plan;
     protocol::SessionInfo session;
     const auto failure = attempt([&] {
         const auto path = checked_folder(worktree.path);
-        placed.inherited["worktree"] = to_json(protocol::WorktreeInfo{*plan.wish.worktree, path, worktree.base});
-        placed.inherited["owns_worktree"] = worktree.made;
+        placed.worktree = {*plan.options.worktree, path, worktree.base};
+        placed.owns_worktree = worktree.made;
         if (worktree.made)
             git::set_up(worktree, [&] {
                 run_preparation("worktree_setup", config.worktree_setup, environment_for(context, plan.profile, path),

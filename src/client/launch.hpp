@@ -7,15 +7,18 @@ namespace muntin::client {
 
 // A session as it is about to be started: anew, again, or as a copy.
 struct LaunchPlan {
-    SessionWish wish;
+    protocol::LaunchOptions options;
     config::Profile profile;
     // A stored conversation for the agent to take up or copy.
     std::optional<std::pair<agents::Continuation, std::string>> conversation;
     // It takes the place of the ended session of its name.
     bool resumes = false;
-    // Members of its record, as the runtime keeps it, that come from an earlier session.
-    json::object inherited;
-    // What a name is made from, if the wish has none; by default the profile's or the program's.
+    // The session that this one resumes or copies. It passes on its config, its project and its worktree.
+    std::optional<protocol::LaunchSpec> earlier;
+    // The worktree that has been prepared for it, and whether muntin made that.
+    std::optional<protocol::WorktreeInfo> worktree;
+    bool owns_worktree = false;
+    // What a name is made from, if the options has none; by default the profile's or the program's.
     std::optional<std::string> name_stem;
 };
 

@@ -5,6 +5,8 @@
 #include "base/text.hpp"
 #include "client/new_session.hpp"
 #include "client/show.hpp"
+#include "protocol/operations/control.hpp"
+#include "protocol/operations/sessions.hpp"
 
 #include <algorithm>
 
@@ -15,7 +17,7 @@ using adapters::PaneId;
 using protocol::SessionInfo;
 
 std::vector<SessionInfo> all_sessions(Context& context) {
-    return protocol::sessions_from(context.runtime().call("list", {{"all", true}}).as_array());
+    return context.runtime().call(op::List{.all = true});
 }
 
 const SessionInfo* find_session(const std::vector<SessionInfo>& sessions, std::string_view name) {
@@ -33,8 +35,12 @@ struct Started {
         auto names = made;
         names.insert(names.end(), resumed.begin(), resumed.end());
         for_all_at_once(names, [&](const std::string& name) {
-            const auto* operation = std::ranges::count(made, name) > 0 ? "remove" : "stop";
-            attempt([&] { context.runtime().call(operation, {{"target", name}}); });
+            attempt([&] {
+                if (std::ranges::count(made, name) > 0)
+                    context.runtime().call(op::Remove{name});
+                else
+                    context.runtime().call(op::Stop{name});
+            });
         });
     }
 };
@@ -145,7 +151,7 @@ BuiltLayout build_layout(Context& context, const std::string& name, const Path& 
     const auto* saved = saved_layout(context, name);
     const auto layout = saved ? *saved : over_live_sessions(context, name);
     const auto here = required_pane(context);
-    context.runtime().call("require-operator");
+    context.runtime().call(op::RequireOperator{"layout"});
     const auto multiplexer = adapters::connect(here.server);
 
     auto panes = existing_panes(context, layout, multiplexer->list());

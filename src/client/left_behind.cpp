@@ -5,16 +5,15 @@
 
 namespace muntin::client {
 
-std::string kept_worktree(const json::value& result) {
-    const auto worktree = protocol::session_from(result).worktree;
-    const auto reason = protocol::Fields(result).text("worktree_kept");
-    return worktree && reason
-               ? formatted("kept the worktree {}, as {}", quoted_path(worktree->path), printable(*reason))
-               : "";
+std::string kept_worktree(const op::Removed& removed) {
+    if (!removed.worktree || !removed.worktree_kept)
+        return "";
+    return formatted("kept the worktree {}, as {}", quoted_path(removed.worktree->path),
+                     printable(*removed.worktree_kept));
 }
 
-std::string unsent_prompts(const json::value& result) {
-    const int held = protocol::session_from(result).held_prompts;
+std::string unsent_prompts(const protocol::SessionInfo& session) {
+    const int held = session.held_prompts;
     return held > 0 ? formatted("{} held prompts were not sent; `muntin audit` has them", held) : "";
 }
 

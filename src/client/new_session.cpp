@@ -4,7 +4,8 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "client/launch.hpp"
-#include "client/remote_wish.hpp"
+#include "protocol/operations/relayed.hpp"
+#include "protocol/operations/sessions.hpp"
 #include "protocol/remote_link.hpp"
 
 #include <algorithm>
@@ -13,15 +14,15 @@ namespace muntin::client {
 namespace {
 
 using agents::Continuation;
-using protocol::Fields;
 
-config::Profile profile_for(Context& context, const SessionWish& wish) {
+config::Profile profile_for(Context& context, const protocol::LaunchOptions& options) {
     config::Profile profile;
-    if (wish.profile || wish.command.empty())
-        profile = context.config().profile(wish.profile.value_or(wish.agent.value_or("shell")), context.catalog());
-    profile.command.insert(profile.command.end(), wish.command.begin(), wish.command.end());
-    if (wish.agent)
-        profile.agent = context.catalog().at(*wish.agent).name;
+    if (options.profile || options.command.empty())
+        profile =
+            context.config().profile(options.profile.value_or(options.agent.value_or("shell")), context.catalog());
+    profile.command.insert(profile.command.end(), options.command.begin(), options.command.end());
+    if (options.agent)
+        profile.agent = context.catalog().at(*options.agent).name;
     return profile;
 }
 
@@ -34,23 +35,19 @@ std::string without_number(const std::string& name) {
 // How a session was started, with its profile as the config now has it.
 struct Recipe {
     Recipe(Context& context, const protocol::SessionInfo& session)
-        : record(context.runtime().call("recipe", {{"target", session.target()}}, Duration::max())) {
-        const auto project = fields().text("project_folder");
-        config = context.config_from(fields().text("config_file"), project.value_or(""));
-        if (session.profile)
-            plan.profile = profile_named(*session.profile, project.has_value());
-        plan.profile.command = session.command;
-        if (fields().flag("vouched"))
-            plan.profile.agent = session.agent;
+        : kept(context.runtime().call(op::GetRecipe{session.target()})) {
+        const auto& earlier = plan.earlier.emplace(kept.session);
+        config = context.config_from(earlier.config_file, earlier.project_folder.value_or(""));
+        if (earlier.profile)
+            plan.profile = profile_named(*earlier.profile, earlier.project_folder.has_value());
+        plan.profile.command = earlier.command;
+        if (earlier.started_as_agent)
+            plan.profile.agent = earlier.agent;
         // Whatever the profile says now, the program must not come back outside its container.
-        plan.profile.wrapping.wrap = fields().texts("wrap");
-        plan.profile.wrapping.container = session.container;
-        plan.wish.folder = session.cwd;
-        for (const auto* key : {"config_file", "project_folder", "worktree"})
-            plan.inherited[key] = record.at(key);
+        plan.profile.wrapping.wrap = earlier.wrapper.wrap;
+        plan.profile.wrapping.container = earlier.wrapper.container;
+        plan.options.folder = earlier.cwd;
     }
-
-    Fields fields() const { return Fields(record); }
 
     config::Profile profile_named(const std::string& name, bool from_project) const {
         for (const auto& profile : config.profiles) {
@@ -64,28 +61,20 @@ struct Recipe {
 
     // Its own conversation, or while it has stored none, a new copy of the one that it was copied from.
     void take_up(Context& context, Continuation how) {
-        const auto id = fields().text("conversation_id").value_or("");
-        const auto source = fields().text("forked_from");
-        if (fields().flag("has_conversation"))
-            plan.conversation.emplace(how, id);
+        const auto& source = kept.session.forked_from;
+        if (kept.has_conversation)
+            plan.conversation.emplace(how, kept.conversation_id);
         else if (source)
             plan.conversation.emplace(Continuation::fork, *source);
-        if (plan.conversation && plan.conversation->first == Continuation::fork)
-            plan.inherited["forked_from"] = plan.conversation->second;
-        if (plan.profile.agent && (source || !id.empty()) && !fields().find("ticket"))
+        if (plan.profile.agent && (source || !kept.conversation_id.empty()) && !kept.never_started)
             plan.profile.command =
                 agents::without_opening(context.catalog().at(*plan.profile.agent), plan.profile.command);
     }
 
-    json::value record;
+    op::Recipe kept;
     config::Config config;
     LaunchPlan plan;
 };
-
-// Its environment, config and folders are that machine's, so the relay there does what we would do here.
-protocol::SessionInfo launch_on_remote(Context& context, std::string_view operation, json::object arguments) {
-    return protocol::session_from(context.runtime().call(operation, std::move(arguments), Duration::max()));
-}
 
 } // namespace
 
@@ -103,32 +92,31 @@ Path checked_folder(const Path& folder) {
     return absolute;
 }
 
-protocol::SessionInfo new_session(Context& context, const SessionWish& wish) {
-    if (wish.name && names_a_remote(context, *wish.name))
-        return launch_on_remote(context, "remote-new",
-                                {{"target", protocol::to_json(wish.name)}, {"wish", to_json(wish)}});
-    if (const auto parts = protocol::RemoteTarget::parse(wish.name.value_or("")))
+protocol::SessionInfo new_session(Context& context, const protocol::LaunchOptions& options) {
+    if (options.name && names_a_remote(context, *options.name))
+        return context.runtime().call(op::RemoteNew{*options.name, options});
+    if (const auto parts = protocol::RemoteTarget::parse(options.name.value_or("")))
         throw Error(ExitCode::bad_usage, formatted("{} is not a valid name, as the config has no remote {}",
-                                                   quoted_text(*wish.name), quoted_text(parts->remote)));
-    if (wish.name)
-        protocol::check_session_name(*wish.name);
-    if (wish.stop_when_done && !wish.prompt)
+                                                   quoted_text(*options.name), quoted_text(parts->remote)));
+    if (options.name)
+        protocol::check_session_name(*options.name);
+    if (options.stop_when_done && !options.prompt)
         throw Error(ExitCode::bad_usage, "--stop-when-done needs a prompt: --text, --source or --stdin");
     // A copy, since the dashboard may reload the config while this waits.
     const auto config = context.config();
-    return launch(context, config, {wish, profile_for(context, wish)});
+    return launch(context, config, {options, profile_for(context, options)});
 }
 
 protocol::SessionInfo resume_session(Context& context, const protocol::SessionInfo& session) {
     if (session.remote)
-        return launch_on_remote(context, "remote-resume", {{"target", session.target()}});
+        return context.runtime().call(op::RemoteResume{session.target()});
     Recipe recipe(context, session);
     auto& plan = recipe.plan;
     plan.resumes = true;
-    plan.wish.name = session.name;
+    plan.options.name = session.name;
     // Only a session whose first prompt was never typed still has it.
-    plan.wish.prompt = recipe.fields().text("first_prompt");
-    plan.wish.stop_when_done = plan.wish.prompt && recipe.fields().flag("stop_when_done");
+    plan.options.prompt = recipe.kept.session.first_prompt;
+    plan.options.stop_when_done = plan.options.prompt && recipe.kept.session.stop_when_done;
     recipe.take_up(context, Continuation::resume);
     return launch(context, recipe.config, plan);
 }
@@ -141,10 +129,9 @@ protocol::SessionInfo fork_session(Context& context, const protocol::SessionInfo
     if (name)
         protocol::check_session_name(*name);
     if (session.remote)
-        return launch_on_remote(context, "remote-fork",
-                                {{"target", session.target()}, {"name", protocol::to_json(name)}});
+        return context.runtime().call(op::RemoteFork{session.target(), name});
     Recipe recipe(context, session);
-    recipe.plan.wish.name = std::move(name);
+    recipe.plan.options.name = std::move(name);
     recipe.plan.name_stem = without_number(session.name);
     recipe.take_up(context, Continuation::fork);
     if (!recipe.plan.conversation)
@@ -155,7 +142,7 @@ protocol::SessionInfo fork_session(Context& context, const protocol::SessionInfo
 }
 
 void close_all(Context& context, bool graceful) {
-    context.runtime().call("close-all", {{"graceful", graceful}}, Duration::max());
+    context.runtime().call(op::CloseAll{graceful});
 }
 
 } // namespace muntin::client

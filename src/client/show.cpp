@@ -5,26 +5,14 @@
 #include "base/text.hpp"
 
 namespace muntin::client {
-namespace {
 
-Located located_from(const json::value& reply) {
-    const protocol::Fields fields(reply);
-    const auto* pane = fields.find("pane");
-    return {protocol::session_from(fields.at("session")),
-            pane ? std::optional(protocol::address_from(*pane)) : std::nullopt};
+op::Location locate(Context& context, const protocol::Target& target,
+                    const std::optional<adapters::PaneAddress>& here) {
+    return context.runtime().call(op::Locate{target, here ? protocol::Servers{here->server} : protocol::Servers()});
 }
 
-} // namespace
-
-Located locate(Context& context, const json::value& target, const std::optional<adapters::PaneAddress>& here) {
-    json::object arguments{{"target", target}};
-    if (here)
-        arguments["servers"] = protocol::to_json(std::vector{here->server});
-    return located_from(context.runtime().call("locate", std::move(arguments)));
-}
-
-Located await_pane(Context& context, const std::string& name, const adapters::PaneAddress& pane) {
-    return located_from(context.runtime().call("locate", {{"target", name}, {"await_pane", protocol::to_json(pane)}}));
+op::Location await_pane(Context& context, const std::string& name, const adapters::PaneAddress& pane) {
+    return context.runtime().call(op::Locate{.target = name, .await_pane = pane});
 }
 
 adapters::PaneAddress required_pane(Context& context) {
@@ -49,7 +37,7 @@ void focus(Context& context, const adapters::PaneAddress& pane) {
     adapters::connect(pane.server)->focus(pane.pane, same_server ? std::optional(here->pane) : std::nullopt);
 }
 
-Shown show_in_pane(Context& context, const json::value& target, adapters::PaneRequest request) {
+Shown show_in_pane(Context& context, const protocol::Target& target, adapters::PaneRequest request) {
     const auto here = context.here();
     const auto [session, pane] = locate(context, target, here);
     if (!session.live())

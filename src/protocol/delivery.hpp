@@ -1,6 +1,6 @@
 #pragma once
 
-#include "protocol/json.hpp"
+#include "protocol/shape.hpp"
 
 namespace muntin::protocol {
 
@@ -20,14 +20,12 @@ struct Delivery {
     Outcome outcome = Outcome::delivered;
     std::string reason;
 
+    static constexpr std::array null_when_empty{"reason"};
+
     // Throws if it was refused or is uncertain.
     void check() const;
 };
-
-std::string_view name_of(Delivery::Outcome outcome);
-Delivery::Outcome outcome_named(std::string_view name);
-
-json::value to_json(const Delivery& delivery);
-Delivery delivery_from(const json::value& value);
+BOOST_DESCRIBE_ENUM(Delivery::Outcome, delivered, queued, refused, uncertain)
+BOOST_DESCRIBE_STRUCT(Delivery, (), (outcome, reason))
 
 } // namespace muntin::protocol

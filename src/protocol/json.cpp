@@ -15,12 +15,34 @@ void require(bool holds, std::string_view key, std::string_view type) {
         throw Error(ExitCode::bad_usage, formatted("{} must be {}", quoted_text(key), type));
 }
 
-std::string text_of(const json::value& value, std::string_view key) {
+} // namespace
+
+bool flag_in(const json::value& value, std::string_view key) {
+    require(value.is_bool(), key, "true or false");
+    return value.get_bool();
+}
+
+std::int64_t integer_in(const json::value& value, std::string_view key) {
+    boost::system::error_code failure;
+    const auto number = value.to_number<std::int64_t>(failure);
+    require(!failure, key, "a whole number");
+    return number;
+}
+
+double number_in(const json::value& value, std::string_view key) {
+    require(value.is_number(), key, "a number");
+    return value.to_number<double>();
+}
+
+std::string text_in(const json::value& value, std::string_view key) {
     require(value.is_string(), key, "text");
     return {value.get_string().data(), value.get_string().size()};
 }
 
-} // namespace
+const json::array& items_in(const json::value& value, std::string_view key) {
+    require(value.is_array(), key, "a list");
+    return value.get_array();
+}
 
 Fields::Fields(const json::value& value) : m_object(value.if_object()) {
     if (!m_object)
@@ -40,47 +62,39 @@ const json::value& Fields::at(std::string_view key) const {
 
 bool Fields::flag(std::string_view key) const {
     const auto* value = find(key);
-    require(!value || value->is_bool(), key, "true or false");
-    return value && value->get_bool();
+    return value && flag_in(*value, key);
 }
 
 std::optional<std::string> Fields::text(std::string_view key) const {
     const auto* value = find(key);
-    return value ? std::optional(text_of(*value, key)) : std::nullopt;
+    return value ? std::optional(text_in(*value, key)) : std::nullopt;
 }
 
 std::string Fields::required_text(std::string_view key) const {
-    return text_of(at(key), key);
+    return text_in(at(key), key);
 }
 
 std::vector<std::string> Fields::texts(std::string_view key) const {
     std::vector<std::string> texts;
     for (const auto& item : items(key))
-        texts.push_back(text_of(item, key));
+        texts.push_back(text_in(item, key));
     return texts;
 }
 
 std::optional<std::int64_t> Fields::integer(std::string_view key) const {
     const auto* value = find(key);
-    if (!value)
-        return std::nullopt;
-    boost::system::error_code failure;
-    const auto number = value->to_number<std::int64_t>(failure);
-    require(!failure, key, "a whole number");
-    return number;
+    return value ? std::optional(integer_in(*value, key)) : std::nullopt;
 }
 
 std::optional<double> Fields::number(std::string_view key) const {
     const auto* value = find(key);
-    require(!value || value->is_number(), key, "a number");
-    return value ? std::optional(value->to_number<double>()) : std::nullopt;
+    return value ? std::optional(number_in(*value, key)) : std::nullopt;
 }
 
 const json::array& Fields::items(std::string_view key) const {
     static const json::array none;
     const auto* value = find(key);
-    require(!value || value->is_array(), key, "a list");
-    return value ? value->get_array() : none;
+    return value ? items_in(*value, key) : none;
 }
 
 json::value to_json(const std::string& text) {

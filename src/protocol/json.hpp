@@ -13,6 +13,13 @@ namespace json = boost::json;
 // Reading and writing the JSON that clients and the runtime exchange.
 namespace muntin::protocol {
 
+// Each throws a bad_usage Error that names the key, unless the value is of its type.
+bool flag_in(const json::value& value, std::string_view key);
+std::int64_t integer_in(const json::value& value, std::string_view key);
+double number_in(const json::value& value, std::string_view key);
+std::string text_in(const json::value& value, std::string_view key);
+const json::array& items_in(const json::value& value, std::string_view key);
+
 // The members of an object. One that is absent or null reads as nothing; one of another type is a bad_usage Error.
 class Fields {
 public:

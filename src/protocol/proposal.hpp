@@ -1,9 +1,18 @@
 #pragma once
 
-#include "base/agent_text.hpp"
-#include "protocol/json.hpp"
+#include "agents/dialog.hpp"
+#include "protocol/shape.hpp"
+
+namespace muntin::agents {
+BOOST_DESCRIBE_ENUM(ToolClass, other, command, edit, read, fetch, mcp)
+}
 
 namespace muntin::protocol {
+
+using agents::ToolClass;
+
+// The kinds of an agent's dialog, and `request` for what a script has filed.
+BOOST_DEFINE_ENUM_CLASS(ProposalKind, permission, question, plan, trust, survey, diff, editor, login, other, request)
 
 struct Question {
     struct Option {
@@ -20,14 +29,15 @@ struct Question {
 
     bool operator==(const Question&) const = default;
 };
+BOOST_DESCRIBE_STRUCT(Question::Option, (), (label, description, checked))
+BOOST_DESCRIBE_STRUCT(Question, (), (text, options, multi_select))
 
 // Something that waits for the operator. Its id is never used again.
 struct Proposal {
-    std::string id;
-    // permission, question, plan, trust, survey, diff, editor, login or other; request for one that was filed
-    std::string kind;
-    // For a permission: command, edit, read, fetch, mcp or other.
-    std::optional<std::string> tool;
+    ProposalId id;
+    ProposalKind kind = ProposalKind::other;
+    // Only a permission has one.
+    std::optional<ToolClass> tool;
     AgentText subject;
     AgentText details;
     // Where a permission's command will run, if the agent has told.
@@ -50,8 +60,15 @@ struct Proposal {
     // In seconds since 1970.
     std::int64_t since = 0;
 
+    static constexpr std::array null_when_empty{"id", "page", "pages", "since"};
+
+    // As in "permission 'rm -rf build'".
+    std::string summary() const { return std::string(name_of(kind)) + ' ' + quoted_text(subject.unescaped()); }
     bool operator==(const Proposal&) const = default;
 };
+BOOST_DESCRIBE_STRUCT(Proposal, (),
+                      (id, kind, subject, options, tool, details, folder, reason, cropped, answerable, questions, page,
+                       pages, file, since))
 
 // A permission that was turned down with no person involved.
 struct Denial {
@@ -62,9 +79,6 @@ struct Denial {
 
     bool operator==(const Denial&) const = default;
 };
-
-json::value to_json(const AgentText& text);
-json::value to_json(const Proposal& proposal);
-Proposal proposal_from(const json::value& value);
+BOOST_DESCRIBE_STRUCT(Denial, (), (subject, reason, in_latest_turn))
 
 } // namespace muntin::protocol

@@ -17,14 +17,37 @@ Question question_of(const AgentText& text, const std::vector<agents::Option>& o
     return question;
 }
 
+ProposalKind kind_of(agents::DialogKind kind) {
+    switch (kind) {
+    case agents::DialogKind::permission: return ProposalKind::permission;
+    case agents::DialogKind::question: return ProposalKind::question;
+    case agents::DialogKind::plan: return ProposalKind::plan;
+    case agents::DialogKind::trust: return ProposalKind::trust;
+    case agents::DialogKind::survey: return ProposalKind::survey;
+    case agents::DialogKind::diff: return ProposalKind::diff;
+    case agents::DialogKind::editor: return ProposalKind::editor;
+    case agents::DialogKind::login: return ProposalKind::login;
+    case agents::DialogKind::other: break;
+    }
+    return ProposalKind::other;
+}
+
 } // namespace
 
 State state_of(const agents::Reading& reading) {
-    return state_named(to_string(reading.state));
+    switch (reading.state) {
+    case agents::State::starting: return State::starting;
+    case agents::State::ready: return State::ready;
+    case agents::State::busy: return State::busy;
+    case agents::State::blocked: return State::blocked;
+    case agents::State::error: return State::error;
+    case agents::State::unknown: break;
+    }
+    return State::unknown;
 }
 
 Proposal proposal_of(const agents::Agent& agent, const agents::Dialog& dialog) {
-    Proposal proposal{.kind = std::string(to_string(dialog.kind)),
+    Proposal proposal{.kind = kind_of(dialog.kind),
                       .subject = dialog.subject,
                       .details = dialog.details,
                       .cropped = dialog.cropped,
@@ -35,7 +58,7 @@ Proposal proposal_of(const agents::Agent& agent, const agents::Dialog& dialog) {
         proposal.details =
             AgentText(details.substr(0, longest_details) + "\n[cut here; open the session for the rest]");
     if (dialog.kind == agents::DialogKind::permission)
-        proposal.tool = to_string(dialog.tool);
+        proposal.tool = dialog.tool;
     if (dialog.tool == agents::ToolClass::command && dialog.folder.unescaped() != agents::own_folder)
         proposal.folder = dialog.folder;
 
@@ -57,8 +80,8 @@ Proposal proposal_of(const agents::Agent& agent, const agents::Dialog& dialog) {
 
 std::optional<std::string> why_unseen(const Proposal& proposal) {
     // A long diff is always cut, and the file's name is what matters.
-    const bool hidden = proposal.subject.empty() || (proposal.cropped && proposal.tool != "edit");
-    if (proposal.kind == "permission" && hidden)
+    const bool hidden = proposal.subject.empty() || (proposal.cropped && proposal.tool != ToolClass::edit);
+    if (proposal.kind == ProposalKind::permission && hidden)
         return "the agent hides part of what it is asking; open the session to see it all";
     return std::nullopt;
 }

@@ -13,11 +13,11 @@ constexpr int connection_attempts = 4;
 
 } // namespace
 
-json::value RuntimeClient::call(std::string_view operation, json::object arguments, Duration limit) {
+json::value RuntimeClient::call(const Operation& operation, json::value arguments) {
     const auto began = m_began.value_or(Clock::now());
     if (!connect(m_options.may_start))
         throw Error("no runtime is running, and --unmanaged forbids starting one; run `muntin runtime start`");
-    return exchange(operation, std::move(arguments), began, limit);
+    return exchange(operation, std::move(arguments), began);
 }
 
 bool RuntimeClient::connect_if_running() {
@@ -71,12 +71,13 @@ Descriptor RuntimeClient::start_runtime() const {
     return protocol::start_runtime(m_home, m_options.environment());
 }
 
-json::value RuntimeClient::exchange(std::string_view operation, json::object arguments, Deadline began,
-                                    Duration limit) {
+json::value RuntimeClient::exchange(const Operation& operation, json::value arguments, Deadline began) {
     const auto id = ++m_last_id;
     const auto generation = m_generation;
-    json::object request{
-        {"id", id}, {"operation", operation}, {"client", m_options.name}, {"began", began.time_since_epoch().count()}};
+    json::object request{{"id", id},
+                         {"operation", operation.name},
+                         {"client", m_options.name},
+                         {"began", began.time_since_epoch().count()}};
     if (m_options.restricted)
         request["restricted"] = true;
     if (m_options.relayed)
@@ -87,12 +88,12 @@ json::value RuntimeClient::exchange(std::string_view operation, json::object arg
     m_connection->send(std::move(request));
 
     const auto settled = [&] { return m_replies.contains(id) || !m_connection || m_generation != generation; };
-    if (!m_progress.wait_until(settled, limit == Duration::max() ? never : after(limit)))
-        throw Error(ExitCode::timed_out, formatted("the runtime did not finish `{}` in time", operation));
+    if (!m_progress.wait_until(settled, operation.time_limit == unlimited ? never : after(operation.time_limit)))
+        throw Error(ExitCode::timed_out, formatted("the runtime did not finish `{}` in time", operation.name));
     auto reply = m_replies.extract(id);
     if (!reply)
         throw Error(
-            formatted("the runtime ended during `{}`; see whether it took effect before trying again", operation));
+            formatted("the runtime ended during `{}`; see whether it took effect before trying again", operation.name));
     if (const auto* error = Fields(reply.mapped()).find("error"))
         throw error_from(*error);
     return std::move(reply.mapped().at("result"));

@@ -3,6 +3,7 @@
 #include "base/task.hpp"
 #include "protocol/home.hpp"
 #include "protocol/json_lines.hpp"
+#include "protocol/operation.hpp"
 
 #include <map>
 
@@ -29,8 +30,12 @@ public:
     RuntimeClient(Home home, Options options) : m_home(std::move(home)), m_options(std::move(options)) {}
 
     // Throws the operation's own error. One that is cut off by the runtime's death is never sent again.
-    json::value call(std::string_view operation, json::object arguments = {},
-                     Duration limit = std::chrono::seconds(30));
+    template <Record Op>
+    typename Op::Result call(const Op& request) {
+        return from_json<typename Op::Result>(call(declare<Op>(), encoded(request)));
+    }
+    // The same, for a caller that passes JSON through.
+    json::value call(const Operation& operation, json::value arguments);
 
     void set_name(std::string name) { m_options.name = std::move(name); }
     // For a command that has other work to do before its call. An answer counts only for what was open when it began.
@@ -47,7 +52,7 @@ public:
 private:
     bool connect(bool may_start);
     Descriptor start_runtime() const;
-    json::value exchange(std::string_view operation, json::object arguments, Deadline began, Duration limit);
+    json::value exchange(const Operation& operation, json::value arguments, Deadline began);
     void receive(std::string_view line);
 
     Home m_home;

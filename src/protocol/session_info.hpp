@@ -5,10 +5,11 @@
 
 namespace muntin::protocol {
 
-enum class State { queued, starting, ready, busy, stalled, blocked, error, unknown, running, exited, unreachable };
+BOOST_DEFINE_ENUM_CLASS(State, queued, starting, ready, busy, stalled, blocked, error, unknown, running, exited,
+                        unreachable)
 
-std::string_view name_of(State state);
-State state_named(std::string_view name);
+// An agent runs with its own interface, or behind the bridge.
+BOOST_DEFINE_ENUM_CLASS(Transport, tui, sdk)
 
 enum class Origin {
     // muntin started it.
@@ -16,9 +17,10 @@ enum class Origin {
     adopted,
     // It is in one of the user's panes, and has not been adopted.
     found,
-    // No terminal at all, but a request filed by `muntin propose`, which lasts until it is answered.
+    // It is no session, but what `row_for` makes of a filed request.
     filed,
 };
+BOOST_DESCRIBE_ENUM(Origin, hosted, adopted, found, filed)
 
 struct PaneMark {
     std::string multiplexer;
@@ -26,6 +28,7 @@ struct PaneMark {
 
     bool operator==(const PaneMark&) const = default;
 };
+BOOST_DESCRIBE_STRUCT(PaneMark, (), (multiplexer, id))
 
 struct WorktreeInfo {
     std::string branch;
@@ -35,10 +38,11 @@ struct WorktreeInfo {
 
     bool operator==(const WorktreeInfo&) const = default;
 };
+BOOST_DESCRIBE_STRUCT(WorktreeInfo, (), (branch, path, base))
 
 // What `status` says about a session.
 struct SessionInfo {
-    std::string name;
+    SessionName name;
     // A hosted session's is its HostId.
     std::string id;
     // The other machine that it is on. Its name then starts with this and a slash.
@@ -51,8 +55,7 @@ struct SessionInfo {
     std::string cwd;
     std::optional<WorktreeInfo> worktree;
     std::optional<std::string> container;
-    // "tui" or "sdk".
-    std::string transport = "tui";
+    Transport transport = Transport::tui;
     // It was to use "sdk", but that failed.
     bool fell_back = false;
     // Its profile is at a usage limit.
@@ -107,16 +110,17 @@ struct SessionInfo {
 
     bool operator==(const SessionInfo&) const = default;
 };
+BOOST_DESCRIBE_STRUCT(SessionInfo, (),
+                      (name, state, agent, profile, cwd, pid, exit_code, pane, unread, model, cost_usd, context_percent,
+                       dialog, last_denial, held_prompts, conversation_id, resumable, focused, ttys, id, remote, origin,
+                       command, size, stopped, interrupted, failure, archived, worktree, container, transport,
+                       fell_back, limited, yolo, ticket))
+
+// The dashboard lists a filed request among the sessions, and `notify.command` is given it in that form.
+SessionInfo row_for(const Proposal& request);
 
 // "3 live · 1 busy · 1 waiting" or "cap 2/2 live · 1 queued", for a header or a status bar.
 std::string summary_of(const std::vector<SessionInfo>& sessions, std::optional<int> max_live = std::nullopt);
-
-json::value to_json(const WorktreeInfo& worktree);
-std::optional<WorktreeInfo> worktree_in(const Fields& fields);
-
-json::value to_json(const SessionInfo& session);
-SessionInfo session_from(const json::value& value);
-std::vector<SessionInfo> sessions_from(const json::array& values);
 
 // Throws unless the name could not be taken for a pane, a remote or an option, and needs no quoting.
 void check_session_name(std::string_view name);

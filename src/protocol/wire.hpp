@@ -13,7 +13,7 @@ void encode(const ToHost& message, std::string& bytes);
 void encode(const FromHost& message, std::string& bytes);
 
 template <typename Message>
-std::string encoded(const Message& message) {
+std::string wire_bytes(const Message& message) {
     std::string bytes;
     encode(message, bytes);
     return bytes;

@@ -1,1 +1,1 @@
-muntin_layer(relay PUBLIC muntin_client PRIVATE muntin_ui)
+muntin_layer(relay PUBLIC muntin_client)

@@ -6,11 +6,12 @@
 #include "base/scope_exit.hpp"
 #include "base/waiting_socket.hpp"
 #include "client/documents.hpp"
-#include "client/remote_wish.hpp"
+#include "client/new_session.hpp"
 #include "protocol/daemon.hpp"
+#include "protocol/operations/control.hpp"
+#include "protocol/operations/viewing.hpp"
 #include "protocol/remote_link.hpp"
 #include "protocol/tunnel.hpp"
-#include "ui/dashboard/tabs.hpp"
 
 #include <unistd.h>
 
@@ -49,26 +50,39 @@ void join_host(Substream& substream, Descriptor connection) {
         });
 }
 
-// The operations that a client carries out for itself, with this login's environment, config and files.
-json::value compose(client::Context& context, std::string_view operation, const Fields& arguments) {
-    const auto target = arguments.required_text("target");
-    if (operation == "remote-new") {
-        auto wish = client::wish_from(arguments.at("wish"));
-        if (!target.empty())
-            protocol::check_session_name(wish.name.emplace(target));
-        if (wish.folder)
-            wish.folder = expanded_path(wish.folder->native());
-        return to_json(client::new_session(context, wish));
-    }
-    const auto session = protocol::session_from(context.runtime().call("status", {{"target", target}}));
-    if (operation == "remote-resume")
-        return to_json(client::resume_session(context, session));
-    if (operation == "remote-fork")
-        return to_json(client::fork_session(context, session, arguments.text("name")));
-    json::array lines;
-    for (const auto& line : ui::documents_page(client::documents_of(session, context.catalog())))
-        lines.push_back(json::object{{"text", protocol::to_json(line.text)}, {"heading", line.look.bold}});
-    return lines;
+// These are carried out with this login's environment, config and files.
+protocol::SessionInfo handle(client::Context& context, op::RemoteNew given) {
+    auto& options = given.options;
+    options.name.reset();
+    if (!given.target.name.empty())
+        protocol::check_session_name(options.name.emplace(given.target.name));
+    if (options.folder)
+        options.folder = expanded_path(options.folder->native());
+    options.default_folder = ".";
+    return client::new_session(context, options);
+}
+
+protocol::SessionInfo handle(client::Context& context, const op::RemoteResume& given) {
+    return client::resume_session(context, context.runtime().call(op::Status{given.target}));
+}
+
+protocol::SessionInfo handle(client::Context& context, const op::RemoteFork& given) {
+    return client::fork_session(context, context.runtime().call(op::Status{given.target}), given.name);
+}
+
+std::vector<op::Document> handle(client::Context& context, const op::RemoteDocuments& given) {
+    return client::read_documents(context.runtime().call(op::Status{given.target}), context.catalog());
+}
+
+template <typename... Ops>
+json::value handle_one_of(boost::mp11::mp_list<Ops...>, client::Context& context, const protocol::Operation& operation,
+                          const json::value& arguments) {
+    json::value result;
+    ((operation.request == &protocol::shape_of<Ops>
+          ? void(result = protocol::encoded<typename Ops::Result>(handle(context, protocol::from_json<Ops>(arguments))))
+          : void()),
+     ...);
+    return result;
 }
 
 class Relay {
@@ -108,8 +122,10 @@ private:
         json::value result;
         const auto failure = attempt([&] { result = carry_out(substream, fields); });
         // The other side answers `list` from what it has been told, which must not lag behind a result.
+        auto round_trip = protocol::declare<op::RuntimeStatus>();
+        round_trip.time_limit = 1s;
         if (const auto watcher = m_watcher.lock())
-            attempt([&] { watcher->runtime().call("runtime-status", {}, 1s); });
+            attempt([&] { watcher->runtime().call(round_trip, json::object()); });
         failure ? write_line(substream, "error", protocol::error_to_json(*failure))
                 : write_line(substream, "result", std::move(result));
     }
@@ -120,19 +136,20 @@ private:
         options.restricted = request.flag("restricted");
         options.relayed = true;
         const auto context = std::make_shared<client::Context>(std::move(options));
-        const auto operation = request.required_text("operation");
+        auto operation = protocol::operation_named(request.required_text("operation"));
+        // The other side keeps the time.
+        operation.time_limit = protocol::unlimited;
         auto arguments = request.at("arguments");
-        if (operation.starts_with("remote-")) {
+        if (operation.on_remote == protocol::Operation::OnRemote::its_relay) {
             // Cut short, it could leave a worktree or a container half made.
             ++m_composing;
             const ScopeExit done([this] { --m_composing; });
-            return compose(*context, operation, Fields(arguments));
+            return handle_one_of(op::RelayedOperations(), *context, operation, arguments);
         }
         if (const auto target = Fields(arguments).text("target"))
-            arguments.at("target") = client::Context::target(*target);
+            arguments.at("target") = protocol::encoded(client::Context::target(*target));
 
-        // Each event of a watch replaces the one before, so a slow link gets only the latest.
-        const bool only_latest = operation == "watch";
+        const bool only_latest = operation.only_latest_event;
         if (only_latest)
             m_watcher = context;
         std::optional<json::value> latest;
@@ -153,12 +170,8 @@ private:
 
         json::value result;
         std::optional<Error> failure = Error("its events were not read fast enough");
-        race(
-            [&] {
-                failure = attempt(
-                    [&] { result = context->runtime().call(operation, arguments.as_object(), Duration::max()); });
-            },
-            [&] { race([&] { substream.wait_for_end(); }, pass_events); });
+        race([&] { failure = attempt([&] { result = context->runtime().call(operation, arguments); }); },
+             [&] { race([&] { substream.wait_for_end(); }, pass_events); });
         if (failure)
             throw Error(*failure);
         return result;

@@ -47,12 +47,10 @@ public:
           m_signals({SIGTERM, SIGINT}, [this](int) { m_finished = true; }),
           m_listener(std::move(listener), home, home.runtime_socket(),
                      [this](Descriptor socket) { accept(std::move(socket)); }) {
-        for (const auto& bindings : {looking_handlers(), lifecycle_handlers(), knowing_handlers(), prompting_handlers(),
-                                     answering_handlers(), events_handlers(), fleet_handlers(), forwarding_handlers(),
-                                     staging_handlers(), turns_handlers(), yolo_handlers()}) {
-            for (const auto& [operation, handler] : bindings)
-                m_handlers.emplace(operation, handler);
-        }
+        for (auto group :
+             {session_handlers(), viewing_handlers(), prompt_handlers(), proposal_handlers(), history_handlers(),
+              yolo_handlers(), staging_handlers(), turn_handlers(), control_handlers()})
+            m_handlers.merge(group);
         if (m_runtime)
             m_tasks.start([this] {
                 while (m_runtime->sessions.changed().wait())
@@ -102,16 +100,16 @@ private:
                          caller = connection.lock()->peer, client = fields.text("client").value_or("cli"),
                          restricted = fields.flag("restricted"), config_file = fields.text("config_file"),
                          relayed = fields.flag("relayed"), began = began_at(fields)] {
-                carry_out(connection, id,
-                          {*m_runtime, operation, Fields(arguments), caller, client, restricted, config_file, relayed,
-                           began});
+                carry_out(connection, id, arguments,
+                          {*m_runtime, operation, caller, client, restricted, config_file, relayed, began});
             });
         });
         if (failure)
             connection.lock()->lines->send(json::object{{"id", id}, {"error", error_to_json(*failure)}});
     }
 
-    void carry_out(const std::weak_ptr<Connection>& connection, const json::value& id, Request request) {
+    void carry_out(const std::weak_ptr<Connection>& connection, const json::value& id, const json::value& arguments,
+                   Request request) {
         // Only a looker is sure to end before its connection does.
         request.send_event = [client = request.operation.ends_with_caller ? connection.lock().get()
                                                                           : nullptr](json::value event) {
@@ -126,8 +124,8 @@ private:
             auto& database = m_runtime->store.database();
             const auto changes = database.changes();
             check_access(request);
-            auto forwarded = forward(request);
-            result = forwarded ? *std::move(forwarded) : m_handlers.at(request.operation.name)(request);
+            auto forwarded = forward(request, arguments.get_object());
+            result = forwarded ? *std::move(forwarded) : m_handlers.at(request.operation.name)(request, arguments);
             // Here and not in each handler, so that no operation can acknowledge what a power cut would undo.
             if (request.operation.access != Access::read && database.changes() != changes)
                 database.sync();
@@ -156,7 +154,7 @@ private:
     std::optional<Runtime> m_runtime;
     // Why there is no runtime; every client is told.
     std::optional<Error> m_failure;
-    std::map<std::string_view, Handler> m_handlers;
+    Handlers m_handlers;
     // Each request under way holds a copy.
     std::shared_ptr<char> m_busy = std::make_shared<char>();
     std::vector<std::shared_ptr<Connection>> m_connections;

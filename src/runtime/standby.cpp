@@ -1,5 +1,6 @@
 #include "runtime/standby.hpp"
 
+#include "protocol/operations/control.hpp"
 #include "protocol/runtime_client.hpp"
 #include "runtime/log.hpp"
 
@@ -57,7 +58,7 @@ void revive(const protocol::Home& home) {
     if (!afford_revival(home.runtime_lock()))
         return log_line("the runtime keeps dying, so the next one is left for a command to start");
     log_line("the runtime died; starting another");
-    runtime.call("runtime-status");
+    runtime.call(op::RuntimeStatus());
 }
 
 } // namespace muntin::runtime

@@ -1,5 +1,6 @@
 #include "serve/schema.hpp"
 
+#include "base/agent_text.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 
@@ -42,12 +43,22 @@ std::string_view type_name(Type type) {
     }
 }
 
+json::object or_null(json::object schema) {
+    if (schema["type"].is_string())
+        schema["type"] = json::array{schema["type"], "null"};
+    if (auto* choices = schema.if_contains("enum"))
+        choices->as_array().emplace_back(nullptr);
+    return schema;
+}
+
 } // namespace
 
 json::object schema_of(const Parameter& parameter) {
     json::object schema{{"type", type_name(parameter.type)}, {"description", parameter.help}};
     if (parameter.type == Type::texts)
         schema["items"].emplace_object()["type"] = "string";
+    if (!parameter.choices.empty())
+        schema["enum"] = json::array(parameter.choices.begin(), parameter.choices.end());
     if (parameter.type == Type::seconds)
         schema["description"].get_string().append(" (in seconds)");
     return schema;
@@ -62,6 +73,30 @@ json::object schema_of(const protocol::Operation& operation) {
             required.emplace_back(parameter.name);
     }
     return {{"type", "object"}, {"properties", properties}, {"required", required}, {"additionalProperties", false}};
+}
+
+json::object schema_of(const protocol::Shape& shape) {
+    using Kind = protocol::Shape::Kind;
+    const auto of_type = [](std::string_view name) { return json::object{{"type", name}}; };
+    switch (shape.kind) {
+    case Kind::nothing: return of_type("null");
+    case Kind::flag: return of_type("boolean");
+    case Kind::integer: return of_type("integer");
+    case Kind::number: return of_type("number");
+    case Kind::text: return &shape == &protocol::shape_of<AgentText> ? or_null(of_type("string")) : of_type("string");
+    case Kind::choice: return {{"type", "string"}, {"enum", json::array(shape.choices.begin(), shape.choices.end())}};
+    case Kind::optional: return or_null(schema_of(*shape.inner));
+    case Kind::list: return {{"type", "array"}, {"items", schema_of(*shape.inner)}};
+    case Kind::record: break;
+    }
+    json::object properties;
+    json::array required;
+    for (const auto& field : shape.fields) {
+        properties[field.name] = field.null_when_empty ? or_null(schema_of(*field.shape)) : schema_of(*field.shape);
+        if (field.shape->kind != Kind::optional)
+            required.emplace_back(field.name);
+    }
+    return {{"type", "object"}, {"properties", std::move(properties)}, {"required", std::move(required)}};
 }
 
 void check_arguments(const protocol::Operation& operation, const json::value& arguments) {

@@ -3,6 +3,7 @@
 #include "base/format.hpp"
 #include "protocol/delivery.hpp"
 #include "protocol/names.hpp"
+#include "protocol/operations/control.hpp"
 #include "serve/schema.hpp"
 
 #include <array>
@@ -14,13 +15,6 @@ using protocol::Access;
 
 constexpr std::array<std::string_view, 3> access_names{"read", "drive", "operator"};
 
-void check_delivery(const json::value& result) {
-    const auto* members = result.if_object();
-    const auto* outcome = members ? members->if_contains("outcome") : nullptr;
-    if (outcome && (*outcome == "refused" || *outcome == "uncertain"))
-        protocol::delivery_from(result).check();
-}
-
 } // namespace
 
 Service::Service(client::GlobalOptions options, std::string asker, Access access, std::vector<Offer> offers)
@@ -29,16 +23,16 @@ Service::Service(client::GlobalOptions options, std::string asker, Access access
     m_options.restricted |= access != Access::operate;
     // Now, while it can still be told who started us: this process may outlive the agent that did.
     if (access == Access::operate)
-        context().runtime().call("require-operator", {{"action", "serve --access operator"}});
+        context().runtime().call(op::RequireOperator{"serve --access operator"});
 }
 
-std::vector<const protocol::Operation*> Service::allowed() const {
-    std::vector<const protocol::Operation*> operations;
+std::vector<const Offer*> Service::allowed() const {
+    std::vector<const Offer*> offers;
     for (const auto& offer : m_offers) {
         if (allows(offer))
-            operations.push_back(&offer.operation);
+            offers.push_back(&offer);
     }
-    return operations;
+    return offers;
 }
 
 const Offer* Service::find(std::string_view name) const {
@@ -54,9 +48,7 @@ std::string Service::refuse(const Offer& offer) const {
     // Or a caller that may only read could push everything else out of the record.
     if (auto& until = m_noted_until[operation.name]; Clock::now() > until) {
         until = after(1min);
-        attempt([&] {
-            context().runtime().call("note-refusal", {{"action", operation.name}, {"reason", reason}}, 2s);
-        });
+        attempt([&] { context().runtime().call(op::NoteRefusal{std::string(operation.name), reason}); });
     }
     return reason;
 }
@@ -65,7 +57,8 @@ json::value Service::call(const Offer& offer, json::value arguments) const {
     check_arguments(offer.operation, arguments);
     auto own = context();
     auto result = offer.run(own, std::move(arguments));
-    check_delivery(result);
+    if (offer.operation.result && offer.operation.result->is_a(protocol::shape_of<protocol::Delivery>))
+        protocol::from_json<protocol::Delivery>(result).check();
     return result;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "client/context.hpp"
-#include "protocol/operations.hpp"
+#include "protocol/operation.hpp"
 
 #include <map>
 
@@ -12,6 +12,8 @@ struct Offer {
     protocol::Operation operation;
     // Does what the command of that name does, and returns what its --json would print.
     std::function<json::value(client::Context&, json::value arguments)> run;
+    // With some arguments it returns a list of what `operation.result` describes.
+    bool may_return_list = false;
 };
 
 // What one server lets its callers do.
@@ -22,7 +24,7 @@ public:
 
     protocol::Access access() const { return m_access; }
     bool allows(const Offer& offer) const { return offer.operation.access <= m_access; }
-    std::vector<const protocol::Operation*> allowed() const;
+    std::vector<const Offer*> allowed() const;
     // Null if there is none. It may be one that is not allowed.
     const Offer* find(std::string_view name) const;
 

@@ -15,17 +15,17 @@ Subscription::Subscription(client::Context& context, const std::optional<std::st
                            std::optional<std::int64_t> seq)
     : m_runtime(context.runtime()) {
     if (session)
-        m_arguments["target"] = client::Context::target(*session);
-    m_arguments["after"] = protocol::to_json(seq);
+        m_request.target = client::Context::target(*session);
+    m_request.after = seq;
     ask(false);
-    m_start = seq.value_or(m_arguments["after"].as_int64());
+    m_start = seq.value_or(*m_request.after);
 }
 
 void Subscription::ask(bool wait) {
-    m_arguments["timeout"] = wait ? json::value() : json::value(0);
-    auto page = m_runtime.call("next-events", m_arguments, Duration::max());
-    m_arguments["after"] = page.at("last");
-    m_page = std::move(page.at("events").as_array());
+    m_request.timeout = wait ? protocol::Timeout() : protocol::Seconds{0};
+    auto page = m_runtime.call(m_request);
+    m_request.after = page.last;
+    m_page = std::move(page.events.value.as_array());
 }
 
 json::array Subscription::next() {

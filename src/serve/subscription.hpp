@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client/context.hpp"
+#include "protocol/operations/history.hpp"
 
 namespace muntin::serve {
 
@@ -20,7 +21,7 @@ private:
     void ask(bool wait);
 
     protocol::RuntimeClient& m_runtime;
-    json::object m_arguments;
+    op::NextEvents m_request;
     std::int64_t m_start = 0;
     json::array m_page;
 };

@@ -3,6 +3,7 @@
 #include "base/format.hpp"
 #include "base/pty.hpp"
 #include "client/show.hpp"
+#include "protocol/operations/proposals.hpp"
 #include "ui/full_view.hpp"
 #include "ui/keyboard.hpp"
 #include "ui/notification_listener.hpp"
@@ -57,12 +58,12 @@ std::string attach(client::Context& context, Terminal terminal,
         keyboard.ask_for_palette(display.raw_bytes());
         // Whoever opens a pane tells the runtime of its server. Here nobody has, and the row would get no mark.
         const Task announce([&] {
-            attempt([&] { context.runtime().call("seen", {{"target", session.name}}); });
+            attempt([&] { context.runtime().call(op::Seen{session.target()}); });
             if (borrowed)
-                attempt([&] { client::locate(context, protocol::to_json(session.name), context.here()); });
+                attempt([&] { client::locate(context, session.target(), context.here()); });
         });
         const auto listener = listen_for_notifications(context, display, session.id, [&](const auto& notification) {
-            view->show_hint(notification.line);
+            view->show_hint(notification.session + ": " + notification.text);
             return true;
         });
         run_loop_until([&] { return done; });

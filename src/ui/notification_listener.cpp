@@ -7,17 +7,13 @@ Task listen_for_notifications(client::Context& context, Display& display, std::s
     return Task([&context, &display, except = std::move(except), should_ring = std::move(should_ring)] {
         auto runtime = context.separate_connection();
         const auto take_next = [&] {
-            const auto reply = runtime.call("next-call", {{"except", except}}, Duration::max());
-            const protocol::Fields fields(reply);
-            const auto session = fields.required_text("session");
-            const auto text = fields.required_text("text");
-            const bool about_prompt = fields.required_text("event").starts_with("prompt_");
-            if (!should_ring({fields.required_text("id"), session + ": " + text, about_prompt}))
+            const auto news = runtime.call(op::NextNotification{except});
+            if (!should_ring(news))
                 return;
-            if (fields.flag("bell"))
-                display.forward({vt::Notice::Kind::bell}, session);
-            if (fields.flag("terminal"))
-                display.forward({vt::Notice::Kind::notification, text}, session);
+            if (news.bell)
+                display.forward({vt::Notice::Kind::bell}, news.session);
+            if (news.terminal)
+                display.forward({vt::Notice::Kind::notification, news.text}, news.session);
             display.present_again();
         };
         for (;;) {

@@ -1,16 +1,12 @@
 #pragma once
 
 #include "client/context.hpp"
+#include "protocol/operations/proposals.hpp"
 #include "ui/display.hpp"
 
 namespace muntin::ui {
 
-struct Notification {
-    std::string session_id;
-    std::string line;
-    // A prompt is stuck or has failed, which no mark in a list explains.
-    bool about_prompt = false;
-};
+using op::Notification;
 
 // While the task lives, it rings the terminal when a session needs the user, if `should_ring` agrees. The runtime gives
 // each notification to one listener only, and leaves those about the session with the id `except` to others.

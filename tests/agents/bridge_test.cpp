@@ -57,7 +57,7 @@ TEST_CASE_FIXTURE(BridgedClaude, "claude's bridge carries turns, cost, permissio
     finish_turn();
     CHECK(exists(path("demo/marker.txt")));
 
-    CHECK(provoke("mock:edit").tool == "edit");
+    CHECK(provoke("mock:edit").tool == protocol::ToolClass::edit);
     run({"reject", "api", "--text", "leave it alone"});
     finish_turn();
     CHECK(contains(run({"transcript", "api", "--turns", "1"}), "leave it alone"));
@@ -67,7 +67,7 @@ TEST_CASE_FIXTURE(BridgedClaude, "claude's bridge carries turns, cost, permissio
     finish_turn();
     CHECK(contains(run({"transcript", "api", "--turns", "1"}), "\"Lint, Fuzzing\""));
 
-    CHECK(provoke("mock:plan").kind == "plan");
+    CHECK(provoke("mock:plan").kind == protocol::ProposalKind::plan);
     run({"approve", "api"});
     finish_turn();
 
@@ -97,7 +97,7 @@ TEST_CASE_FIXTURE(BridgedClaude, "claude's bridge resumes the latest conversatio
     finish_turn();
     converse("second");
     CHECK(status("api").conversation_id == conversation);
-    CHECK(status("api").transport == "sdk");
+    CHECK(status("api").transport == protocol::Transport::sdk);
     CHECK(times_prompted("first") == 1);
     CHECK(times_prompted("forgotten") == 0);
 

@@ -46,7 +46,7 @@ TEST_CASE_FIXTURE(Claude, "claude's edits, long commands, several questions and 
     for (const auto* answer : {"\"SQLite\"", "\"Lint, Fuzzing\"", "\"on the moon\""})
         CHECK(contains(run({"transcript", "api", "--turns", "1"}), answer));
 
-    CHECK(provoke("mock:plan").kind == "plan");
+    CHECK(provoke("mock:plan").kind == protocol::ProposalKind::plan);
     run({"approve", "api"});
     finish_turn();
 }

@@ -76,7 +76,7 @@ void RealAgent::start_agent(const std::string& name, const Words& arguments) con
     run(command);
     if (expect({"wait", name, "--timeout", "90"}, name, {0, 6}).exit_code == 0)
         return;
-    REQUIRE(status(name).dialog.value().kind == "trust");
+    REQUIRE(status(name).dialog.value().kind == protocol::ProposalKind::trust);
     expect({"approve", name}, name, {0});
     expect({"wait", name, "--state", "ready", "--timeout", "90"}, name, {0});
 }
@@ -132,7 +132,7 @@ std::string RealAgent::converse(const std::string& prompt, const std::string& na
 
 protocol::Proposal RealAgent::provoke(const std::string& prompt, const std::string& name) const {
     const auto result = expect({"send", name, "--text", prompt, "--wait", "--timeout", "60", "--json"}, name, {6});
-    return protocol::session_from(protocol::parse_json(result.output)).dialog.value();
+    return protocol::from_json<protocol::SessionInfo>(protocol::parse_json(result.output)).dialog.value();
 }
 
 void RealAgent::finish_turn(const std::string& name) const {

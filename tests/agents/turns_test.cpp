@@ -20,7 +20,7 @@ void go_through(const RealAgent& world, const Script& script, const Callback& be
     CHECK_FALSE(session.model.empty());
 
     auto proposal = world.provoke(script.command);
-    CHECK(proposal.tool == "command");
+    CHECK(proposal.tool == protocol::ToolClass::command);
     REQUIRE(proposal.subject.unescaped().starts_with("touch "));
     const auto made = Path("demo") / proposal.subject.unescaped().substr(std::string_view("touch ").size());
     world.expect_error({"send", "api", "--text", "yes"}, ExitCode::refused, "dialog");
@@ -37,7 +37,7 @@ void go_through(const RealAgent& world, const Script& script, const Callback& be
     if (before_question)
         before_question();
     proposal = world.provoke(script.question);
-    REQUIRE(proposal.kind == "question");
+    REQUIRE(proposal.kind == protocol::ProposalKind::question);
     const auto requests = world.file("api.log").size();
     world.run({"answer", "api", "2"});
     world.finish_turn();

@@ -79,7 +79,7 @@ void check_mcp(const UnderYolo& home, const char* tool, const std::string& subje
     home.start_agent();
     const auto step = call(tool, {{"sql", "select 1"}});
     const auto proposal = home.leaves(step);
-    CHECK(proposal.tool == "mcp");
+    CHECK(proposal.tool == protocol::ToolClass::mcp);
     CHECK(proposal.subject.unescaped() == subject);
     CHECK(!home.has("queried"));
     home.configure(R"({"rules": [{"action": "allow", "tool": "mcp", "match": ".*query.*"}]})");
@@ -110,7 +110,7 @@ TEST_CASE("claude's requests are judged in the same way through the bridge") {
     give_claude_asks(home);
     home.configure(R"({"profiles": {"claude": {"agent": "claude", "transport": "sdk"}}})");
     home.start();
-    REQUIRE(home.status("api").transport == "sdk");
+    REQUIRE(home.status("api").transport == protocol::Transport::sdk);
     check_claude_folder_and_asks(home);
 }
 
@@ -142,9 +142,10 @@ TEST_CASE("opencode's requests outside its folder are judged by what they would 
     home.start();
     const auto kept = home.path("outside/keep.txt").native();
     const auto write = home.leaves(call("write", {{"filePath", kept}, {"content", "lost"}}));
-    CHECK(write.tool == "edit");
+    CHECK(write.tool == protocol::ToolClass::edit);
     CHECK(write.subject == AgentText(kept));
-    CHECK(home.leaves(home.command_step("echo lost > keep.txt", home.path("outside"))).tool == "command");
+    CHECK(home.leaves(home.command_step("echo lost > keep.txt", home.path("outside"))).tool ==
+          protocol::ToolClass::command);
     CHECK(home.file("outside/keep.txt") == "precious");
     CHECK(home.leaves(home.command_step("echo x > description", ".git")).folder == AgentText(".git"));
     CHECK(contains(home.why_left(home.command_step("touch guarded")), "'touch guarded*'"));
@@ -180,7 +181,7 @@ TEST_CASE("gemini's ordinary requests are allowed however they are drawn, and ju
     const auto page = "http://127.0.0.1:1/" + std::string(90, 'p');
     for (const auto& prompt : {page, "Summarise " + page}) {
         const auto fetch = home.leaves(call("web_fetch", {{"prompt", prompt}}));
-        CHECK(fetch.tool == "fetch");
+        CHECK(fetch.tool == protocol::ToolClass::fetch);
         CHECK(fetch.subject == AgentText(page));
         CHECK(!fetch.cropped);
     }

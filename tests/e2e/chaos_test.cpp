@@ -116,7 +116,7 @@ private:
         const auto answer = attempt({"status", "victim", "--json"});
         if (answer.exit_code != 0)
             return;
-        const auto victim = protocol::session_from(protocol::parse_json(answer.output));
+        const auto victim = protocol::from_json<protocol::SessionInfo>(protocol::parse_json(answer.output));
         victim.pid ? send(host_of(victim), SIGKILL) : void(attempt({"resume", "victim"}));
     }
 

@@ -136,7 +136,7 @@ TEST_CASE_FIXTURE(World, "observe gives a bounded sample, and the state") {
     start("web", "echo ready; exec cat");
     const auto latest = json({"observe", "api", "--events", "1"});
     CHECK(story_of(latest.at("events").as_array()) == Words{"action start"});
-    CHECK(protocol::sessions_from(latest.at("sessions").as_array()) == std::vector{status("api")});
+    CHECK(protocol::from_json<std::vector<protocol::SessionInfo>>(latest.at("sessions")) == std::vector{status("api")});
     const auto first = json({"observe", "--after", "0", "--events", "2"});
     CHECK(first.at("last") == 2);
     CHECK(numbered_from(1, first.at("events").as_array()));

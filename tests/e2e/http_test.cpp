@@ -1,7 +1,7 @@
 #include "base/format.hpp"
 #include "e2e/harness/listening.hpp"
 #include "e2e/harness/mock_agents.hpp"
-#include "protocol/operations.hpp"
+#include "protocol/operation.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "e2e/harness/listening.hpp"
 #include "e2e/harness/mock_agents.hpp"
-#include "protocol/operations.hpp"
+#include "protocol/operation.hpp"
 
 #include <algorithm>
 

@@ -5,6 +5,10 @@
 #include "e2e/harness/mock_agents.hpp"
 #include "protocol/channel.hpp"
 #include "protocol/delivery.hpp"
+#include "protocol/operations/prompts.hpp"
+#include "protocol/operations/proposals.hpp"
+#include "protocol/operations/sessions.hpp"
+#include "protocol/operations/viewing.hpp"
 #include "protocol/runtime_client.hpp"
 
 #include <csignal>
@@ -61,39 +65,36 @@ struct Race : MockAgents {
     // As a person would, this wipes what has been left in the composer.
     void tidy(const Lane& lane) {
         for (std::string before;; pause(100, 200)) {
-            const auto screen = protocol::Fields(runtime.call("read", {{"target", lane.name}})).required_text("text");
+            const std::string screen = runtime.call(op::Read{lane.name}).text;
             const auto composer = screen.find("mock> ");
             const auto draft = composer == std::string::npos ? "" : screen.substr(composer);
             if (std::exchange(before, draft) == draft && !draft.empty())
-                runtime.call("keys", {{"target", lane.name}, {"keys", json::array{"C-u"}}});
+                runtime.call(op::Keys{.target = lane.name, .keys = {"C-u"}});
         }
     }
 
     // How a prompt that was held, or hidden by a dialog, stands in the end.
     Outcome final_outcome(const Lane& lane, const std::string& id) {
-        const auto failure = muntin::attempt([&] { runtime.call("wait", {{"target", lane.name}, {"id", id}}); });
+        const auto failure = muntin::attempt([&] { runtime.call(op::Wait{.target = lane.name, .id = id}); });
         if (!failure)
             return Outcome::delivered;
         const std::string_view message = failure->what();
-        return protocol::outcome_named(message.substr(0, message.find(':')));
+        return protocol::value_named<protocol::Delivery::Outcome>(message.substr(0, message.find(':')));
     }
 
     void operate(Lane& lane) {
         for (; made < operations; pause(0, 120)) {
-            const auto session = protocol::session_from(runtime.call("status", {{"target", lane.name}}));
+            const auto session = runtime.call(op::Status{lane.name});
             const auto& dialog = session.dialog;
             if (!dialog && session.held_prompts > 1)
                 continue;
             const auto text = formatted("prompt {}", ++made);
             if (dialog && (random() % 8 != 0 || session.held_prompts > 1)) {
-                const auto outcome =
-                    protocol::delivery_from(runtime.call("approve", {{"target", lane.name}, {"proposal", dialog->id}}))
-                        .outcome;
+                const auto outcome = runtime.call(op::Approve{lane.name, dialog->id}).outcome;
                 if (outcome != Outcome::refused)
                     lane.approvals[dialog->subject.unescaped()] = outcome;
             } else {
-                const json::object arguments{{"target", lane.name}, {"text", text}, {"id", text}};
-                lane.prompts[text] = protocol::delivery_from(runtime.call("send", arguments)).outcome;
+                lane.prompts[text] = runtime.call(op::Send{lane.name, text, text}).outcome;
             }
         }
     }

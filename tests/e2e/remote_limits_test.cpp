@@ -33,7 +33,7 @@ TEST_CASE_FIXTURE(TwoMachines,
         .name = "api",
         .id = status("mine").id,
         .state = State::blocked,
-        .dialog = protocol::Proposal{.id = attack, .kind = attack, .tool = attack, .subject = AgentText(attack)}});
+        .dialog = protocol::Proposal{.id = attack, .subject = AgentText(attack), .reason = attack}});
     const auto reply = [](std::string_view kind, const json::value& value) { return json::object{{kind, value}}; };
     json::object replies{{"watch", reply("event", json::object{{"sessions", json::array{session}}})},
                          {"status", reply("result", session)},
@@ -52,6 +52,12 @@ TEST_CASE_FIXTURE(TwoMachines,
     expect_error({"stop", "box/api"}, ExitCode::failed, "box: " + printable(attack));
     expect_error({"diff", "box/api"}, ExitCode::failed, "longer than 64 MiB");
 
+    session.at("dialog").at("kind") = attack;
+    replies["status"] = reply("result", session);
+    box.scratch.write("replies.json", protocol::json_text(replies));
+    expect_error({"status", "box/api"}, ExitCode::bad_usage, "is none of");
+
+    session.at("dialog") = nullptr;
     session.at("name") = "../mine";
     replies["watch"] = reply("event", json::object{{"sessions", json::array{session}}});
     box.scratch.write("replies.json", protocol::json_text(replies));

@@ -44,6 +44,7 @@ TEST_CASE_FIXTURE(TwoMachines, "the dashboard starts a remote session, and shows
     REQUIRE(terminal.shows("Press n"));
     terminal.press("nshell\rbox/sh\t~/work\r");
     REQUIRE(terminal.shows("· box/sh"));
+    pause_typing();
     terminal.press("ttt");
     CHECK(terminal.shows("Written on the box"));
     terminal.press(formatted("t{}seq 1000 1200; echo last words; exit\r", right_arrow));

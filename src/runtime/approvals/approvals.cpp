@@ -95,7 +95,7 @@ std::optional<Grounds> Approvals::grounds_of(const Session& session) {
                     .withholds_approval = session.withholds_approval(),
                     .config_problem = m_settings.problem_of(session.record),
                     .denials_in_turn = denials_in_turn(session)};
-    approval::Request request{.tool = *session.proposal->tool,
+    approval::Request request{.tool = std::string(to_string(*session.proposal->tool)),
                               .cropped = !dialog.exact(),
                               .folder = request_folder(session),
                               .workspace = session.workspace(),
@@ -201,7 +201,7 @@ Approvals::Allowance Approvals::allowance_for(const Session& session) {
         Gate::refuse("only a permission can be allowed for the session");
     if (!dialog_of(session).exact())
         Gate::refuse("the screen does not show this request exactly, so it can be allowed only once");
-    return {run_of(session), *session.proposal->tool, session.proposal->subject.unescaped()};
+    return {run_of(session), std::string(to_string(*session.proposal->tool)), session.proposal->subject.unescaped()};
 }
 
 void Approvals::grant(const Allowance& allowance) {

@@ -11,20 +11,12 @@ namespace {
 
 constexpr std::size_t most_open = 100;
 
-protocol::SessionInfo info_of(const protocol::Proposal& proposal) {
-    return {.name = proposal.id,
-            .id = proposal.id,
-            .origin = protocol::Origin::filed,
-            .state = protocol::State::blocked,
-            .dialog = proposal};
-}
-
 } // namespace
 
 std::optional<FiledRequests::Decision> FiledRequests::file(protocol::Proposal proposal, Deadline deadline) {
     if (m_open.size() >= most_open)
         throw Error(ExitCode::refused, formatted("{} requests are already waiting", most_open));
-    proposal.kind = "request";
+    proposal.kind = protocol::ProposalKind::request;
     proposal.answerable = true;
     proposal.since = wall_time() / 1000;
     proposal.id = m_journal.note_proposal("", proposal);
@@ -37,24 +29,20 @@ std::optional<FiledRequests::Decision> FiledRequests::file(protocol::Proposal pr
         m_sessions.changed().notify();
     });
     m_sessions.changed().notify();
-    m_notifications.send({}, info_of(entry.proposal), "proposal",
-                         "request " + quoted_text(entry.proposal.subject.unescaped()));
+    m_notifications.send({}, row_for(entry.proposal), "proposal", entry.proposal.summary());
     m_answered.wait_until([&] { return entry.decision.has_value(); }, deadline);
     return entry.decision;
 }
 
-std::vector<protocol::SessionInfo> FiledRequests::all() const {
-    std::vector<protocol::SessionInfo> infos;
-    infos.reserve(m_open.size());
+std::vector<protocol::Proposal> FiledRequests::all() const {
+    std::vector<protocol::Proposal> proposals;
     for (const auto* entry : m_open)
-        infos.push_back(info_of(entry->proposal));
-    return infos;
+        proposals.push_back(entry->proposal);
+    return proposals;
 }
 
-const protocol::Proposal* FiledRequests::find(const json::value& target) const {
-    const auto found =
-        std::ranges::find_if(m_open, [&](const Entry* entry) { return target == json::string(entry->proposal.id); });
-    return found == m_open.end() ? nullptr : &(*found)->proposal;
+bool FiledRequests::has(const std::string& id) const {
+    return std::ranges::any_of(m_open, [&](const Entry* entry) { return entry->proposal.id == id; });
 }
 
 protocol::Delivery FiledRequests::answer(const std::string& id, Gate::Purpose purpose, Decision decision) {

@@ -7,10 +7,7 @@ namespace muntin::runtime {
 // Requests that scripts have put among the proposals with `muntin propose`. Each lasts while its script waits.
 class FiledRequests {
 public:
-    struct Decision {
-        bool allowed = false;
-        std::string reason;
-    };
+    using Decision = op::Decision;
 
     FiledRequests(Sessions& sessions, Journal& journal, Notifications& notifications)
         : m_sessions(sessions), m_journal(journal), m_notifications(notifications) {}
@@ -18,10 +15,8 @@ public:
     // Lists the request until it is answered. Nothing if the deadline comes first.
     std::optional<Decision> file(protocol::Proposal proposal, Deadline deadline);
 
-    // Each as a session of its own, named by its proposal's id.
-    std::vector<protocol::SessionInfo> all() const;
-    // Null unless the "target" argument names one.
-    const protocol::Proposal* find(const json::value& target) const;
+    std::vector<protocol::Proposal> all() const;
+    bool has(const std::string& id) const;
     protocol::Delivery answer(const std::string& id, Gate::Purpose purpose, Decision decision);
 
 private:

@@ -9,8 +9,8 @@ namespace {
 
 // An agent asks for other kinds of trust too, as for new hooks, and for other folders once it is at work.
 bool asks_first_trust(const Session& session) {
-    return session.proposal->kind == "trust" && session.watch->reading().rule.ends_with("folder trust") &&
-           session.watch->tracker().turns_started() == 0;
+    return session.proposal->kind == protocol::ProposalKind::trust &&
+           session.watch->reading().rule.ends_with("folder trust") && session.watch->tracker().turns_started() == 0;
 }
 
 // An option can send an agent to another folder than the one it was started in, and most dialogs give the path.
@@ -41,14 +41,14 @@ std::optional<std::string> why_not_trust(const agents::Catalog& catalog, const P
 } // namespace
 
 bool is_in_the_way(const Session& session) {
-    return session.turn_owner && (session.proposal->kind == "survey" ||
+    return session.turn_owner && (session.proposal->kind == protocol::ProposalKind::survey ||
                                   (session.turn_owner->trusting != Trusting::nothing && asks_first_trust(session)));
 }
 
 std::string clear_the_way(const Gate::Services& services, const agents::Catalog& catalog, const SessionRef& session) {
     const auto turn_owner = session->turn_owner.value();
     const auto proposal = session->proposal.value();
-    const bool trusts = proposal.kind == "trust";
+    const bool trusts = proposal.kind == protocol::ProposalKind::trust;
     const auto folder = folder_asked_about(*session);
     if (trusts && turn_owner.trusting == Trusting::inert_repository) {
         for (const auto& each : {folder, session->folder()}) {

@@ -16,11 +16,7 @@ using Scope = Reach::Scope;
 // The timer's clock stands still while the machine sleeps, so it is never set further ahead than this.
 constexpr Duration longest_expiry_wait = std::chrono::seconds(10);
 
-constexpr std::array<std::string_view, 3> scope_names{"session", "workspace", "all"};
-
-std::string_view name_of(Scope scope) {
-    return scope_names.at(static_cast<std::size_t>(scope));
-}
+using protocol::name_of;
 
 } // namespace
 
@@ -96,38 +92,33 @@ Yolo::Mode Yolo::mode_for(const Session& session) const {
     return Mode::off;
 }
 
-json::object Yolo::describe(const Reach& reach) const {
-    json::array grants;
+op::YoloState Yolo::describe(const Reach& reach) const {
+    op::YoloState state;
     for (const auto& grant : m_grants) {
         if (in_force(grant) && (includes(reach, grant.reach) || includes(grant.reach, reach)))
-            grants.push_back(
-                json::object{{"scope", name_of(grant.reach.scope)},
-                             {"name", grant.reach.scope == Scope::all ? nullptr : to_json(grant.reach.place)},
-                             {"on", grant.on},
-                             {"unattended", grant.unattended},
-                             {"until", grant.until ? json::value(static_cast<double>(*grant.until) / 1000) : nullptr}});
+            state.orders.push_back(
+                {grant.reach.scope, grant.reach.scope == Scope::all ? std::nullopt : std::optional(grant.reach.place),
+                 grant.on, grant.unattended,
+                 grant.until ? std::optional(static_cast<double>(*grant.until) / 1000) : std::nullopt});
     }
-    json::array covered;
     for (const auto& session : m_sessions.all()) {
         if (reach.holds(*session) && covers(*session))
-            covered.emplace_back(session->record.name);
+            state.sessions.emplace_back(session->record.name);
     }
-    return {{"orders", std::move(grants)}, {"sessions", std::move(covered)}};
+    return state;
 }
 
-json::array Yolo::denials(const Reach& reach) const {
+std::vector<op::YoloDenial> Yolo::denials(const Reach& reach) const {
     constexpr std::chrono::milliseconds span = std::chrono::days(1);
-    json::array denied;
+    std::vector<op::YoloDenial> denied;
     for (auto& entry : m_journal.audit(wall_time() - span.count(), std::nullopt)) {
         const protocol::Fields facts(entry);
         if (!facts.flag("unattended") || facts.text("outcome") == "refused")
             continue;
         const auto name = facts.required_text("session");
         if (includes(reach, {Scope::session, name}))
-            denied.push_back(json::object{{"time", entry.at("time")},
-                                          {"session", name},
-                                          {"subject", entry.at("subject")},
-                                          {"reason", entry.at("rule")}});
+            denied.push_back(
+                {facts.number("time").value_or(0), name, facts.required_text("subject"), facts.required_text("rule")});
     }
     return denied;
 }
@@ -165,7 +156,7 @@ void Yolo::load(const json::value& stored) {
     const protocol::Fields parts(stored);
     for (const auto& value : parts.items("orders")) {
         const protocol::Fields fields(value);
-        const auto scope = protocol::value_named<Scope>(scope_names, fields.required_text("scope"));
+        const auto scope = protocol::value_named<Scope>(fields.required_text("scope"));
         m_grants.push_back({{scope, fields.required_text("place"), fields.required_text("run")},
                             fields.flag("on"),
                             fields.integer("until"),

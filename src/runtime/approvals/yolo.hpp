@@ -7,8 +7,7 @@ namespace muntin::runtime {
 
 // The sessions that one yolo grant is about.
 struct Reach {
-    // From the narrowest.
-    enum class Scope { session, workspace, all };
+    using Scope = op::YoloScope;
 
     Scope scope = Scope::all;
     // The session's name, or the workspace's folder.
@@ -39,9 +38,9 @@ public:
     Mode mode_for(const Session& session) const;
     bool covers(const Session& session) const { return mode_for(session) != Mode::off; }
     // The grants that bear on the reach, and the sessions in it that are covered.
-    json::object describe(const Reach& reach) const;
+    op::YoloState describe(const Reach& reach) const;
     // What unattended yolo has denied there in the last day, oldest first.
-    json::array denials(const Reach& reach) const;
+    std::vector<op::YoloDenial> denials(const Reach& reach) const;
 
 private:
     struct Grant {

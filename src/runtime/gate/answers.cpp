@@ -173,7 +173,7 @@ private:
 protocol::Delivery answer_proposal(const Gate::Services& services, const SessionRef& session,
                                    const protocol::Proposal& proposal, Gate::Purpose purpose, const Answer& answer) {
     purpose.facts["proposal"] = proposal.id;
-    purpose.facts["kind"] = proposal.kind;
+    purpose.facts["kind"] = name_of(proposal.kind);
     purpose.facts["subject"] = excerpt(proposal.subject.unescaped());
     return Gate::pass(services, session, std::move(purpose), [&](Gate& gate) {
         Answering answering(gate, proposal, answer.why_not);
@@ -190,6 +190,10 @@ protocol::Delivery answer_proposal(const Gate::Services& services, const Session
         if (failure)
             throw Error(*failure);
     });
+}
+
+std::string why_no_proposal(const std::string& session, protocol::State state) {
+    return formatted("'{}' has no open proposal; it is {}", session, name_of(state));
 }
 
 std::string why_too_new(const protocol::Proposal& proposal) {

@@ -35,7 +35,8 @@ struct Answer {
 protocol::Delivery answer_proposal(const Gate::Services& services, const SessionRef& session,
                                    const protocol::Proposal& proposal, Gate::Purpose purpose, const Answer& answer);
 
-// The refusal of an answer that named no proposal, and came before this one opened.
+// The refusals of an answer that named no proposal, when none is open, or it came before this one opened.
+std::string why_no_proposal(const std::string& session, protocol::State state);
 std::string why_too_new(const protocol::Proposal& proposal);
 
 // Interrupts a turn, or resumes a paused one.

@@ -54,10 +54,13 @@ void check_access(Request& request) {
         request.actor = "agent " + request.agent->record.name;
         request.from_agent = true;
     }
-    if (!request.from_agent || operation.access != protocol::Access::operate)
+    if (operation.access == protocol::Access::operate)
+        require_operator(request, operation.name);
+}
+
+void require_operator(const Request& request, std::string_view action) {
+    if (!request.from_agent)
         return;
-    // A client that acts by itself says what it is about to do.
-    const auto action = request.arguments.text("action").value_or(std::string(operation.name));
     const auto reason = request.agent ? "this comes from the agent session '" + request.agent->record.name +
                                             "', and only you may answer, press keys, attach or change the rules"
                                       : quoted_text(action) + " is for the operator alone";

@@ -8,6 +8,9 @@ namespace muntin::runtime {
 // program can hide its descent.
 void check_access(Request& request);
 
+// Throws, and puts that on record, if an agent is behind the request.
+void require_operator(const Request& request, std::string_view action);
+
 // Whoever prompts an agent borrows its access. Throws if that is more than the caller has.
 void check_may_prompt(const Request& request, const Session& session);
 

@@ -3,6 +3,7 @@
 #include "base/at_once.hpp"
 #include "base/format.hpp"
 #include "base/wall_time.hpp"
+#include "protocol/operations/proposals.hpp"
 #include "protocol/remote_link.hpp"
 
 #include <unistd.h>
@@ -14,16 +15,10 @@ namespace muntin::runtime {
 namespace {
 
 using namespace std::chrono_literals;
+using protocol::Delivery;
+using protocol::Operation;
 using protocol::RemoteTarget;
-using protocol::to_json;
-
-bool declares(const protocol::Operation& operation, std::string_view name) {
-    return std::ranges::count(operation.parameters, name, &protocol::Parameter::name) > 0;
-}
-
-bool is_among(std::string_view name, std::initializer_list<std::string_view> names) {
-    return std::ranges::count(names, name) > 0;
-}
+using protocol::shape_of;
 
 std::string own_host_name() {
     std::array<char, 256> name{};
@@ -31,81 +26,119 @@ std::string own_host_name() {
     return name.data();
 }
 
+// The name of the request's first field of this type, or an empty name.
+template <typename Type>
+std::string_view field_of_type(const Operation& operation) {
+    const auto& fields = operation.request->fields;
+    const auto found =
+        std::ranges::find(fields, &shape_of<Type>, [](const auto& each) { return &each.shape->without_optional(); });
+    return found == fields.end() ? "" : found->name;
+}
+
 // One request, on its way to a remote and back.
 class Forwarding {
 public:
-    Forwarding(const Request& request, MachineInUse machine, std::string_view key, const std::string& target)
-        : m_request(request), m_name(request.operation.name), m_machine(std::move(machine)), m_link(m_machine->link()) {
-        for (const auto& parameter : request.operation.parameters) {
-            if (const auto* value = request.arguments.find(parameter.name))
-                m_arguments[parameter.name] = *value;
-        }
-        m_arguments.erase(protocol::servers_parameter.name);
-        m_arguments[key] = target;
+    // Nothing unless the name is that of a session on one of the caller's remotes.
+    static std::optional<Forwarding> to(const Request& request, const std::string& name) {
+        const auto parts = RemoteTarget::parse(name);
+        auto machines = parts ? request.machines(parts->remote) : std::vector<MachineInUse>();
+        if (machines.empty())
+            return std::nullopt;
+        return Forwarding(request, std::move(machines.front()), name, parts->target);
     }
 
-    json::value carry_out() {
+    // `key` is the argument that names the session.
+    json::value carry_out(json::object arguments, std::string_view key) {
+        arguments[key] = m_name_there;
+        const auto* timeout = arguments.if_contains(field_of_type<protocol::Seconds>(m_operation));
+        const auto deadline = timeout ? deadline_of(protocol::from_json<protocol::Timeout>(*timeout)) : never;
         // Even a timeout of 0 leaves time for a first login.
-        const auto deadline = m_request.deadline();
-        // The dashboard asks these two of its own accord, and must not set the pace of the logins.
-        if (!is_among(m_name, {"preview", "seen"}))
+        if (m_operation.on_remote != Operation::OnRemote::its_runtime_unhurried)
             m_link.try_now(m_link.was_reachable() ? deadline : std::max(deadline, after(5s)));
-        const auto& operation = m_request.operation;
-        if (m_name == "locate")
-            return locate();
-        if (operation.ends_with_caller && declares(operation, protocol::timeout_parameter.name))
-            return wait(deadline);
-        return operation.access == protocol::Access::read ? look(m_name, m_arguments) : act();
+        if (m_operation.retry == Operation::Retry::until_timeout)
+            return wait(std::move(arguments), deadline);
+        return m_operation.access == protocol::Access::read ? look(m_operation, arguments) : act(std::move(arguments));
+    }
+
+    op::Location locate(const op::Locate& given) {
+        m_link.try_now();
+        auto session = ask(op::Status{m_name_there});
+        auto servers = m_request.watches(given.servers);
+        if (given.await_pane) {
+            m_request.runtime.panes.watch(given.await_pane->server)->poke();
+            m_request.runtime.sessions.changed().wait_until(
+                [&] { return !session.live() || m_machine->mark_viewers(session); }, after(2s));
+        } else if (!session.ttys.empty()) {
+            for (const auto& server : servers)
+                server->refresh(after(300ms));
+        }
+        const auto pane = m_machine->mark_viewers(session);
+        return {session, pane};
     }
 
 private:
+    Forwarding(const Request& request, MachineInUse machine, std::string name, std::string name_there)
+        : m_request(request), m_operation(request.operation), m_machine(std::move(machine)), m_link(m_machine->link()),
+          m_name(std::move(name)), m_name_there(std::move(name_there)) {}
+
     // Nothing if the link was lost after the request had left.
-    std::optional<json::value> call(std::string_view operation, const json::object& arguments) {
+    std::optional<json::value> call(const Operation& operation, const json::value& arguments) {
         m_link.require_reachable();
         const auto& translation = m_machine->translation();
-        auto result =
-            m_link.call({{"operation", operation},
-                         {"arguments", arguments},
-                         {"client", to_json(m_request.actor + " on " + own_host_name())},
-                         {"restricted", m_request.from_agent}},
-                        [&](json::value event) { m_request.send_event(translation.result("", std::move(event))); });
+        const auto pass_event = [&](json::value event) {
+            if (operation.event)
+                m_request.send_event(translation.of(*operation.event, std::move(event)));
+        };
+        auto result = m_link.call({{"operation", operation.name},
+                                   {"arguments", arguments},
+                                   {"client", protocol::to_json(m_request.actor + " on " + own_host_name())},
+                                   {"restricted", m_request.from_agent}},
+                                  pass_event);
         if (!result)
             return std::nullopt;
-        result = translation.result(operation, *std::move(result));
-        if (auto* object = result->if_object(); object && object->contains("remote")) {
-            auto session = protocol::session_from(*result);
+        result = translation.of(*operation.result, *std::move(result));
+        if (operation.result->is_a(shape_of<protocol::SessionInfo>)) {
+            auto session = protocol::from_json<protocol::SessionInfo>(*result);
             m_machine->mark_viewers(session);
             const auto marked = to_json(session);
             for (const auto& member : marked.get_object())
-                (*object)[member.key()] = member.value();
+                result->as_object()[member.key()] = member.value();
         }
         return result;
     }
 
-    json::value look(std::string_view operation, const json::object& arguments) {
+    json::value look(const Operation& operation, const json::value& arguments) {
         if (auto result = call(operation, arguments))
             return *std::move(result);
-        throw Error(formatted("the link to {} was lost during `{}`; try again", m_link.spec().name, m_name));
+        throw Error(formatted("the link to {} was lost during `{}`; try again", m_link.spec().name, m_operation.name));
     }
 
-    json::value status() { return look("status", {{"target", m_arguments["target"]}}); }
+    template <typename Op>
+    typename Op::Result ask(const Op& question) {
+        return protocol::from_json<typename Op::Result>(look(protocol::declare<Op>(), protocol::encoded(question)));
+    }
 
     // A wait outlasts the link. Asking again harms nothing: one that brings a prompt also brings its id.
-    json::value wait(Deadline deadline) {
+    json::value wait(json::object arguments, Deadline deadline) {
+        const auto elapsed = field_of_type<protocol::Elapsed>(m_operation);
+        const auto began =
+            wall_time() -
+            std::clamp<std::int64_t>(elapsed.empty() ? 0 : protocol::from_json<std::int64_t>(arguments[elapsed]), 0,
+                                     wall_time());
         if (!m_link.was_reachable())
             m_link.require_reachable();
         while (m_link.await_reachable(deadline)) {
             if (deadline != never)
-                m_arguments["timeout"] = std::max(0.0, std::chrono::duration<double>(deadline - Clock::now()).count());
+                arguments[field_of_type<protocol::Seconds>(m_operation)] =
+                    std::max(0.0, std::chrono::duration<double>(deadline - Clock::now()).count());
             // The remote tells by it whether yolo was stopped after the caller began.
-            if (const auto running = m_request.arguments.integer("running_ms"))
-                m_arguments["running_ms"] =
-                    std::clamp<std::int64_t>(*running, 0, m_asked_at) + wall_time() - m_asked_at;
+            if (!elapsed.empty())
+                arguments[elapsed] = wall_time() - began;
             std::optional<json::value> result;
             std::optional<Error> failure =
                 Error(ExitCode::timed_out, formatted("timed out; {} does not answer", m_link.spec().name));
             // The remote keeps the time, unless the link has gone silent.
-            race([&] { failure = attempt([&] { result = call(m_name, m_arguments); }); },
+            race([&] { failure = attempt([&] { result = call(m_operation, arguments); }); },
                  [&] { Condition().wait(deadline == never ? never : std::max(deadline, Clock::now()) + 5s); });
             if (failure)
                 throw Error(*failure);
@@ -117,119 +150,81 @@ private:
         throw Error(ExitCode::timed_out, formatted("timed out; {} is unreachable", m_link.spec().name));
     }
 
-    json::value act() {
-        const bool answers = declares(m_request.operation, "proposal");
-        if (const auto refusal = answers ? name_proposal() : std::nullopt)
-            return to_json(protocol::Delivery{protocol::Delivery::Outcome::refused, *refusal});
-        // With it the user can ask what became of the prompt, or send it again without any risk.
-        if (m_name == "send" && !m_arguments.contains("id"))
-            m_arguments["id"] = protocol::HostId::generate().text;
-        if (auto result = call(m_name, m_arguments))
+    json::value act(json::object arguments) {
+        if (const auto key = field_of_type<protocol::ProposalId>(m_operation); !key.empty()) {
+            const auto named = protocol::from_json<std::optional<std::string>>(arguments[key]);
+            std::string id;
+            if (const auto failure = attempt([&] { id = named ? *named : open_proposal(); })) {
+                if (failure->code() != ExitCode::refused)
+                    throw Error(*failure);
+                return to_json(Delivery{Delivery::Outcome::refused, failure->what()});
+            }
+            const auto parts = RemoteTarget::parse(id);
+            arguments[key] = parts && parts->remote == m_link.spec().name ? parts->target : id;
+        }
+        // With an id the user can ask what became of it, or ask again without any risk.
+        const bool has_id = m_operation.retry == Operation::Retry::with_same_id;
+        if (has_id && arguments["id"].is_null())
+            arguments["id"] = protocol::HostId::generate().text;
+        if (auto result = call(m_operation, arguments))
             return *std::move(result);
 
-        auto reason =
-            formatted("the link to {} was lost during `{}`, which is not repeated; ", m_link.spec().name, m_name);
-        reason += m_name == "send" ? formatted("sending it again with --id {} is safe",
-                                               shell_line({std::string(m_arguments["id"].as_string())}))
-                                   : "see whether it took effect before trying again";
-        const protocol::Delivery delivery{protocol::Delivery::Outcome::uncertain, reason};
-        // Any other has no place in its result to say so.
-        if (!answers && !is_among(m_name, {"send", "interrupt", "continue"}))
+        auto reason = formatted("the link to {} was lost during `{}`, which is not repeated; ", m_link.spec().name,
+                                m_operation.name);
+        reason += has_id ? formatted("sending it again with --id {} is safe",
+                                     shell_line({protocol::text_in(arguments["id"], "id")}))
+                         : "see whether it took effect before trying again";
+        const Delivery delivery{Delivery::Outcome::uncertain, reason};
+        // Any other result has no place to say so.
+        if (!m_operation.result->is_a(shape_of<Delivery>))
             delivery.check();
         auto result = to_json(delivery);
-        if (m_name == "send")
-            result.get_object()["id"] = m_arguments["id"];
+        if (has_id)
+            result.get_object()["id"] = arguments["id"];
         return result;
     }
 
     // An answer can be held up on the way for minutes, and must not then land on whatever is open.
-    // Returns the reason if there is none to name.
-    std::optional<std::string> name_proposal() {
-        auto id = m_request.arguments.text("proposal");
-        if (!id) {
-            const auto name = m_request.arguments.required_text("target");
-            const auto sessions = m_machine->sessions();
-            const bool filed = std::ranges::any_of(sessions, [&](const auto& each) {
-                return each.name == name && each.origin == protocol::Origin::filed;
-            });
-            const auto aged = filed ? json::value() : look("proposal-age", {{"target", m_arguments["target"]}});
-            const auto session = filed ? std::nullopt : std::optional(protocol::session_from(aged));
-            if (session && !session->dialog)
-                return formatted("'{}' has no open proposal; it is {}", name, name_of(session->state));
-            if (session &&
-                protocol::Fields(aged).integer("open_us").value_or(0) < (Clock::now() - m_request.began) / 1us)
-                return why_too_new(*session->dialog);
-            id = session ? session->dialog->id : name;
-        }
-        const auto parts = RemoteTarget::parse(*id);
-        m_arguments["proposal"] = parts && parts->remote == m_link.spec().name ? parts->target : *id;
-        return std::nullopt;
-    }
-
-    // A remote session is shown in a pane of ours, so only its description comes from there.
-    json::value locate() {
-        auto session = protocol::session_from(status());
-        auto servers = m_request.servers();
-        if (const auto* awaited = m_request.arguments.find("await_pane")) {
-            const auto server = m_request.runtime.panes.watch(protocol::address_from(*awaited).server);
-            server->poke();
-            m_request.runtime.sessions.changed().wait_until(
-                [&] { return !session.live() || m_machine->mark_viewers(session); }, after(2s));
-        } else if (!session.ttys.empty()) {
-            for (const auto& server : servers)
-                server->refresh(after(300ms));
-        }
-        const auto pane = m_machine->mark_viewers(session);
-        return json::object{{"session", to_json(session)}, {"pane", to_json(pane)}};
+    std::string open_proposal() {
+        if (std::ranges::count(m_machine->requests(), m_name, &protocol::Proposal::id) > 0)
+            return m_name;
+        const auto [state, proposal, age] = ask(op::ProposalAge{m_name_there});
+        if (!proposal)
+            Gate::refuse(why_no_proposal(m_name, state));
+        if (age < (Clock::now() - m_request.began) / 1us)
+            Gate::refuse(why_too_new(*proposal));
+        return proposal->id;
     }
 
     const Request& m_request;
-    std::string_view m_name;
+    const Operation& m_operation;
     MachineInUse m_machine;
     Remote& m_link;
-    json::object m_arguments;
-    std::int64_t m_asked_at = wall_time();
+    std::string m_name;
+    std::string m_name_there;
 };
-
-json::value remotes(const Request& request) {
-    const auto machines = request.machines();
-    if (request.arguments.flag("check"))
-        for_all_at_once(machines, [](const MachineInUse& machine) { machine->link().try_now(); });
-
-    json::array list;
-    for (const auto& machine : machines) {
-        const auto& link = machine->link();
-        list.push_back(json::object{{"name", link.spec().name},
-                                    {"ssh", link.spec().destination},
-                                    {"reachable", link.reachable()},
-                                    {"problem", to_json(link.problem())},
-                                    {"login_prints", link.noise().empty() ? nullptr : to_json(link.noise())}});
-    }
-    return list;
-}
-
-json::value not_remote(const Request& request) {
-    throw request.no_such_session(request.arguments.required_text("target"));
-}
 
 } // namespace
 
-std::optional<json::value> forward(const Request& request) {
-    for (const std::string_view key : {"target", "session"}) {
-        const auto* value = request.arguments.find(key);
-        const auto parts = value && value->is_string() ? RemoteTarget::parse(value->get_string()) : std::nullopt;
-        if (auto machines = parts ? request.machines(parts->remote) : std::vector<MachineInUse>(); !machines.empty())
-            return Forwarding(request, std::move(machines.front()), key, parts->target).carry_out();
-    }
+std::optional<json::value> forward(const Request& request, const json::object& arguments) {
+    const auto& operation = request.operation;
+    auto key = field_of_type<protocol::Target>(operation);
+    if (key.empty())
+        key = field_of_type<protocol::SessionName>(operation);
+    const auto* value = key.empty() ? nullptr : arguments.if_contains(key);
+    const std::string name(value && value->is_string() ? value->get_string() : "");
+    if (operation.on_remote == Operation::OnRemote::our_runtime)
+        return std::nullopt;
+    if (auto forwarding = Forwarding::to(request, name))
+        return forwarding->carry_out(arguments, key);
+    if (operation.on_remote == Operation::OnRemote::its_relay)
+        throw request.no_such_session(name);
     return std::nullopt;
 }
 
-std::vector<Binding> forwarding_handlers() {
-    return {{"remotes", remotes},
-            {"remote-new", not_remote},
-            {"remote-resume", not_remote},
-            {"remote-fork", not_remote},
-            {"remote-documents", not_remote}};
+std::optional<op::Location> locate_on_remote(const Request& request, const op::Locate& given) {
+    auto forwarding = Forwarding::to(request, given.target.name);
+    return forwarding ? std::optional(forwarding->locate(given)) : std::nullopt;
 }
 
 } // namespace muntin::runtime

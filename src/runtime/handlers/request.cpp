@@ -4,16 +4,15 @@
 #include "base/text.hpp"
 #include "git/workspace.hpp"
 #include "protocol/remote_link.hpp"
-#include "protocol/timeout.hpp"
 
 #include <algorithm>
 
 namespace muntin::runtime {
 
-SessionRef Request::target() const {
-    if (const auto& target = arguments.at("target"); target.is_object())
-        return runtime.panes.session_in(protocol::address_from(target));
-    const auto name = arguments.required_text("target");
+SessionRef Request::session(const protocol::Target& target) const {
+    if (target.pane)
+        return runtime.panes.session_in(*target.pane);
+    const auto& name = target.name;
     if (auto session = runtime.sessions.find(name))
         return session;
     // The dashboard knows a pane that it was told about by this id alone.
@@ -40,11 +39,19 @@ std::vector<MachineInUse> Request::machines(const std::optional<std::string>& on
     return machines;
 }
 
-std::vector<protocol::SessionInfo> Request::remote_sessions(bool archived) const {
-    const auto used = machines();
+std::vector<MachineInUse> Request::reached_machines() const {
+    auto used = machines();
     for (const auto& machine : used)
         machine->link().await_first_attempt();
-    return sessions_on(used, archived);
+    return used;
+}
+
+std::vector<protocol::SessionInfo> infos_of(const std::vector<SessionRef>& sessions) {
+    std::vector<protocol::SessionInfo> infos;
+    infos.reserve(sessions.size());
+    for (const auto& session : sessions)
+        infos.push_back(session->info());
+    return infos;
 }
 
 std::vector<protocol::SessionInfo> sessions_on(const std::vector<MachineInUse>& machines, bool archived) {
@@ -55,16 +62,16 @@ std::vector<protocol::SessionInfo> sessions_on(const std::vector<MachineInUse>& 
     return sessions;
 }
 
-SessionRef Request::live_target() const {
-    auto session = target();
-    if (session->record.ended)
-        throw Error(formatted("'{0}' has ended; `muntin read {0}` shows its last screen", session->record.name));
-    return session;
+SessionRef Request::live_session(const protocol::Target& target) const {
+    auto found = session(target);
+    if (found->record.ended)
+        throw Error(formatted("'{0}' has ended; `muntin read {0}` shows its last screen", found->record.name));
+    return found;
 }
 
-SessionRef Request::kept_target() const {
-    auto session = target();
-    return session->origin == protocol::Origin::found ? adopt(session, std::nullopt) : session;
+SessionRef Request::kept_session(const protocol::Target& target) const {
+    auto found = session(target);
+    return found->origin == protocol::Origin::found ? adopt(found, std::nullopt) : found;
 }
 
 SessionRef Request::adopt(const SessionRef& found, std::optional<std::string> name) const {
@@ -74,8 +81,7 @@ SessionRef Request::adopt(const SessionRef& found, std::optional<std::string> na
     return adopted;
 }
 
-std::optional<std::string> Request::workspace() const {
-    const auto folder = arguments.text("workspace");
+std::optional<std::string> workspace_at(const std::optional<std::string>& folder) {
     if (!folder)
         return std::nullopt;
     if (std::error_code ignored; !Path(*folder).is_absolute() || !std::filesystem::is_directory(*folder, ignored))
@@ -83,15 +89,15 @@ std::optional<std::string> Request::workspace() const {
     return git::workspace_of(std::filesystem::canonical(*folder));
 }
 
-std::vector<std::shared_ptr<ServerWatch>> Request::servers() const {
-    std::vector<std::shared_ptr<ServerWatch>> watches;
-    for (const auto& server : arguments.items("servers"))
-        watches.push_back(runtime.panes.watch(protocol::server_from(server)));
-    return watches;
+std::vector<std::shared_ptr<ServerWatch>> Request::watches(const protocol::Servers& servers) const {
+    std::vector<std::shared_ptr<ServerWatch>> all;
+    for (const auto& server : servers)
+        all.push_back(runtime.panes.watch(server));
+    return all;
 }
 
-std::vector<SessionRef> Request::listed_sessions(bool archived) const {
-    const auto reachable = servers();
+std::vector<SessionRef> Request::listed_sessions(const protocol::Servers& servers, bool archived) const {
+    const auto reachable = watches(servers);
     for (const auto& watch : reachable) {
         watch->refresh();
         if (watch->fault() && !watch->gone())
@@ -102,12 +108,11 @@ std::vector<SessionRef> Request::listed_sessions(bool archived) const {
     return sessions_for(runtime, reachable, archived);
 }
 
-Deadline Request::deadline() const {
+Deadline deadline_of(protocol::Timeout timeout) {
     constexpr double a_year = 365 * 24 * 3600;
-    const auto seconds = protocol::timeout_in(arguments);
-    if (!seconds || *seconds > a_year)
+    if (!timeout || timeout->count > a_year)
         return never;
-    return after(std::chrono::duration_cast<Duration>(std::chrono::duration<double>(*seconds)));
+    return after(std::chrono::duration_cast<Duration>(std::chrono::duration<double>(timeout->count)));
 }
 
 std::vector<SessionRef> sessions_for(const Runtime& runtime, const std::vector<std::shared_ptr<ServerWatch>>& reachable,

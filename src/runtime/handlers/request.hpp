@@ -1,6 +1,6 @@
 #pragma once
 
-#include "protocol/operations.hpp"
+#include "protocol/operation.hpp"
 #include "runtime/runtime.hpp"
 
 namespace muntin::runtime {
@@ -9,7 +9,6 @@ namespace muntin::runtime {
 struct Request {
     Runtime& runtime;
     const protocol::Operation& operation;
-    protocol::Fields arguments;
     pid_t caller = 0;
     // As `audit` prints it.
     std::string actor;
@@ -25,26 +24,20 @@ struct Request {
     // Sends the caller an event, first waiting until it has taken the last one.
     std::function<void(json::value)> send_event;
 
-    // The session that the "target" argument names: by name, or by the pane that the client resolved it to.
-    SessionRef target() const;
+    SessionRef session(const protocol::Target& target) const;
     // The same, if its program is still running.
-    SessionRef live_target() const;
+    SessionRef live_session(const protocol::Target& target) const;
     // The same, adopted first if it is a pane that was only found, since nothing would be left to watch that.
-    SessionRef kept_target() const;
+    SessionRef kept_session(const protocol::Target& target) const;
     SessionRef adopt(const SessionRef& found, std::optional<std::string> name) const;
-    // The one that holds the "workspace" argument's folder.
-    std::optional<std::string> workspace() const;
-    // The servers that the "servers" argument names.
-    std::vector<std::shared_ptr<ServerWatch>> servers() const;
-    // What `list` shows this client, after asking those servers.
-    std::vector<SessionRef> listed_sessions(bool archived) const;
+    std::vector<std::shared_ptr<ServerWatch>> watches(const protocol::Servers& servers) const;
+    // What `list` shows this client, after asking its servers.
+    std::vector<SessionRef> listed_sessions(const protocol::Servers& servers, bool archived) const;
     // The caller's remotes, or the one of this name. They are offered the caller's ssh-agent.
     std::vector<MachineInUse> machines(const std::optional<std::string>& only = std::nullopt) const;
-    // What `list` shows of them, with their filed requests.
-    std::vector<protocol::SessionInfo> remote_sessions(bool archived) const;
+    // All of them, once those that are being reached for the first time have had a moment to answer.
+    std::vector<MachineInUse> reached_machines() const;
     Error no_such_session(const std::string& name) const;
-    // From the "timeout" argument.
-    Deadline deadline() const;
     Gate::Purpose purpose() const { return {actor, std::string(operation.name)}; }
 };
 
@@ -54,24 +47,33 @@ std::vector<SessionRef> sessions_for(const Runtime& runtime, const std::vector<s
 
 std::vector<protocol::SessionInfo> sessions_on(const std::vector<MachineInUse>& machines, bool archived);
 
-using Handler = json::value (*)(const Request&);
+std::vector<protocol::SessionInfo> infos_of(const std::vector<SessionRef>& sessions);
 
-struct Binding {
-    std::string_view operation;
-    Handler handler;
-};
+// The workspace that holds this folder, which must be given by its whole path.
+std::optional<std::string> workspace_at(const std::optional<std::string>& folder);
 
-// Each group is in the file of its name.
-std::vector<Binding> looking_handlers();
-std::vector<Binding> lifecycle_handlers();
-std::vector<Binding> events_handlers();
-std::vector<Binding> fleet_handlers();
-std::vector<Binding> forwarding_handlers();
-std::vector<Binding> knowing_handlers();
-std::vector<Binding> prompting_handlers();
-std::vector<Binding> answering_handlers();
-std::vector<Binding> staging_handlers();
-std::vector<Binding> turns_handlers();
-std::vector<Binding> yolo_handlers();
+Deadline deadline_of(protocol::Timeout timeout);
+
+using Handler = json::value (*)(const Request&, const json::value& arguments);
+using Handlers = std::map<std::string_view, Handler>;
+
+// This does not compile unless `handle` takes each of the operations, and returns its result.
+template <typename Handle, typename... Ops>
+Handlers bind_all(boost::mp11::mp_list<Ops...>, Handle) {
+    return {{Ops::declaration().name, +[](const Request& request, const json::value& arguments) {
+                 return protocol::encoded<typename Ops::Result>(Handle()(request, protocol::from_json<Ops>(arguments)));
+             }}...};
+}
+
+// Each is in the file that is named for its operations, as their header in protocol/operations is.
+Handlers session_handlers();
+Handlers viewing_handlers();
+Handlers prompt_handlers();
+Handlers proposal_handlers();
+Handlers history_handlers();
+Handlers yolo_handlers();
+Handlers staging_handlers();
+Handlers turn_handlers();
+Handlers control_handlers();
 
 } // namespace muntin::runtime

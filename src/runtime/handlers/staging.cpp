@@ -1,6 +1,7 @@
 #include "agents/prompt.hpp"
 #include "base/format.hpp"
 #include "git/workspace.hpp"
+#include "protocol/operations/automation.hpp"
 #include "runtime/handlers/access.hpp"
 #include "runtime/handlers/request.hpp"
 
@@ -10,8 +11,6 @@
 // a workspace's folder, which cannot be mistaken for each other.
 namespace muntin::runtime {
 namespace {
-
-using protocol::to_json;
 
 constexpr std::size_t largest_staged = 1 << 20;
 
@@ -29,43 +28,40 @@ void note(const Request& request, const std::string& place, const std::string& a
     const bool workspace = place.starts_with('/');
     json::object facts{{"subject", excerpt(text)}};
     if (workspace)
-        facts["workspace"] = to_json(place);
+        facts["workspace"] = protocol::to_json(place);
     if (!detail.empty())
         facts["reason"] = detail;
     request.runtime.journal.note_done(workspace ? "" : place, request.actor, action, std::move(facts));
 }
 
-json::value prepare_prompt(const Request& request) {
-    const auto workspace = request.workspace();
-    const auto given = request.arguments.text("text");
-    if (workspace.has_value() == (request.arguments.find("target") != nullptr))
+op::Staged handle(const Request& request, const op::PreparePrompt& given) {
+    const auto workspace = workspace_at(given.workspace);
+    if (workspace.has_value() == given.target.has_value())
         throw Error(ExitCode::bad_usage, "say whom it is for: a session, or --workspace DIR");
-    if (given.has_value() == request.arguments.flag("clear"))
+    if (given.text.has_value() == given.clear)
         throw Error(ExitCode::bad_usage, "give the prompt with --text, --source or --stdin, or else --clear");
-    const auto text = agents::without_controls(given.value_or(""));
-    if (given && (text.empty() || text.size() > largest_staged))
+    const auto text = agents::without_controls(given.text.value_or(""));
+    if (given.text && (text.empty() || text.size() > largest_staged))
         throw Error(ExitCode::bad_usage, text.empty() ? "the prompt is empty" : "a staged prompt may be at most 1 MiB");
 
-    const auto session = workspace ? nullptr : request.target();
+    const auto session = workspace ? nullptr : request.session(*given.target);
     if (session && session->origin == protocol::Origin::found)
         throw Error(ExitCode::bad_usage, "adopt the pane first, or stage the prompt for its workspace");
     if (session)
         check_may_prompt(request, *session);
     const auto place = session ? session->record.name : *workspace;
     const auto earlier = staged_at(request, place);
-    if (given)
+    if (given.text)
         request.runtime.store.database().run("INSERT OR REPLACE INTO staged VALUES (?, ?)", {place, text});
     else
         drop(request, place);
-    if (given || earlier)
-        note(request, place, given ? "stage" : "unstage", given ? text : *earlier, "");
-    return json::object{{"place", to_json(place)}, {"staged", given.has_value()}, {"replaced", earlier.has_value()}};
+    if (given.text || earlier)
+        note(request, place, given.text ? "stage" : "unstage", given.text ? text : *earlier, "");
+    return {place, given.text.has_value(), earlier.has_value()};
 }
 
 // By descent, since an adopted pane's programs have no variable that names it.
 SessionRef session_of_caller(const Request& request) {
-    if (request.arguments.find("target"))
-        return request.target();
     const auto lineage = ancestors(request.caller);
     const auto& all = request.runtime.sessions.all();
     const auto found = std::ranges::find_if(all, [&](const SessionRef& session) {
@@ -74,9 +70,9 @@ SessionRef session_of_caller(const Request& request) {
     return found == all.end() ? nullptr : *found;
 }
 
-json::value take_staged(const Request& request) {
-    const auto session = session_of_caller(request);
-    const Path folder = session ? session->folder() : Path(request.arguments.required_text("folder"));
+op::StagedPrompt handle(const Request& request, const op::TakeStaged& given) {
+    const auto session = given.target ? request.session(*given.target) : session_of_caller(request);
+    const Path folder = session ? session->folder() : Path(given.folder);
     std::vector<std::string> places;
     if (session)
         places.push_back(session->key());
@@ -89,9 +85,9 @@ json::value take_staged(const Request& request) {
     for (const auto& place : places) {
         if (const auto text = staged_at(request, place)) {
             drop(request, place);
-            const auto draft = request.arguments.text("draft").value_or("");
+            const auto& draft = given.draft;
             note(request, place, "hand over", *text, draft.empty() ? "" : "in place of the draft: " + draft);
-            return json::object{{"place", to_json(place)}, {"text", *text}};
+            return {place, *text};
         }
     }
     throw Error(formatted("no prompt is staged for {}{}; `muntin prepare-prompt` stages one",
@@ -101,8 +97,9 @@ json::value take_staged(const Request& request) {
 
 } // namespace
 
-std::vector<Binding> staging_handlers() {
-    return {{"prepare-prompt", prepare_prompt}, {"take-staged", take_staged}};
+Handlers staging_handlers() {
+    return bind_all(op::StagingOperations(),
+                    [](const Request& request, const auto& given) { return handle(request, given); });
 }
 
 } // namespace muntin::runtime

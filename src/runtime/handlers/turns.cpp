@@ -3,14 +3,11 @@
 #include "base/format.hpp"
 #include "base/scope_exit.hpp"
 #include "base/wall_time.hpp"
-#include "protocol/names.hpp"
 #include "runtime/handlers/access.hpp"
 #include "runtime/handlers/request.hpp"
 #include "runtime/sessions/endings.hpp"
 #include "runtime/watching/replies.hpp"
 #include "vt/line_text.hpp"
-
-#include <array>
 
 // One whole turn on behalf of `prompt` or `keep-going`: from the prompt to its reply.
 namespace muntin::runtime {
@@ -26,42 +23,37 @@ constexpr Duration unknown_time = 30s;
 // For an agent to store what it has shown.
 constexpr Duration storing_time = 3s;
 
-TurnOwner turn_owner_for(const Request& request) {
-    static constexpr std::array<std::string_view, 3> names{"rules", "yolo", "nothing"};
-    const auto approving =
-        protocol::value_named<Approving>(names, request.arguments.text("approving").value_or("rules"));
-    if (approving == Approving::yolo && request.from_agent)
-        Gate::turn_away(request.runtime.journal, *request.target(), {request.actor, "yolo start"},
-                        "only you may turn yolo on, and this comes from " + request.actor)
-            .check();
-    // A span, since the caller may be on a machine with another clock.
-    const auto began = wall_time() - std::max<std::int64_t>(0, request.arguments.integer("running_ms").value_or(0));
-    // Trust is the operator's to give.
-    if (request.arguments.flag("trust") && request.from_agent)
-        Gate::turn_away(request.runtime.journal, *request.target(), {request.actor, "approve"},
-                        "only you may give --trust, and this comes from " + request.actor)
-            .check();
+TurnOwner turn_owner_for(const Request& request, const op::TakeTurn& given) {
+    const auto refuse_agent = [&](const std::string& action, const std::string& what) {
+        if (request.from_agent)
+            Gate::turn_away(request.runtime.journal, *request.session(given.target), {request.actor, action},
+                            "only you may " + what + ", and this comes from " + request.actor)
+                .check();
+    };
+    if (given.approving == Approving::yolo)
+        refuse_agent("yolo start", "turn yolo on");
+    if (given.trust)
+        refuse_agent("approve", "give --trust");
     auto trusting = Trusting::nothing;
-    if (request.arguments.flag("fresh") && request.arguments.flag("trust"))
+    if (given.fresh && given.trust)
         trusting = Trusting::any_folder;
-    else if (request.arguments.flag("fresh") && !request.from_agent && approving != Approving::nothing)
+    else if (given.fresh && !request.from_agent && given.approving != Approving::nothing)
         trusting = Trusting::inert_repository;
-    return {request.actor, approving, trusting, began};
+    return {request.actor, given.approving, trusting, wall_time() - given.running.milliseconds};
 }
 
-class Turn {
+class OwnedTurn {
 public:
-    Turn(const Request& request, SessionRef session)
-        : m_request(request), m_runtime(request.runtime), m_session(std::move(session)), m_deadline(request.deadline()),
-          m_agent(m_runtime.sessions.agent_of(*m_session)),
-          m_prompt{.id = request.arguments.required_text("id"),
-                   .text = agents::prepare_prompt(m_agent, request.arguments.required_text("text"),
-                                                  request.arguments.flag("raw")),
+    OwnedTurn(const Request& request, const op::TakeTurn& given, SessionRef session)
+        : m_runtime(request.runtime), m_session(std::move(session)), m_fresh(given.fresh),
+          m_deadline(deadline_of(given.timeout)), m_agent(m_runtime.sessions.agent_of(*m_session)),
+          m_prompt{.id = given.id,
+                   .text = agents::prepare_prompt(m_agent, given.text, given.raw),
                    .actor = request.actor,
                    .approves_nothing = m_session->turn_owner->approving == Approving::nothing} {}
 
     // Whoever is told that a turn failed may try again elsewhere, so a prompt that has not been typed never will be.
-    json::object take() {
+    op::TurnTaken take() {
         const auto withdraw = [this] {
             bool withdrawn = false;
             attempt([&] { withdrawn = m_runtime.prompts.withdraw(*m_session, m_prompt.id, "its sender gave up"); });
@@ -78,29 +70,29 @@ public:
         if (failure)
             throw Error(failure->code(), unsent + failure->what());
 
-        const auto reply = ending->result == "finished" ? once_stored([this] { return fresh_reply(); }) : std::nullopt;
-        if (ending->result == "finished" && !reply)
-            ending = {"failed", "its turn ended with no reply" + last_denial()};
-        else if (ending->result == "failed")
+        const auto reply =
+            ending->result == WaitResult::finished ? once_stored([this] { return fresh_reply(); }) : std::nullopt;
+        if (ending->result == WaitResult::finished && !reply)
+            ending = {WaitResult::failed, "its turn ended with no reply" + last_denial()};
+        else if (ending->result == WaitResult::failed)
             ending->reason += last_complaint();
         ending->reason.insert(0, unsent);
-        auto result = to_json(*m_session, *ending);
-        result["reply"] = reply ? protocol::to_json(reply->unescaped()) : nullptr;
-        result["followed_up"] = followed_up();
-        return result;
+        return {{m_session->info(), ending->result, ending->reason},
+                reply ? std::optional(reply->unescaped()) : std::nullopt,
+                followed_up()};
     }
 
 private:
     // Nothing once the prompt is held. In a session that has other work, it is not left behind a dialog.
     std::optional<Ending> send() {
-        if (!m_request.arguments.flag("fresh")) {
+        if (!m_fresh) {
             const auto idle = [this] {
                 const bool in_error =
                     m_session->state() == State::error && m_session->held_prompts == 0 && !m_session->following_turn;
-                return in_error ? Ending{"finished"} : end_of_work(*m_session, !m_session->queued());
+                return in_error ? Ending{WaitResult::finished} : end_of_work(*m_session, !m_session->queued());
             };
-            if (auto ending = stand_by(idle); ending.result != "finished")
-                return ending.result == "exited" ? Ending{"failed", "it has ended"} : ending;
+            if (auto ending = stand_by(idle); ending.result != WaitResult::finished)
+                return ending.result == WaitResult::exited ? Ending{WaitResult::failed, "it has ended"} : ending;
             if (const auto reason = m_session->watch->tracker().why_not_prompt())
                 Gate::refuse(*reason);
         }
@@ -115,16 +107,16 @@ private:
         const auto prompt = m_runtime.prompts.find(*m_session, m_prompt.id);
         std::optional<Ending> ending;
         if (const auto failure = attempt([&] { ending = end_of_prompt(*m_session, prompt); }))
-            ending = {"failed", failure->what()};
-        if (ending && ending->result == "failed" && m_session->record.ended)
+            ending = {WaitResult::failed, failure->what()};
+        if (ending && ending->result == WaitResult::failed && m_session->record.ended)
             ending->reason = "the agent has ended: " + m_session->info().condition();
         // A denial that could carry no words is told by a prompt, whose turn is the rest of this one.
-        if (ending && ending->result == "finished" && followed_up()) {
+        if (ending && ending->result == WaitResult::finished && followed_up()) {
             const auto follow_up = m_runtime.prompts.find(*m_session, m_session->turn_denials.follow_up);
             attempt([&] { ending = end_of_prompt(*m_session, follow_up); });
         }
         if (!ending && prompt.held() && m_session->state() == State::unknown)
-            ending = {"unknown"};
+            ending = {WaitResult::blocked, "no rule explains its screen"};
         return ending;
     }
 
@@ -137,15 +129,15 @@ private:
     Ending stand_by(const std::function<std::optional<Ending>()>& ending_now) {
         for (;;) {
             auto ending = await_ending(*m_session, ending_now, m_deadline);
-            if (ending.result != "blocked" && ending.result != "unknown")
+            if (ending.result != WaitResult::blocked)
                 return ending;
             const auto has_passed = [&] {
                 const auto now = m_session->removed ? std::nullopt : ending_now();
                 return !now || now->result != ending.result || now->reason != ending.reason;
             };
-            const auto lasted = after(ending.result == "blocked" ? rule_time : unknown_time);
+            const auto lasted = after(m_session->state() == State::unknown ? unknown_time : rule_time);
             if (!m_session->changed.wait_until(has_passed, std::min(lasted, m_deadline)))
-                return ending.result == "blocked" ? ending : Ending{"blocked", "no rule explains its screen"};
+                return ending;
         }
     }
 
@@ -202,9 +194,9 @@ private:
         return text;
     }
 
-    const Request& m_request;
     Runtime& m_runtime;
     SessionRef m_session;
+    bool m_fresh;
     Deadline m_deadline;
     std::int64_t m_began = wall_time();
     const agents::Agent& m_agent;
@@ -218,17 +210,16 @@ private:
 void report_progress(const Request& request, Session& session) {
     for (std::string last;; session.changed.wait()) {
         const auto& dialog = session.proposal;
-        auto now = dialog ? formatted("{} {} {}", dialog->id, dialog->kind, quoted_text(dialog->subject.unescaped()))
-                          : std::string(name_of(session.state()));
+        auto now = dialog ? dialog->id + ' ' + dialog->summary() : std::string(name_of(session.state()));
         if (std::exchange(last, now) != now)
-            request.send_event(json::object{{"progress", protocol::to_json(now)}});
+            request.send_event(protocol::to_json(op::TurnNews{.progress = now}));
     }
 }
 
-json::value take_turn(const Request& request) {
+op::TurnTaken handle(const Request& request, const op::TakeTurn& given) {
     auto& runtime = request.runtime;
-    const auto turn_owner = turn_owner_for(request);
-    const auto session = request.kept_target();
+    const auto turn_owner = turn_owner_for(request, given);
+    const auto session = request.kept_session(given.target);
     check_may_prompt(request, *session);
     const auto attention = session->link->attend();
     runtime.sessions.look_again(*session);
@@ -241,26 +232,27 @@ json::value take_turn(const Request& request) {
         session->turn_owner.reset();
         runtime.sessions.announce(*session);
     });
-    Turn turn(request, session);
+    OwnedTurn turn(request, given, session);
     runtime.sessions.announce(*session);
     if (runtime.yolo.covers(*session) && !was_covered)
         runtime.journal.note_done(session->record.name, request.actor, "yolo start", {{"reason", "for one turn"}});
     runtime.approvals.reconsider(*session);
     const Task progress([&] {
-        if (request.arguments.flag("progress"))
+        if (given.progress)
             report_progress(request, *session);
     });
     const Task trust([&] {
         session->changed.wait_until([&] { return session->turn_owner->trusted.has_value(); });
-        request.send_event(json::object{{"trusted", protocol::to_json(session->turn_owner->trusted->native())}});
+        request.send_event(protocol::to_json(op::TurnNews{.trusted = session->turn_owner->trusted}));
     });
     return turn.take();
 }
 
 } // namespace
 
-std::vector<Binding> turns_handlers() {
-    return {{"take-turn", take_turn}};
+Handlers turn_handlers() {
+    return bind_all(op::TurnOperations(),
+                    [](const Request& request, const auto& given) { return handle(request, given); });
 }
 
 } // namespace muntin::runtime

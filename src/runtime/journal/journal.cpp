@@ -94,7 +94,7 @@ void Journal::note_done(const std::string& session, const std::string& actor, st
 std::string Journal::note_proposal(const std::string& session, const protocol::Proposal& proposal) {
     auto id = formatted("p{}", m_last + 1);
     note("proposal", session,
-         {{"proposal", id}, {"kind", proposal.kind}, {"subject", excerpt(proposal.subject.unescaped())}});
+         {{"proposal", id}, {"kind", name_of(proposal.kind)}, {"subject", excerpt(proposal.subject.unescaped())}});
     return id;
 }
 

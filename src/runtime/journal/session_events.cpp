@@ -14,7 +14,7 @@ bool listed(const SessionInfo& session) {
 
 bool in_turn(const SessionInfo& session) {
     return session.state == State::busy || session.state == State::stalled ||
-           (session.dialog && (session.dialog->tool || session.dialog->kind == "question"));
+           (session.dialog && (session.dialog->tool || session.dialog->kind == protocol::ProposalKind::question));
 }
 
 json::object facts_of(const SessionInfo& session, std::initializer_list<std::string_view> keys) {

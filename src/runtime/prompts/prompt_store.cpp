@@ -67,10 +67,11 @@ std::optional<Prompt> PromptStore::first(std::string_view condition, std::initia
     if (!rows.next())
         return std::nullopt;
     const auto typing = rows.integer(5).value_or(0);
-    return Prompt{rows.text(0),         rows.text(1),
-                  rows.text(2),         {protocol::outcome_named(rows.text(3)), rows.text(4)},
-                  typing > 0,           static_cast<Prompt::Turn>(rows.integer(6).value_or(0)),
-                  rows.integer(7) == 1, static_cast<Prompt::Step>(typing - 1)};
+    return Prompt{
+        rows.text(0),         rows.text(1),
+        rows.text(2),         {protocol::value_named<protocol::Delivery::Outcome>(rows.text(3)), rows.text(4)},
+        typing > 0,           static_cast<Prompt::Turn>(rows.integer(6).value_or(0)),
+        rows.integer(7) == 1, static_cast<Prompt::Step>(typing - 1)};
 }
 
 } // namespace muntin::runtime

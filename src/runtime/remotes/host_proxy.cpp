@@ -99,7 +99,7 @@ void HostProxy::pass_input(Viewer& viewer) {
             // On the remote, that name could be the terminal of some other pane.
             if (auto tty = std::exchange(view->tty, ""); std::exchange(viewer.tty, tty) != tty)
                 m_on_ttys_changed();
-            bytes = changed = encoded(*message);
+            bytes = changed = wire_bytes(*message);
             if (!viewer.last_frame)
                 viewer.last_frame = {.size = view->size};
             viewer.asked.notify();
@@ -118,7 +118,7 @@ void HostProxy::pass_output(Viewer& viewer) {
     while (!m_remote.reachable() || !follow_host(viewer)) {
         viewer.asked.wait_until([&] { return viewer.last_frame.has_value(); });
         const auto text = formatted(" {} is unreachable; keys are dropped until it is back ", m_remote.spec().name);
-        viewer.socket.write(encoded<FromHost>(notice_over(viewer.last_frame.value(), text)));
+        viewer.socket.write(wire_bytes<FromHost>(notice_over(viewer.last_frame.value(), text)));
         if (!m_remote.await_reachable(never))
             return;
     }

@@ -53,6 +53,15 @@ bool Machine::take_snapshot(const json::value& snapshot) {
     if (outline() != before)
         attempt([&] { replace_file(m_rows_file, protocol::json_text(fields.at("sessions"))); });
 
+    using Requests = std::vector<protocol::Proposal>;
+    const auto known = std::exchange(m_requests, protocol::from_json<Requests>(m_translation.of(
+                                                     protocol::shape_of<Requests>, fields.items("requests"))));
+    m_requests.resize(std::min(m_requests.size(), most_sessions));
+    for (const auto& request : m_requests) {
+        if (m_link.was_reachable() && std::ranges::count(known, request.id, &protocol::Proposal::id) == 0)
+            notify_user(row_for(request));
+    }
+
     m_problems = fields.texts("problems");
     m_problems.resize(std::min(m_problems.size(), most_problems));
     for (auto& problem : m_problems)
@@ -67,8 +76,11 @@ void Machine::take_sessions(const json::array& sessions) {
     std::map<std::string, std::string> remote_ids;
     for (const auto& value : sessions) {
         protocol::check_session_name(Fields(value).required_text("name"));
-        auto& session = rows.emplace_back(Row{protocol::session_from(m_translation.result("watch", value))}).session;
-        if (session.origin == Origin::found ||
+        auto& session =
+            rows.emplace_back(
+                    Row{protocol::from_json<SessionInfo>(m_translation.of(protocol::shape_of<SessionInfo>, value))})
+                .session;
+        if ((session.origin != Origin::hosted && session.origin != Origin::adopted) ||
             !remote_ids.emplace(session.id, Fields(value).required_text("id")).second)
             throw Error(quoted_text(session.name) + " does not belong there");
     }
@@ -83,9 +95,7 @@ void Machine::take_sessions(const json::array& sessions) {
         if (!row.proxy && row.session.origin == Origin::hosted)
             row.proxy = std::make_unique<HostProxy>(m_services.home, protocol::HostId{id}, m_link, remote_ids[id],
                                                     [this] { m_services.panes.look_for_viewers(); });
-        const bool news =
-            row.session.unread > (known ? old->session.unread : 0) || (!known && row.session.origin == Origin::filed);
-        if (news && m_link.was_reachable())
+        if (row.session.unread > (known ? old->session.unread : 0) && m_link.was_reachable())
             notify_user(row.session);
     }
 }
@@ -93,8 +103,8 @@ void Machine::take_sessions(const json::array& sessions) {
 void Machine::notify_user(SessionInfo session) {
     mark_viewers(session);
     const auto& dialog = session.dialog;
-    m_services.notifications.send({.config_file = m_config_file}, session, dialog ? "proposal" : "turn_ended",
-                                  dialog ? formatted("{} {}", dialog->kind, quoted_text(dialog->subject.unescaped()))
+    m_services.notifications.send({{.config_file = m_config_file}}, session, dialog ? "proposal" : "turn_ended",
+                                  dialog                                    ? dialog->summary()
                                   : session.state == protocol::State::error ? "its turn failed"
                                                                             : "its turn has ended");
 }
@@ -120,8 +130,6 @@ std::optional<adapters::PaneAddress> Machine::mark_viewers(SessionInfo& session)
 std::vector<SessionInfo> Machine::sessions() const {
     std::vector<SessionInfo> sessions;
     for (const auto& row : m_rows) {
-        if (row.session.origin == Origin::filed && !m_link.reachable())
-            continue;
         auto& session = sessions.emplace_back(row.session);
         mark_viewers(session);
         // What it was doing, or asking, may be over by now.

@@ -23,8 +23,12 @@ public:
     // For one that has left the config: ends its link, and forgets it.
     void retire();
 
-    // With its filed requests and archived sessions.
+    // With its archived sessions.
     std::vector<protocol::SessionInfo> sessions() const;
+    // Those that scripts have filed there. None while it is out of reach.
+    std::vector<protocol::Proposal> requests() const {
+        return m_link.reachable() ? m_requests : decltype(m_requests)();
+    }
     // Adds what is known only here: the terminals and the pane that show it. Returns that pane.
     std::optional<adapters::PaneAddress> mark_viewers(protocol::SessionInfo& session) const;
     // The link's problem, or else those that the remote has.
@@ -47,6 +51,7 @@ private:
     Path m_rows_file;
     Remote m_link;
     std::vector<Row> m_rows;
+    std::vector<protocol::Proposal> m_requests;
     std::vector<std::string> m_problems;
 };
 

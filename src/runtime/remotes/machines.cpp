@@ -7,7 +7,7 @@ namespace muntin::runtime {
 std::vector<MachineInUse> Machines::use(const std::optional<std::string>& config_file,
                                         const std::optional<std::string>& only) {
     const Path file = config_file.value_or(m_services.home.config_file());
-    const auto& specs = m_settings.of({.config_file = config_file}).remotes;
+    const auto& specs = m_settings.of({{.config_file = config_file}}).remotes;
     std::erase_if(m_machines, [&](const auto& machine) {
         const bool gone = machine->config_file() == file && std::ranges::count(specs, machine->link().spec()) == 0;
         if (gone)

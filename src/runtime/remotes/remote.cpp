@@ -2,6 +2,7 @@
 
 #include "base/format.hpp"
 #include "base/wall_time.hpp"
+#include "protocol/operations/viewing.hpp"
 #include "protocol/remote_link.hpp"
 #include "protocol/value_limit.hpp"
 
@@ -160,7 +161,8 @@ void Remote::follow() {
     Timer too_slow([this] { m_link->fail(formatted("ssh got no answer in {} s", longest_attempt.count())); });
     too_slow.set(after(longest_attempt));
     m_tunnel = m_link->await_tunnel();
-    const json::object request{{"operation", "watch"}, {"arguments", json::object{{"all", true}}}};
+    const json::object request{{"operation", op::Watch::declaration().name},
+                               {"arguments", protocol::to_json(op::Watch{.all = true})}};
     for (bool fresh = true; m_tunnel && !m_tunnel->ended();) {
         const auto on_event = [&](const json::value& snapshot) {
             if (const auto failure = attempt([&] { m_worth_watching = m_handlers.on_snapshot(snapshot); }))

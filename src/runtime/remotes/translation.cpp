@@ -5,20 +5,10 @@
 #include <boost/uuid/name_generator_sha1.hpp>
 #include <boost/uuid/uuid_io.hpp>
 
-#include <algorithm>
-#include <array>
-
 namespace muntin::runtime {
 namespace {
 
 constexpr std::size_t longest_label = 4096;
-
-// Every client already holds these as AgentText, and must get them exactly as the agent wrote them.
-bool holds_agent_text(std::string_view key) {
-    static constexpr auto keys = std::to_array<std::string_view>(
-        {"text", "subject", "details", "label", "description", "options", "capture", "reply"});
-    return std::ranges::count(keys, key) > 0;
-}
 
 // A screen is printed as it is, since our own emulator leaves nothing in it but text and colours.
 std::string with_only_colours(std::string_view screen) {
@@ -43,10 +33,8 @@ protocol::HostId Translation::local_id(std::string_view id) const {
     return protocol::HostId::parse(text.substr(text.size() - 10));
 }
 
-json::value Translation::result(std::string_view operation, json::value value) const {
-    translate(value, "");
-    if (operation == "read")
-        value.at("text") = with_only_colours(protocol::Fields(value).required_text("text"));
+json::value Translation::of(const protocol::Shape& shape, json::value value) const {
+    translate(shape, value);
     return value;
 }
 
@@ -58,39 +46,45 @@ Error Translation::error(const json::value& value) const {
             formatted("{}: {}", m_name, printable(fields.required_text("message").substr(0, longest_label)))};
 }
 
-void Translation::translate(json::value& value, std::string_view key) const {
+void Translation::translate(const protocol::Shape& declared, json::value& value) const {
+    const auto& shape = declared.without_optional();
     if (auto* items = value.if_array()) {
         for (auto& item : *items)
-            translate(item, key);
+            translate(shape.kind == protocol::Shape::Kind::list ? *shape.inner : protocol::shape_of<std::string>, item);
     } else if (auto* object = value.if_object()) {
-        translate_members(*object);
-    } else if (auto* text = value.if_string(); text && !holds_agent_text(key)) {
-        const bool named =
-            !text->empty() && (key == "name" || key == "session" || key == "sessions" || key == "proposal");
-        *text = (named ? m_name + '/' : "") + printable(std::string_view(*text).substr(0, longest_label));
+        translate_record(shape, *object);
+    } else if (auto* text = value.if_string(); text && shape.meaning != protocol::Meaning::agent_text) {
+        *text = translate_text(shape.meaning, *text);
     }
 }
 
-void Translation::translate_members(json::object& object) const {
+std::string Translation::translate_text(protocol::Meaning meaning, std::string_view text) const {
+    using protocol::Meaning;
+    if (meaning == Meaning::screen)
+        return with_only_colours(text);
+    const bool named = meaning == Meaning::session_name || meaning == Meaning::proposal_id ||
+                       (meaning == Meaning::session_or_folder && !text.starts_with('/'));
+    return (named && !text.empty() ? m_name + '/' : "") + printable(text.substr(0, longest_label));
+}
+
+void Translation::translate_record(const protocol::Shape& shape, json::object& object) const {
     const auto text_at = [&](std::string_view key) {
         const auto* value = object.if_contains(key);
         return value && value->is_string() ? std::string(value->get_string()) : "";
     };
     const auto id = text_at("id");
     for (auto& member : object) {
-        translate(member.value(), member.key());
+        const auto* field = shape.field(member.key());
+        translate(field ? *field->shape : protocol::shape_of<std::string>, member.value());
     }
-    if (object.contains("origin") && object.contains("name")) {
+    if (shape.is_a(protocol::shape_of<protocol::SessionInfo>)) {
         object["id"] = local_id(id).text;
         object["remote"] = m_name;
         // Its panes and terminals are not the ones that have those names here.
         object["pane"] = nullptr;
         object["ttys"] = json::array();
         object["focused"] = false;
-    }
-    if (object.contains("kind") && (object.contains("answerable") || object.contains("file"))) {
-        if (!id.empty())
-            object["id"] = m_name + '/' + text_at("id");
+    } else if (shape.is_a(protocol::shape_of<protocol::Proposal>)) {
         // The dashboard would open the file that has this path here.
         if (const auto file = text_at("file"); !file.empty())
             object["details"] = formatted("file on {}: {}\n{}", m_name, file, text_at("details"));

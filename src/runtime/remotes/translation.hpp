@@ -15,13 +15,14 @@ public:
 
     // What stands here for an id of the remote's.
     protocol::HostId local_id(std::string_view id) const;
-    // Any result or event. Throws if a session or a proposal in it is malformed.
-    json::value result(std::string_view operation, json::value value) const;
+    // Takes any result or event. What does not fit its shape is made harmless, and left for its reader to refuse.
+    json::value of(const protocol::Shape& shape, json::value value) const;
     Error error(const json::value& value) const;
 
 private:
-    void translate(json::value& value, std::string_view key) const;
-    void translate_members(json::object& object) const;
+    void translate(const protocol::Shape& shape, json::value& value) const;
+    std::string translate_text(protocol::Meaning meaning, std::string_view text) const;
+    void translate_record(const protocol::Shape& shape, json::object& object) const;
 
     std::string m_name;
     std::string m_identity;

@@ -9,33 +9,26 @@ using protocol::State;
 
 std::optional<Ending> waiting_for_operator(const Session& session) {
     if (session.proposal && !session.gate_taken && session.left_to_rule != session.proposal->id)
-        return Ending{"blocked", formatted("proposal {} is waiting", session.proposal->id)};
+        return Ending{WaitResult::blocked, formatted("proposal {} is waiting", session.proposal->id)};
     // A held prompt never goes onto a draft, so only a person can move things on.
     const auto* reading = session.watch ? &session.watch->reading() : nullptr;
     if (session.held_prompts > 0 && !session.gate_taken && !session.following_turn && reading && reading->at_prompt() &&
         reading->draft && !reading->draft->empty())
-        return Ending{"blocked", "a prompt is held behind a draft; send or clear that"};
+        return Ending{WaitResult::blocked, "a prompt is held behind a draft; send or clear that"};
     return std::nullopt;
 }
 
 } // namespace
 
-json::object to_json(const Session& session, const Ending& ending) {
-    auto result = std::move(to_json(session.info()).get_object());
-    result["result"] = ending.result;
-    result["reason"] = ending.reason.empty() ? nullptr : protocol::to_json(ending.reason);
-    return result;
-}
-
 std::optional<Ending> end_of_prompt(const Session& session, const Prompt& prompt) {
     if (prompt.turn != Prompt::Turn::running)
         prompt.delivery.check();
     if (prompt.turn == Prompt::Turn::finished)
-        return Ending{"finished"};
+        return Ending{WaitResult::finished};
     if (prompt.turn == Prompt::Turn::failed)
-        return Ending{"failed", "its turn failed"};
+        return Ending{WaitResult::failed, "its turn failed"};
     if (prompt.held() && !prompt.typing && session.gone())
-        return Ending{"failed",
+        return Ending{WaitResult::failed,
                       "it has ended, and the prompt is still held; see `muntin resume` and `muntin withdraw`"};
     return waiting_for_operator(session);
 }
@@ -43,26 +36,26 @@ std::optional<Ending> end_of_prompt(const Session& session, const Prompt& prompt
 std::optional<Ending> end_of_work(const Session& session, bool had_agent) {
     const auto state = session.state();
     if (state == State::exited)
-        return Ending{session.info().failed() ? "failed" : "exited", session.info().condition()};
+        return Ending{session.info().failed() ? WaitResult::failed : WaitResult::exited, session.info().condition()};
     // An agent that is the session's own program takes the session with it, and its exit status says more.
     if (had_agent && !session.watch && !(session.record.started_as_agent && session.link->foreground().empty()))
-        return Ending{"failed", "the agent has left"};
+        return Ending{WaitResult::failed, "the agent has left"};
     if (auto ending = waiting_for_operator(session))
         return ending;
     if (session.held_prompts > 0 || session.following_turn || session.gate_taken)
         return std::nullopt;
     if (state == State::error)
-        return Ending{"failed", "its last turn failed"};
-    return state == State::ready ? std::optional(Ending{"finished"}) : std::nullopt;
+        return Ending{WaitResult::failed, "its last turn failed"};
+    return state == State::ready ? std::optional(Ending{WaitResult::finished}) : std::nullopt;
 }
 
 std::optional<Ending> end_at_state(const Session& session, State wanted) {
     // An agent that has just been given a prompt still looks ready for a moment.
     const bool owes_turn = wanted == State::ready && (session.held_prompts > 0 || session.following_turn);
     if (session.state() == wanted && !owes_turn && (wanted != State::blocked || session.proposal))
-        return Ending{"reached"};
+        return Ending{WaitResult::reached};
     if (session.record.ended)
-        return Ending{"failed", formatted("it has ended, and will never be {}", name_of(wanted))};
+        return Ending{WaitResult::failed, formatted("it has ended, and will never be {}", name_of(wanted))};
     return std::nullopt;
 }
 

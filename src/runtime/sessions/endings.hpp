@@ -6,14 +6,12 @@
 // What those who wait for a session are waiting for. Each gives nothing until the wait is over.
 namespace muntin::runtime {
 
+using op::WaitResult;
+
 struct Ending {
-    // One of "reached", "finished", "failed", "blocked" and "exited".
-    std::string_view result;
+    WaitResult result;
     std::string reason;
 };
-
-// The session as `status` gives it, with the result and the reason.
-json::object to_json(const Session& session, const Ending& ending);
 
 // Throws if the prompt was not delivered.
 std::optional<Ending> end_of_prompt(const Session& session, const Prompt& prompt);

@@ -216,7 +216,9 @@ SessionRef Panes::add_found(const adapters::Server& server, const adapters::Pane
     const auto owner = watch(server);
     const PaneAddress address{server, pane.id};
     const auto name = owner->multiplexer().target_name(pane.id);
-    auto session = m_sessions.add({.id = server.identity + '/' + name, .name = name, .pane = address}, Origin::found);
+    SessionRecord record{{.id = server.identity + '/' + name, .name = name}};
+    record.pane = address;
+    auto session = m_sessions.add(std::move(record), Origin::found);
     session->link = std::make_unique<PaneLink>(owner, pane.id);
     session->shown_in = address;
     return session;

@@ -63,7 +63,7 @@ protocol::SessionInfo Session::info() const {
                                .cost_usd = record.usage.cost_usd,
                                .context_percent = record.usage.context_percent,
                                .held_prompts = held_prompts};
-    info.transport = record.bridged ? "sdk" : "tui";
+    info.transport = record.bridged ? protocol::Transport::sdk : protocol::Transport::tui;
     info.last_denial = last_denial;
     if (last_denial)
         info.last_denial->in_latest_turn = watch && watch->tracker().turns_started() <= last_denial_turn;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "protocol/operations/automation.hpp"
 #include "runtime/links/host_link.hpp"
 #include "runtime/links/pane_link.hpp"
 #include "runtime/storage/store.hpp"
@@ -7,7 +8,7 @@
 
 namespace muntin::runtime {
 
-enum class Approving { rules, yolo, nothing };
+using op::Approving;
 
 // Which folder's trust dialog is answered for a session that was started in it.
 enum class Trusting { nothing, inert_repository, any_folder };

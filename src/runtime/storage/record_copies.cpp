@@ -39,7 +39,8 @@ std::vector<SessionRecord> RecordCopies::missing_from(const std::vector<SessionR
     for (const auto& entry : unknown) {
         const auto& id = entry.second;
         // If the copy is damaged too, nothing is known of the program, so it is trusted with the least.
-        SessionRecord record{.id = id.text, .name = "recovered-" + id.text, .cwd = "/", .started_by_agent = true};
+        SessionRecord record{{.id = id.text, .name = "recovered-" + id.text, .cwd = "/"}};
+        record.started_by_agent = true;
         const bool read =
             !attempt([&] { record = record_from(protocol::parse_json(read_file(m_home.record_copy(id)))); });
         const auto has_name = [&](const SessionRecord& other) { return other.name == record.name; };

@@ -15,14 +15,9 @@ void Notifications::send(const SessionRecord& record, const protocol::SessionInf
                          const std::string& text) {
     const auto& notify = m_settings.of(record).notify;
     std::erase_if(m_notifications, [](const Notification& notification) { return notification.stale < Clock::now(); });
-    m_notifications.push_back({session.id,
-                               json::object{{"id", session.id},
-                                            {"session", session.name},
-                                            {"event", event},
-                                            {"text", protocol::to_json(text)},
-                                            {"bell", notify.bell},
-                                            {"terminal", notify.terminal}},
-                               after(notification_lifetime)});
+    m_notifications.push_back(
+        {{session.id, session.name, event.starts_with("prompt_"), text, notify.bell, notify.terminal},
+         after(notification_lifetime)});
     m_arrived.notify();
     if (notify.command.empty())
         return;
@@ -38,11 +33,11 @@ void Notifications::send(const SessionRecord& record, const protocol::SessionInf
     });
 }
 
-json::value Notifications::take(const std::string& except) {
+op::Notification Notifications::take(const std::string& except) {
     for (;; m_arrived.wait()) {
         const auto notification =
             std::find_if(m_notifications.begin(), m_notifications.end(), [&](const Notification& each) {
-                return each.session_id != except && each.stale > Clock::now();
+                return each.message.id != except && each.stale > Clock::now();
             });
         if (notification != m_notifications.end()) {
             auto message = std::move(notification->message);

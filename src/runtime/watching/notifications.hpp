@@ -1,5 +1,6 @@
 #pragma once
 
+#include "protocol/operations/proposals.hpp"
 #include "runtime/sessions/session.hpp"
 #include "runtime/settings/settings.hpp"
 
@@ -18,12 +19,11 @@ public:
               const std::string& text);
 
     // Waits for a notification about any session but the one with this id, which no other terminal will then get.
-    json::value take(const std::string& except);
+    op::Notification take(const std::string& except);
 
 private:
     struct Notification {
-        std::string session_id;
-        json::value message;
+        op::Notification message;
         Deadline stale;
     };
 

@@ -155,7 +155,7 @@ void Supervisor::propose(Session& session, Deadline opened_at) {
 void Supervisor::leave_to_user(Session& session) {
     const auto& proposal = session.proposal.value();
     if (std::exchange(session.notification_owed, false))
-        notify_user(session, "proposal", formatted("{} {}", proposal.kind, quoted_text(proposal.subject.unescaped())));
+        notify_user(session, "proposal", proposal.summary());
 }
 
 void Supervisor::propose_again(Session& session) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "protocol/json.hpp"
-#include "protocol/operations.hpp"
+#include "protocol/operation.hpp"
 
 namespace muntin::serve::http {
 

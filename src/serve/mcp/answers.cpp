@@ -53,12 +53,22 @@ json::object not_to_be_cached(json::object result) {
 
 json::object tool_list(const Service& service) {
     json::array tools;
-    for (const auto* operation : service.allowed())
-        tools.push_back(
-            json::object{{"name", operation->name},
-                         {"description", operation->help},
-                         {"inputSchema", schema_of(*operation)},
-                         {"annotations", one_member("readOnlyHint", operation->access == protocol::Access::read)}});
+    for (const auto* offer : service.allowed()) {
+        const auto& operation = offer->operation;
+        json::object tool{{"name", operation.name},
+                          {"description", operation.help},
+                          {"inputSchema", schema_of(operation)},
+                          {"annotations", one_member("readOnlyHint", operation.access == protocol::Access::read)}};
+        // A schema promises structured content, which a list does not get. A failure's content must fit it too.
+        if (operation.result->kind == protocol::Shape::Kind::record && !offer->may_return_list) {
+            auto schema = schema_of(*operation.result);
+            schema["anyOf"] = json::array{one_member("required", schema["required"]),
+                                          one_member("required", json::array(1, "error"))};
+            schema.erase("required");
+            tool["outputSchema"] = std::move(schema);
+        }
+        tools.push_back(std::move(tool));
+    }
     return one_member("tools", std::move(tools));
 }
 

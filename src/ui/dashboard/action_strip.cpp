@@ -18,7 +18,7 @@ struct Row {
 };
 
 Breaks breaks_in(const Proposal& proposal) {
-    return proposal.kind == "permission" ? Breaks::anywhere : Breaks::between_words;
+    return proposal.kind == protocol::ProposalKind::permission ? Breaks::anywhere : Breaks::between_words;
 }
 
 void add_wrapped(std::vector<Row>& rows, const Row& whole, int columns, Breaks breaks = Breaks::between_words) {
@@ -53,14 +53,14 @@ void add_details(std::vector<Row>& rows, const Proposal& proposal, int columns) 
     Page page;
     add_lines(page, proposal.details.unescaped());
     for (auto& [text, look] : page) {
-        if (proposal.tool == "edit" && (text.starts_with('+') || text.starts_with('-')))
+        if (proposal.tool == protocol::ToolClass::edit && (text.starts_with('+') || text.starts_with('-')))
             look.role = text.starts_with('+') ? Role::added : Role::removed;
         add_wrapped(rows, {std::move(text), look}, columns, breaks_in(proposal));
     }
 }
 
 std::string heading_of(const Proposal& proposal, const AnswerSheet& sheet) {
-    auto heading = formatted(" {} {}", proposal.id, proposal.tool.value_or(proposal.kind));
+    auto heading = formatted(" {} {}", proposal.id, proposal.tool ? to_string(*proposal.tool) : name_of(proposal.kind));
     if (proposal.pages > 1 && proposal.page > 0)
         heading += formatted(" [q {}/{}]", proposal.page + sheet.page(), proposal.pages);
     return heading + ' ';
@@ -74,7 +74,7 @@ Hints keys_for(const KeyTable& keys, const Proposal& proposal, const AnswerSheet
     };
     if (!proposal.answerable) {
         add(action::answer, "open the session to answer");
-    } else if (proposal.kind == "survey") {
+    } else if (proposal.kind == protocol::ProposalKind::survey) {
         add(action::deny, "dismiss");
     } else if (const auto* question = sheet.question(); question && answering) {
         hints.push_back({"1-9", question->multi_select ? "tick" : "choose"});
@@ -91,7 +91,7 @@ Hints keys_for(const KeyTable& keys, const Proposal& proposal, const AnswerSheet
     } else {
         const bool unseen = protocol::why_unseen(proposal).has_value();
         if (!unseen)
-            add(action::allow, proposal.kind == "trust" ? "trust" : "allow");
+            add(action::allow, proposal.kind == protocol::ProposalKind::trust ? "trust" : "allow");
         else if (!answering)
             add(action::handoff, "open to see it all");
         add(action::deny, "deny");
@@ -99,7 +99,7 @@ Hints keys_for(const KeyTable& keys, const Proposal& proposal, const AnswerSheet
             add(action::allow_for_session, "allow for the session");
         if (!answering)
             add(action::answer, "details");
-        else if (proposal.kind != "trust")
+        else if (proposal.kind != protocol::ProposalKind::trust)
             add(action::prompt, "deny and say why");
         if (proposal.file && !answering)
             add(action::edit, "edit its file");

@@ -31,16 +31,6 @@ void App::in_background_alone(Callback work) {
     });
 }
 
-json::value App::call(std::string_view operation, const protocol::SessionInfo& session, json::object arguments,
-                      Duration limit) {
-    arguments["target"] = session.target();
-    return context.runtime().call(operation, std::move(arguments), limit);
-}
-
-void App::load_sessions(std::string_view operation) {
-    model.set_sessions(protocol::sessions_from(context.runtime().call(operation).as_array()));
-}
-
 void App::apply_config() {
     auto [keys, colors] = appearance_of(context.config());
     model.keys = std::move(keys);
@@ -82,8 +72,10 @@ void App::end_handoff() {
 }
 
 void call_gate(App& app, const Intent& intent) {
-    app.in_background(
-        [&app, intent] { protocol::delivery_from(app.call(intent.name, *intent.session, intent.arguments)).check(); });
+    app.in_background([&app, intent] {
+        const auto result = app.context.runtime().call(protocol::operation_named(intent.name), intent.request);
+        protocol::from_json<protocol::Delivery>(result).check();
+    });
 }
 
 } // namespace muntin::ui

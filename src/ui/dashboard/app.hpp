@@ -37,12 +37,11 @@ public:
     // Such work also waits for its turn, since opening two panes for one press too many would be no help.
     void in_background_alone(Callback work);
 
-    // Actions and modes call the runtime only through this, and only in the background.
-    json::value call(std::string_view operation, const protocol::SessionInfo& session, json::object arguments = {},
-                     Duration limit = std::chrono::seconds(30));
-
-    // Lists the sessions that this operation returns, without waiting for the feed.
-    void load_sessions(std::string_view operation);
+    // Actions and modes call the runtime only in the background.
+    template <typename Op>
+    typename Op::Result call(const Op& request) {
+        return context.runtime().call(request);
+    }
 
     // Takes up the config's keys and colours.
     void apply_config();
@@ -61,7 +60,7 @@ private:
     TaskGroup m_tasks;
 };
 
-// Calls the operation that the intent names, which types through the gate, and fails unless that was delivered.
+// Sends the intent's request, which types through the gate, and fails unless that was delivered.
 void call_gate(App& app, const Intent& intent);
 void open_layout(App& app, const std::string& name);
 

@@ -22,7 +22,7 @@ public:
         : m_app(context, options.folder, std::bind_front(&Dashboard::draw, this),
                 [this] { m_redraw.set_no_later_than(Clock::now()); }) {
         context.runtime().set_name("dashboard");
-        m_app.load_sessions("open-dashboard");
+        m_model.set_sessions(m_app.call(op::OpenDashboard()));
         m_app.guarded([this] { read_surroundings(); });
         if (options.focus) {
             m_wanted_id = client::locate(context, client::Context::target(*options.focus)).session.id;
@@ -64,12 +64,12 @@ private:
     bool program_has_keys() { return m_app.handoff || m_model.in_pane(); }
 
     bool take_notification(const Notification& notification) {
-        if (program_has_keys() && m_terminal_focused && m_model.selected_id() == notification.session_id)
+        if (program_has_keys() && m_terminal_focused && m_model.selected_id() == notification.id)
             return false;
         if (m_app.handoff)
-            m_app.handoff->show_hint(notification.line);
+            m_app.handoff->show_hint(notification.session + ": " + notification.text);
         else if (notification.about_prompt)
-            m_app.fail(notification.line);
+            m_app.fail(notification.session + ": " + notification.text);
         return true;
     }
 
@@ -78,7 +78,7 @@ private:
         if (!session || !m_terminal_focused || session->unread == 0 || session->state == protocol::State::unreachable ||
             m_seen_marker.running())
             return;
-        m_seen_marker = Task([this, seen = *session] { attempt([&] { m_app.call("seen", seen); }); });
+        m_seen_marker = Task([this, target = session->target()] { attempt([&] { m_app.call(op::Seen{target}); }); });
     }
 
     void read_surroundings() {

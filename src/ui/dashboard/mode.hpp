@@ -27,7 +27,8 @@ struct Intent {
     std::optional<protocol::SessionInfo> session;
     // The text is a prompt, or the name that was picked.
     std::string text;
-    json::object arguments;
+    // An answer has its operation's request here, as JSON, so that intents of every kind have one type.
+    json::value request;
 };
 
 struct Hint {

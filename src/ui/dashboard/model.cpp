@@ -76,7 +76,8 @@ const Tab& Model::tab_of(const SessionInfo& session) const {
         return tab_named(tab::screen);
     if (const auto chosen = m_tabs.find(session.id); chosen != m_tabs.end())
         return *chosen->second;
-    return tab_named(session.transport == "sdk" && !session.fell_back ? tab::transcript : tab::screen);
+    return tab_named(session.transport == protocol::Transport::sdk && !session.fell_back ? tab::transcript
+                                                                                         : tab::screen);
 }
 
 void Model::show_tab(const Tab& tab) {

@@ -7,7 +7,7 @@ namespace muntin::ui {
 using namespace std::chrono_literals;
 
 SessionFeed::SessionFeed(App& app)
-    : m_app(app), m_watcher([this] { watch(json::array()); }), m_finder([this] { find_servers(); }),
+    : m_app(app), m_watcher([this] { watch({}); }), m_finder([this] { find_servers(); }),
       m_reporter([this] { report_sizes(); }) {}
 
 void SessionFeed::set_pane_size(Size size) {
@@ -27,7 +27,7 @@ void SessionFeed::find_servers() {
             m_app.model.multiplexer = here ? here->server.kind : "";
             m_app.plain_terminal = !here;
             m_app.draw_soon();
-            if (auto servers = m_app.context.servers_in_reach(); !servers.as_array().empty())
+            if (auto servers = m_app.context.servers_in_reach(); !servers.empty())
                 m_watcher = Task([this, servers = std::move(servers)] { watch(servers); });
         });
         if (!failure)
@@ -40,20 +40,16 @@ void SessionFeed::find_servers() {
     }
 }
 
-void SessionFeed::watch(const json::value& servers) {
+void SessionFeed::watch(const protocol::Servers& servers) {
     // A runtime that merely ended is replaced without a word. Only failing to get another is worth telling.
     for (int failures = 0;; ++failures) {
         auto runtime = m_app.context.separate_connection();
         runtime.on_event([&](const json::value& event) {
             failures = 0;
-            receive(event);
+            receive(protocol::from_json<op::Snapshot>(event));
         });
         const auto failure = attempt([&] {
-            runtime.call(
-                "watch",
-                {{"servers", servers},
-                 {"config_file", protocol::to_json(std::filesystem::absolute(m_app.context.config_file()).native())}},
-                Duration::max());
+            runtime.call(op::Watch{servers, std::filesystem::absolute(m_app.context.config_file())});
         });
         if (failures == 1)
             m_app.fail(failure.value().what());
@@ -62,15 +58,15 @@ void SessionFeed::watch(const json::value& servers) {
     }
 }
 
-void SessionFeed::receive(const json::value& event) {
-    const protocol::Fields fields(event);
-    const auto known = std::exchange(m_problems, fields.texts("problems"));
+void SessionFeed::receive(op::Snapshot snapshot) {
+    const auto known = std::exchange(m_problems, snapshot.problems);
     auto& model = m_app.model;
     if (model.message &&
         std::ranges::count(known, model.message->text) > std::ranges::count(m_problems, model.message->text))
         model.message.reset();
-    model.max_live = fields.integer("max_live");
-    model.set_sessions(protocol::sessions_from(fields.items("sessions")));
+    model.max_live = snapshot.max_live;
+    std::ranges::transform(snapshot.requests, std::back_inserter(snapshot.sessions), protocol::row_for);
+    model.set_sessions(std::move(snapshot.sessions));
     for (const auto& problem : m_problems) {
         if (std::ranges::count(known, problem) == 0)
             model.fail(problem);
@@ -83,7 +79,7 @@ void SessionFeed::report_sizes() {
     while (m_size_changed.wait_until([this] { return m_pane_size != m_reported_size; })) {
         m_reported_size = m_pane_size;
         // If this fails the runtime has gone, and watch has us try again with the next.
-        attempt([this] { m_app.context.runtime().call("rest-at", {{"size", to_string(m_reported_size)}}); });
+        attempt([this] { m_app.context.runtime().call(op::SetIdleSize{m_reported_size}); });
     }
 }
 

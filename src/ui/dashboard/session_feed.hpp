@@ -1,5 +1,6 @@
 #pragma once
 
+#include "protocol/operations/viewing.hpp"
 #include "ui/dashboard/app.hpp"
 
 namespace muntin::ui {
@@ -17,8 +18,8 @@ public:
 
 private:
     void find_servers();
-    void watch(const json::value& servers);
-    void receive(const json::value& event);
+    void watch(const protocol::Servers& servers);
+    void receive(op::Snapshot snapshot);
     void report_sizes();
 
     App& m_app;

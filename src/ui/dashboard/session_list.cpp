@@ -68,9 +68,10 @@ std::string mark_of(const Model& model, const Arrangement::ListRow& row) {
 std::string_view gist_of(const protocol::SessionInfo& session) {
     const auto& dialog = *session.dialog;
     const std::string_view subject = dialog.subject.unescaped();
-    if (subject.empty() || dialog.kind == "trust")
-        return dialog.kind;
-    const bool inside = dialog.tool && dialog.tool != "command" && subject.starts_with(session.cwd + '/');
+    if (subject.empty() || dialog.kind == protocol::ProposalKind::trust)
+        return std::string(name_of(dialog.kind));
+    const bool inside =
+        dialog.tool && dialog.tool != protocol::ToolClass::command && subject.starts_with(session.cwd + '/');
     return subject.substr(inside ? session.cwd.size() + 1 : 0);
 }
 

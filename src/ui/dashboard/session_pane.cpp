@@ -1,5 +1,6 @@
 #include "ui/dashboard/session_pane.hpp"
 
+#include "protocol/operations/viewing.hpp"
 #include "vt/capture.hpp"
 
 namespace muntin::ui {
@@ -75,6 +76,9 @@ SessionPane::SessionPane(client::Context& context, const protocol::SessionInfo& 
     if (session.origin == protocol::Origin::hosted)
         m_viewer.emplace(context.home(), protocol::HostId::parse(session.id), protocol::View{clamp_screen(size)},
                          std::move(handlers));
+    else if (session.origin == protocol::Origin::filed)
+        show_capture(session.dialog->subject.printable_block() + "\n\n" + session.dialog->details.printable_block(),
+                     protocol::smallest_unseated);
     else
         m_follower = Task([this, target = session.target(), on_change = std::move(handlers.on_change)] {
             follow(target, on_change);
@@ -147,18 +151,20 @@ void SessionPane::look_back(int lines) {
         hold_still().scroll(lines);
 }
 
+void SessionPane::show_capture(std::string_view capture, Size size) {
+    auto screen = vt::replay_capture(capture, size).image();
+    screen.cursor = {.visible = false};
+    m_preview.show(std::move(screen));
+}
+
 void SessionPane::follow(const std::string& target, const Callback& on_change) {
     auto runtime = m_context.separate_connection();
     for (std::int64_t seen = 0;;) {
         // The list reports whatever is wrong; here the last capture just stays.
         const auto failure = attempt([&] {
-            const auto reply = runtime.call("preview", {{"target", target}, {"seen", seen}});
-            const protocol::Fields fields(reply);
-            seen = fields.integer("changes").value_or(0);
-            const auto size = parse_size(fields.required_text("size"));
-            auto screen = vt::replay_capture(fields.required_text("capture"), size).image();
-            screen.cursor = {.visible = false};
-            m_preview.show(std::move(screen));
+            const auto reply = runtime.call(op::Preview{target, seen});
+            seen = reply.changes;
+            show_capture(reply.capture, reply.size);
             on_change();
         });
         if (failure) {

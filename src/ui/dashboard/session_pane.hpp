@@ -73,6 +73,7 @@ public:
     Pager& hold_still();
 
 private:
+    void show_capture(std::string_view capture, Size size);
     void follow(const std::string& target, const Callback& on_change);
     void look_back(int lines);
 

@@ -1,9 +1,8 @@
 #include "ui/dashboard/tabs.hpp"
 
-#include "base/error.hpp"
 #include "base/format.hpp"
-#include "base/home_folder.hpp"
 #include "client/documents.hpp"
+#include "protocol/operations/viewing.hpp"
 #include "ui/word_wrap.hpp"
 #include "vt/line_text.hpp"
 
@@ -12,23 +11,20 @@
 namespace muntin::ui {
 namespace {
 
-constexpr std::size_t largest_document = 1 << 20;
-
-void add_entry(Page& page, const protocol::Fields& entry) {
-    const auto kind = entry.required_text("kind");
-    const auto text = entry.text("text").value_or("");
-    if (kind != "tool_result" && !page.empty())
+void add_entry(Page& page, const op::TranscriptEntry& entry) {
+    using Kind = agents::Entry::Kind;
+    const std::string& text = entry.text;
+    if (entry.kind != Kind::tool_result && !page.empty())
         page.emplace_back();
-    if (kind == "prompt")
-        add_lines(page, "❯ " + text, {.role = Role::keys, .bold = true});
-    else if (kind == "tool_call")
-        add_lines(page, formatted("● {}  {}", entry.text("tool").value_or("tool"), text), {.role = Role::busy});
-    else if (kind == "tool_result")
-        add_lines(page, text.empty() ? "(no output)" : text, {.dim = true}, "  │ ");
-    else if (kind == "error")
-        add_lines(page, "✕ " + text, {.role = Role::failed});
-    else
-        add_lines(page, text);
+    switch (entry.kind) {
+    case Kind::prompt: return add_lines(page, "❯ " + text, {.role = Role::keys, .bold = true});
+    case Kind::reply: return add_lines(page, text);
+    case Kind::tool_call:
+        return add_lines(page, formatted("● {}  {}", entry.tool.empty() ? "tool" : entry.tool.unescaped(), text),
+                         {.role = Role::busy});
+    case Kind::tool_result: return add_lines(page, text.empty() ? "(no output)" : text, {.dim = true}, "  │ ");
+    case Kind::error: return add_lines(page, "✕ " + text, {.role = Role::failed});
+    }
 }
 
 Look look_in_diff(std::string_view line) {
@@ -44,37 +40,22 @@ Look look_in_diff(std::string_view line) {
 using protocol::SessionInfo;
 
 // Each reading has a connection of its own, so that leaving the tab cancels the runtime's work.
-json::value fetch(client::Context& context, std::string_view operation, const SessionInfo& session,
-                  json::object arguments = {}) {
-    arguments["target"] = session.target();
-    return context.separate_connection().call(operation, std::move(arguments));
-}
-
 Page read_transcript(client::Context& context, const SessionInfo& session) {
     constexpr int most_turns = 500;
-    return transcript_page(fetch(context, "transcript", session, {{"turns", most_turns}}).as_array());
+    return transcript_page(context.separate_connection().call(op::Transcript{session.target(), most_turns}));
 }
 
 Page read_diff(client::Context& context, const SessionInfo& session) {
-    const auto reply = fetch(context, "diff", session);
     Page page;
-    add_lines(page, protocol::Fields(reply).text("text").value_or(""));
+    add_lines(page, context.separate_connection().call(op::Diff{session.target()}).text);
     for (auto& line : page)
         line.look = look_in_diff(line.text);
     return page.empty() ? Page{{"Nothing has changed.", {.dim = true}}} : page;
 }
 
 Page read_agent_files(client::Context& context, const SessionInfo& session) {
-    if (!session.remote)
-        return documents_page(client::documents_of(session, context.catalog()));
-    Page page;
-    const auto lines = fetch(context, "remote-documents", session);
-    for (const auto& each : lines.as_array()) {
-        const protocol::Fields line(each);
-        page.push_back(
-            {line.required_text("text"), line.flag("heading") ? Look{.role = Role::keys, .bold = true} : Look()});
-    }
-    return page;
+    return documents_page(session.remote ? context.separate_connection().call(op::RemoteDocuments{session.target()})
+                                         : client::read_documents(session, context.catalog()));
 }
 
 constexpr auto tab_table = std::to_array<Tab>({{tab::screen, Tab::Kind::live_screen, nullptr},
@@ -95,13 +76,11 @@ void add_lines(Page& page, std::string_view text, Look look, std::string_view pr
     }
 }
 
-Page transcript_page(const json::array& turns) {
+Page transcript_page(const std::vector<op::TranscriptTurn>& turns) {
     Page page;
-    for (const auto& each : turns) {
-        const protocol::Fields turn(each);
-        for (const auto& entry : turn.items("entries"))
-            add_entry(page, protocol::Fields(entry));
-        const auto cost = turn.number("cost_usd");
+    for (const auto& [entries, cost] : turns) {
+        for (const auto& entry : entries)
+            add_entry(page, entry);
         page.push_back({cost ? formatted("── ${:.4f} ──", *cost) : "──", {.dim = true}});
     }
     if (page.empty())
@@ -109,14 +88,13 @@ Page transcript_page(const json::array& turns) {
     return page;
 }
 
-Page documents_page(const std::vector<Path>& files) {
+Page documents_page(const std::vector<op::Document>& documents) {
     Page page;
-    for (const auto& file : files) {
+    for (const auto& [path, text, unreadable] : documents) {
         if (!page.empty())
             page.emplace_back();
-        page.push_back({formatted("── {} ──", short_path(file)), {.role = Role::keys, .bold = true}});
-        if (const auto failure = attempt([&] { add_lines(page, read_file(file, largest_document)); }))
-            add_lines(page, failure->what(), {.role = Role::failed});
+        page.push_back({formatted("── {} ──", path), {.role = Role::keys, .bold = true}});
+        add_lines(page, text, unreadable ? Look{.role = Role::failed} : Look());
     }
     if (page.empty())
         add_lines(page, "No instruction files or agent definitions, in this folder or your home.", {.dim = true});

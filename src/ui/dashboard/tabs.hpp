@@ -1,6 +1,8 @@
 #pragma once
 
 #include "client/context.hpp"
+#include "protocol/operations/history.hpp"
+#include "protocol/operations/relayed.hpp"
 #include "protocol/session_info.hpp"
 #include "ui/colors.hpp"
 #include "vt/line.hpp"
@@ -24,8 +26,8 @@ using Page = std::vector<Paragraph>;
 void add_lines(Page& page, std::string_view text, Look look = {}, std::string_view prefix = "");
 
 // The turns are the result of the "transcript" operation.
-Page transcript_page(const json::array& turns);
-Page documents_page(const std::vector<Path>& files);
+Page transcript_page(const std::vector<op::TranscriptTurn>& turns);
+Page documents_page(const std::vector<op::Document>& documents);
 
 // The lines are safe for a terminal, and are wrapped between words where they can be.
 std::vector<vt::Line> set_in_lines(const Page& page, int columns, const Colors& colors);

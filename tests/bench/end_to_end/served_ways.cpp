@@ -3,7 +3,7 @@
 #include "base/error.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "protocol/operations.hpp"
+#include "protocol/operation.hpp"
 #include "support/locations.hpp"
 #include "support/ssh_server.hpp"
 

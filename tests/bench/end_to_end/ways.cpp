@@ -4,7 +4,7 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "bench/end_to_end/served_ways.hpp"
-#include "protocol/operations.hpp"
+#include "protocol/operation.hpp"
 
 namespace muntin::bench {
 

@@ -27,7 +27,8 @@ void MockAgents::order(const std::string& name, const json::object& variables) c
 
 protocol::Proposal MockAgents::ask(const std::string& name, const Words& commands) const {
     order(name, {{"state", "busy"}, {"dialogs", protocol::to_json(commands)}});
-    return protocol::session_from(json({"wait", name, "--state", "blocked", "--timeout", "20"})).dialog.value();
+    return protocol::from_json<protocol::SessionInfo>(json({"wait", name, "--state", "blocked", "--timeout", "20"}))
+        .dialog.value();
 }
 
 Words MockAgents::logged(const std::string& name, std::string_view kind) const {

@@ -46,8 +46,9 @@ void Workload::prompt(const std::string& name, Agent& agent) {
 void Workload::answer(const std::string& name, Agent& agent) {
     for (;; take_a_breath()) {
         const auto status = m_world.attempt({"status", name, "--json"});
-        const auto dialog =
-            status.exit_code == 0 ? protocol::session_from(protocol::parse_json(status.output)).dialog : std::nullopt;
+        const auto dialog = status.exit_code == 0
+                                ? protocol::from_json<protocol::SessionInfo>(protocol::parse_json(status.output)).dialog
+                                : std::nullopt;
         if (dialog && m_world.attempt({"approve", name, "--proposal", dialog->id}).exit_code == 0)
             CHECK(agent.answers.insert("yes " + dialog->subject.unescaped()).second);
         // Only a person may clear the text of a prompt whose fate is not known.

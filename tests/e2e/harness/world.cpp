@@ -67,13 +67,13 @@ void World::expect_error(const Words& arguments, ExitCode code, std::string_view
 }
 
 protocol::SessionInfo World::status(const std::string& target) const {
-    return protocol::session_from(json({"status", target}));
+    return protocol::from_json<protocol::SessionInfo>(json({"status", target}));
 }
 
 std::vector<protocol::SessionInfo> World::list(const Words& options) const {
     Words arguments{"list"};
     arguments.insert(arguments.end(), options.begin(), options.end());
-    return protocol::sessions_from(json(arguments).as_array());
+    return protocol::from_json<std::vector<protocol::SessionInfo>>(json(arguments));
 }
 
 bool World::shows(const std::string& target, std::string_view text) const {

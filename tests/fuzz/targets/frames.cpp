@@ -58,8 +58,8 @@ void receive(std::string_view bytes) {
             continue;
         Message fresh;
         Message again;
-        require(decode(whole, fresh) && encoded(fresh) == encoded(message), "no message colours the next");
-        require(decode(encoded(fresh), again) && encoded(again) == encoded(fresh), "a message can be sent on");
+        require(decode(whole, fresh) && wire_bytes(fresh) == wire_bytes(message), "no message colours the next");
+        require(decode(wire_bytes(fresh), again) && wire_bytes(again) == wire_bytes(fresh), "a message can be sent on");
         use(message);
     }
 }
@@ -88,7 +88,7 @@ void run(std::string_view input) {
     idle.wait();
     receive<FromHost>(input);
     receive<ToHost>(input);
-    if (!input.starts_with(encoded(FromHost(Hello()))))
+    if (!input.starts_with(wire_bytes(FromHost(Hello()))))
         return;
     if (const auto saved = SavedScreen::load(scratch().write("saved", input), SavedScreen::Part::history))
         show(saved->contents.screen);
@@ -109,14 +109,14 @@ Seeds seeds() {
     const vt::Line too_wide{"a whole forged row of text", {{.bytes = 26, .count = 1}}};
     return {read_file(file),
             packets,
-            encoded(FromHost(Frame{.size = {3, 1}, .rows = {{0, too_wide}}})),
-            encoded(FromHost(Frame{
+            wire_bytes(FromHost(Frame{.size = {3, 1}, .rows = {{0, too_wide}}})),
+            wire_bytes(FromHost(Frame{
                 .size = screen.size, .title = "t", .departed = terminal.history(), .rows = {{1, screen.rows[1]}}})),
-            encoded(FromHost(Status{7, screen.size, {"/dev/pts/1"}})) +
-                encoded(FromHost(vt::Notice{vt::Notice::Kind::notification, "hi"})),
-            encoded(ToHost(Prepare{{"sh"}, {"A=b"}, "/", screen.size})) + encoded(ToHost(View{screen.size})),
-            encoded(ToHost(Input{events})) + encoded(ToHost(UsePalette{{{}}})),
-            encoded(ToHost(Type{events, Guard{3, {{0, screen.rows[0]}}}}))};
+            wire_bytes(FromHost(Status{7, screen.size, {"/dev/pts/1"}})) +
+                wire_bytes(FromHost(vt::Notice{vt::Notice::Kind::notification, "hi"})),
+            wire_bytes(ToHost(Prepare{{"sh"}, {"A=b"}, "/", screen.size})) + wire_bytes(ToHost(View{screen.size})),
+            wire_bytes(ToHost(Input{events})) + wire_bytes(ToHost(UsePalette{{{}}})),
+            wire_bytes(ToHost(Type{events, Guard{3, {{0, screen.rows[0]}}}}))};
 }
 
 } // namespace

@@ -26,7 +26,7 @@ vt::ScreenImage sample_screen() {
 
 TEST_CASE("a screen comes through the wire as it was") {
     FromHost message;
-    REQUIRE(decode(encoded(Contents{sample_screen()}), message));
+    REQUIRE(decode(wire_bytes(Contents{sample_screen()}), message));
     CHECK(std::get<Contents>(message).screen == sample_screen());
 }
 
@@ -43,7 +43,7 @@ TEST_CASE("the bytes of the first version stay as they are") {
 }
 
 TEST_CASE("a message is whole only when its last byte has come") {
-    const auto bytes = encoded(Contents{sample_screen()});
+    const auto bytes = wire_bytes(Contents{sample_screen()});
     for (std::size_t size = 0; size < bytes.size(); ++size)
         CHECK_FALSE(whole_message_size(bytes.substr(0, size)));
     CHECK(whole_message_size(bytes + "next") == bytes.size());
@@ -56,7 +56,7 @@ TEST_CASE("a kind of message from a later version is skipped") {
 }
 
 TEST_CASE("a damaged message is refused, or gives rows that are still fit to paint") {
-    const auto original = encoded(Contents{sample_screen()});
+    const auto original = wire_bytes(Contents{sample_screen()});
     std::mt19937 random(7);
     int refused = 0;
     for (int round = 0; round < 5000; ++round) {
@@ -81,7 +81,7 @@ TEST_CASE("a damaged message is refused, or gives rows that are still fit to pai
 TEST_CASE("no row, link, title or notice gets through with a control or a broken character") {
     const auto refused = [](const FromHost& message) {
         FromHost received;
-        return attempt([&] { decode(encoded(message), received); }).has_value();
+        return attempt([&] { decode(wire_bytes(message), received); }).has_value();
     };
     const auto frame_of = [](const vt::Line& line) { return Frame{.size = {9, 1}, .rows = {{0, line}}}; };
     for (const std::string text : {"é!", "\033[m", "\u009bm", "a\xe6\xbc"}) {

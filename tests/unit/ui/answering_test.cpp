@@ -7,9 +7,17 @@ using namespace std::chrono_literals;
 
 namespace {
 
-// The operation and its arguments.
+// The operation, and those of its arguments that are set, apart from the target.
 std::string sent(const std::optional<Intent>& intent) {
-    return intent ? std::string(intent->name) + ' ' + protocol::json_text(intent->arguments) : "nothing";
+    if (!intent)
+        return "nothing";
+    json::object given;
+    for (const auto& member : intent->request.is_object() ? intent->request.get_object() : json::object()) {
+        const auto& value = member.value();
+        if (member.key() != "target" && !value.is_null() && value != false && value != "" && value != json::array())
+            given[member.key()] = value;
+    }
+    return std::string(intent->name) + ' ' + protocol::json_text(given);
 }
 
 protocol::Proposal three_questions() {
@@ -21,8 +29,8 @@ protocol::Proposal three_questions() {
 
 TEST_CASE_FIXTURE(DrawnModel, "an answer names the proposal that is on screen") {
     show({asking("api", command("p1", "make"))});
-    CHECK(sent(type("a")) == R"(approve {"for_session":false,"proposal":"p1"})");
-    CHECK(sent(type("s")) == R"(approve {"for_session":true,"proposal":"p1"})");
+    CHECK(sent(type("a")) == R"(approve {"proposal":"p1"})");
+    CHECK(sent(type("s")) == R"(approve {"proposal":"p1","for_session":true})");
     CHECK(sent(type("d")) == R"(reject {"proposal":"p1"})");
     model.set_sessions({asking("api", command("p2", "rm -rf /"))});
     CHECK(sent(type("a")) == "nothing");
@@ -76,7 +84,9 @@ TEST_CASE_FIXTURE(DrawnModel, "what the agent crops, or what has no room, cannot
 TEST_CASE_FIXTURE(DrawnModel, "a proposal or a request that arrives moves nothing, and changes no key's meaning") {
     show({agent("api"), agent("web")});
     const auto pane = arrange(model, size).tiles.at(0).inside;
-    auto request = asking("deploy", {.id = "p2", .kind = "request", .subject = AgentText("ship"), .answerable = true});
+    auto request =
+        asking("deploy",
+               {.id = "p2", .kind = protocol::ProposalKind::request, .subject = AgentText("ship"), .answerable = true});
     request.origin = protocol::Origin::filed;
     show({request, agent("api"), asking("web", command("p1", "make"))});
     CHECK(model.selected()->name == "api");
@@ -88,7 +98,7 @@ TEST_CASE_FIXTURE(DrawnModel, "a proposal or a request that arrives moves nothin
 
     CHECK(sent(type("j\r")) == "nothing");
     CHECK(contains(message(), "deploy is a request"));
-    CHECK(sent(type("a")) == R"(approve {"for_session":false,"proposal":"p2"})");
+    CHECK(sent(type("a")) == R"(approve {"proposal":"p2"})");
     CHECK(sent(type("s")) == "nothing");
 }
 
@@ -99,7 +109,7 @@ TEST_CASE_FIXTURE(DrawnModel,
     show({agent("api"), asking("web", command("p1", "make")), asking("db", older)});
     type(" ");
     CHECK(model.selected()->name == "db");
-    show({asking("db", {.id = "p3", .kind = "login"})});
+    show({asking("db", {.id = "p3", .kind = protocol::ProposalKind::login})});
     press({vt::key::escape});
     CHECK(type(" ").value().name == action::pane);
 }
@@ -113,15 +123,14 @@ TEST_CASE_FIXTURE(DrawnModel, "several questions advance, go back with their ans
     type("1232\r");
     press(back_tab_key);
     CHECK(contains(screen(), "3 [x] Fuzz"));
-    CHECK(sent(type("d")) == R"(answer {"skip_rest":true,"replies":[{"choices":["SQLite"]}],"proposal":"p1"})");
-    CHECK(
-        sent(type("\reall day\r")) ==
-        R"(answer {"replies":[{"choices":["SQLite"]},{"choices":["Lint","Fuzz"]},{"choices":["text:all day"]}],"proposal":"p1"})");
+    CHECK(sent(type("d")) == R"(answer {"proposal":"p1","skip_rest":true,"replies":[["SQLite"]]})");
+    CHECK(sent(type("\reall day\r")) ==
+          R"(answer {"proposal":"p1","replies":[["SQLite"],["Lint","Fuzz"],["text:all day"]]})");
 }
 
 TEST_CASE_FIXTURE(DrawnModel, "a takes a question's first option, and a digit past the last says so") {
     show({asking("api", questions("p1", {question("Which store?", {"Postgres", "SQLite"})}))});
-    CHECK(sent(type("a")) == R"(answer {"replies":[{"choices":["Postgres"]}],"proposal":"p1"})");
+    CHECK(sent(type("a")) == R"(answer {"proposal":"p1","replies":[["Postgres"]]})");
     CHECK(sent(type("3")) == "nothing");
     CHECK(message() == "there is no option 3");
 }
@@ -141,7 +150,7 @@ TEST_CASE_FIXTURE(DrawnModel, "words stay words when their proposal gains questi
 
 TEST_CASE_FIXTURE(DrawnModel, "a denial can carry a reason") {
     show({asking("api", command("p1", "make"))});
-    CHECK(sent(type(" euse ninja\r")) == R"(reject {"text":"use ninja","proposal":"p1"})");
+    CHECK(sent(type(" euse ninja\r")) == R"(reject {"proposal":"p1","text":"use ninja"})");
 }
 
 TEST_CASE_FIXTURE(DrawnModel,

@@ -24,7 +24,11 @@ SessionInfo asking(const std::string& name, Proposal proposal) {
 }
 
 Proposal command(const std::string& id, const std::string& subject) {
-    return {.id = id, .kind = "permission", .tool = "command", .subject = AgentText(subject), .answerable = true};
+    return {.id = id,
+            .kind = protocol::ProposalKind::permission,
+            .tool = protocol::ToolClass::command,
+            .subject = AgentText(subject),
+            .answerable = true};
 }
 
 Question question(const std::string& text, const std::vector<std::string>& labels, bool multi_select) {
@@ -35,7 +39,8 @@ Question question(const std::string& text, const std::vector<std::string>& label
 }
 
 Proposal questions(const std::string& id, std::vector<Question> all) {
-    Proposal result{.id = id, .kind = "question", .subject = all.front().text, .answerable = true, .page = 1};
+    Proposal result{
+        .id = id, .kind = protocol::ProposalKind::question, .subject = all.front().text, .answerable = true, .page = 1};
     result.pages = static_cast<int>(all.size());
     result.questions = std::move(all);
     return result;

@@ -89,7 +89,7 @@ TEST_CASE_FIXTURE(DrawnModel, "Q asks first") {
 TEST_CASE_FIXTURE(DrawnModel, "each session keeps its tab, and no tab changes the size of the pane") {
     size = {152, 44};
     auto bridged = agent("sdk");
-    bridged.transport = "sdk";
+    bridged.transport = protocol::Transport::sdk;
     show({agent("api"), bridged});
     for (const auto* name : {"transcript", "diff", "agent files", "screen", "transcript", "diff"}) {
         type("t");

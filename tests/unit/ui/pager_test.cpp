@@ -116,7 +116,8 @@ TEST_CASE("a transcript shows prompts, calls, results and cost, and an agent's c
     const auto turns = protocol::parse_json(R"([{"cost_usd": 0.25, "entries": [
         {"kind": "prompt", "text": "list"}, {"kind": "tool_call", "tool": "Bash", "text": "ls"},
         {"kind": "tool_result", "text": "a\tb"}, {"kind": "reply", "text": "\u001b[2Jdone"}]}])");
-    const auto text = vt::to_text(set_in_lines(transcript_page(turns.as_array()), 40, {}), vt::Markup::plain,
-                                  vt::Wrapping::keep_rows);
+    const auto text =
+        vt::to_text(set_in_lines(transcript_page(protocol::from_json<op::Transcript::Result>(turns)), 40, {}),
+                    vt::Markup::plain, vt::Wrapping::keep_rows);
     CHECK(text == "❯ list\n\n● Bash  ls\n  │ a    b\n\n" + printable("\x1b[2Jdone") + "\n── $0.2500 ──\n");
 }

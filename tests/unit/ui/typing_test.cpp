@@ -23,7 +23,7 @@ std::vector<SessionInfo> busy_fleet() {
             asking("web", questions("p2", {question("Which store?", {"Postgres", "SQLite"})})),
             asking("db",
                    questions("p3", {question("Which checks?", {"Lint", "Types"}, true), question("Where?", {"Here"})})),
-            asking("login", {.id = "p4", .kind = "login"}),
+            asking("login", {.id = "p4", .kind = protocol::ProposalKind::login}),
             agent("docs", State::busy),
             session("later", State::queued),
             session("old", State::exited)};

@@ -10,15 +10,15 @@ enum class Reply { allow, allow_for_session, deny };
 void send_denial(Model& model) {
     const auto* mode = model.mode_as<AnswerMode>();
     if (mode && (mode->sheet.page() > 0 || mode->proposal.page > 1))
-        send_answer(model, "answer", {{"skip_rest", true}, {"replies", mode->sheet.replies(true)}});
+        send_answer(model, op::Answer{.skip_rest = true, .replies = mode->sheet.replies(true)});
     else
-        send_answer(model, "reject");
+        send_answer(model, op::Reject());
 }
 
 void send_approval(Model& model, bool for_session) {
-    const bool question = model.selected()->dialog->kind == "question";
+    const bool question = model.selected()->dialog->kind == protocol::ProposalKind::question;
     if (!question && model.shown.sight().whole)
-        return send_answer(model, "approve", {{"for_session", for_session}});
+        return send_answer(model, op::Approve{.for_session = for_session});
     auto& mode = model.at_list() ? open_answer_mode(model) : *model.mode_as<AnswerMode>();
     if (question)
         mode.fill_in(model, [](AnswerSheet& sheet) { return sheet.pick(0); });
@@ -35,8 +35,8 @@ KeyMeaning reply_with(Model& model, KeyEffect effect) {
     if (!proposal.answerable)
         return model.refusal(
             formatted("this can be answered only in the session; {} opens it", model.keys.label(action::answer)));
-    if (proposal.kind == "survey")
-        return for_shown_proposal(model, {effect, [&model] { send_answer(model, "dismiss-survey"); }});
+    if (proposal.kind == protocol::ProposalKind::survey)
+        return for_shown_proposal(model, {effect, [&model] { send_answer(model, op::DismissSurvey()); }});
     if (reply == Reply::deny)
         return for_shown_proposal(model, {effect, [&model] { send_denial(model); }});
     if (auto unseen = protocol::why_unseen(proposal))

@@ -21,8 +21,7 @@ void open_multiplexer_pane(App& app, const SessionInfo& session) {
     const auto placement = beside ? adapters::Placement::right : adapters::Placement::below;
     app.in_background_alone([&app, placement, target = session.target()] {
         const bool popup = app.context.detection().over_it;
-        const auto shown =
-            client::show_in_pane(app.context, protocol::to_json(target), {.placement = placement, .take_focus = popup});
+        const auto shown = client::show_in_pane(app.context, target, {.placement = placement, .take_focus = popup});
         // A popup would cover the pane that the user has gone to.
         if (popup)
             app.exit = App::Exit::quit;
@@ -83,7 +82,7 @@ void open_layout(App& app, const std::string& name) {
         auto layout = saved ? *saved : config::SavedLayout{name};
         if (!layout.leaves.empty()) {
             client::start_sessions(app.context, layout, app.folder);
-            app.load_sessions("list");
+            app.model.set_sessions(app.call(op::List()));
         }
         app.model.tile(std::move(layout));
     });

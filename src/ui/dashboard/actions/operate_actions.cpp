@@ -1,6 +1,7 @@
 #include "base/format.hpp"
 #include "base/home_folder.hpp"
 #include "client/documents.hpp"
+#include "protocol/operations/automation.hpp"
 #include "ui/appearance.hpp"
 #include "ui/dashboard/app.hpp"
 
@@ -64,12 +65,13 @@ std::string why_not_yolo(const Model&, const protocol::SessionInfo& session) {
 std::string confirm_yolo(const Model& model) {
     const auto& session = *model.selected();
     return session.yolo ? formatted("Turn yolo off for {}?", session.name)
-                        : formatted("Yolo for {}: allow all that no rule denies or asks about?", session.name);
+                        : formatted("Yolo for {}: allow its work inside the workspace?", session.name);
 }
 
 void toggle_yolo(App& app, const Intent& intent) {
-    app.in_background(
-        [&app, session = *intent.session] { app.call(session.yolo ? "yolo-stop" : "yolo-start", session); });
+    app.in_background([&app, session = *intent.session] {
+        session.yolo ? app.call(op::YoloStop{session.target()}) : app.call(op::YoloStart{session.target()});
+    });
 }
 
 void suspend_dashboard(App& app, const Intent&) {

@@ -16,7 +16,11 @@ std::string why_not_resume(const Model&, const SessionInfo& session) {
 }
 
 void resume_selected(App& app, const Intent& intent) {
-    app.in_background([&app, intent] { client::resume_session(app.context, *intent.session); });
+    app.in_background([&app, session = *intent.session] {
+        const auto resumed = client::resume_session(app.context, session);
+        if (session.held_prompts > 0)
+            app.model.message = {client::kept_prompts(resumed)};
+    });
 }
 
 std::string why_not_fork(const Model&, const SessionInfo& session) {
@@ -36,7 +40,7 @@ std::string why_not_adopt(const Model&, const SessionInfo& session) {
 
 void adopt_selected(App& app, const Intent& intent) {
     app.in_background([&app, session = *intent.session] {
-        const auto adopted = protocol::session_from(app.call("adopt", session));
+        const auto adopted = app.call(op::Adopt{session.target()});
         app.model.add_started(adopted);
         app.model.message = {formatted("{} is now {}; {} releases it", session.name, adopted.name,
                                        app.model.keys.label(action::archive))};
@@ -69,19 +73,24 @@ std::string confirm_end(const SessionInfo& session, std::string_view verb) {
     return formatted("{} {} {}?", session.live() ? "Stop and" : "Really", verb, session.name);
 }
 
-// The three actions that end a session are named as their operations are.
+// Each returns what the user should be told.
+std::string end_by(App& app, const op::Archive& request) {
+    return formatted("archived; `muntin resume {}` brings it back", app.call(request).name);
+}
+
+std::string end_by(App& app, const auto& request) {
+    return client::kept_worktree(app.call(request));
+}
+
+template <typename Op>
 void end_selected(App& app, const Intent& intent) {
     const auto& session = *intent.session;
-    const auto operation = is_only_released(session) ? "release" : intent.name;
     const auto progress = formatted("stopping {}…", session.name);
     if (session.live() && !session.queued())
         app.model.message = {progress};
-    app.in_background([&app, operation, progress, session] {
-        // A container may take minutes to stop.
-        const auto result = app.call(operation, session, {}, Duration::max());
-        auto remark = operation == "release" ? client::unsent_prompts(result) : client::kept_worktree(result);
-        if (operation == action::archive)
-            remark = formatted("archived; `muntin resume {}` brings it back", session.name);
+    app.in_background([&app, progress, session] {
+        auto remark = is_only_released(session) ? client::unsent_prompts(app.call(op::Release{session.target()}))
+                                                : end_by(app, Op{session.target()});
         if (!remark.empty())
             app.model.message = {std::move(remark)};
         else if (app.model.message && app.model.message->text == progress)
@@ -100,10 +109,10 @@ std::vector<Action> session_actions() {
         {"fork", {{'f'}}, {"fork the conversation"}, KeyEffect::act, session, fork_selected, why_not_fork},
         {action::adopt, {{'A'}}, {"adopt another pane", "adopt"}, KeyEffect::act, session, adopt_selected, why_not_adopt},
         {"cancel", {{'c'}}, {"cancel a queued one", "cancel"},
-         KeyEffect::act, session, end_selected, why_not_cancel, confirm_cancel},
-        {action::archive, {{'x'}}, {"stop: archive, remove"}, KeyEffect::open, session, end_selected, why_not_end,
+         KeyEffect::act, session, end_selected<op::Cancel>, why_not_cancel, confirm_cancel},
+        {action::archive, {{'x'}}, {"stop: archive, remove"}, KeyEffect::open, session, end_selected<op::Archive>, why_not_end,
          [](const Model& model) { return confirm_end(*model.selected(), "archive"); }},
-        {"remove", {{'X'}}, {}, KeyEffect::open, session, end_selected, why_not_end,
+        {"remove", {{'X'}}, {}, KeyEffect::open, session, end_selected<op::Remove>, why_not_end,
          [](const Model& model) { return confirm_end(*model.selected(), "remove"); }},
     };
     // clang-format on

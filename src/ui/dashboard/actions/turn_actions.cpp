@@ -1,6 +1,6 @@
 #include "base/format.hpp"
 #include "base/scope_exit.hpp"
-#include "protocol/delivery.hpp"
+#include "protocol/operations/prompts.hpp"
 #include "ui/dashboard/app.hpp"
 #include "ui/dashboard/views.hpp"
 
@@ -43,7 +43,7 @@ void send_prompt(App& app, const Intent& intent) {
     app.in_background([&app, session = *intent.session, text = intent.text] {
         protocol::Delivery delivery;
         const auto failure = attempt([&] {
-            delivery = protocol::delivery_from(app.call("send", session, {{"text", text}}, Duration::max()));
+            delivery = app.call(op::Send{session.target(), text});
             delivery.check();
         });
         if (failure && delivery.outcome != protocol::Delivery::Outcome::uncertain)
@@ -103,16 +103,20 @@ std::string why_no_agent(const Model&, const protocol::SessionInfo& session) {
     return takes_prompts(session) ? "" : formatted("no agent is running in {}", session.name);
 }
 
+void interrupt_turn(App& app, const Intent& intent) {
+    app.in_background([&app, target = intent.session->target()] { app.call(op::Interrupt{target}).check(); });
+}
+
 std::string why_not_withdraw(const Model&, const protocol::SessionInfo& session) {
     return session.held_prompts > 0 ? "" : formatted("no prompt is held for {}", session.name);
 }
 
 void withdraw_prompt(App& app, const Intent& intent) {
     app.in_background([&app, session = *intent.session] {
-        const auto result = app.call("withdraw", session);
+        const auto result = app.call(op::Withdraw{session.target()});
         if (app.model.at_list() && app.model.selected_id() == session.id)
             open_prompt(app.model, session);
-        if (!return_prompt(app.model, session, protocol::Fields(result).required_text("text")))
+        if (!return_prompt(app.model, session, result.text))
             app.model.message = {"taken back; ↑ in the input line has it"};
     });
 }
@@ -144,7 +148,7 @@ std::vector<Action> turn_actions() {
         {action::compose, {{'g', vt::modifier::control}}, {}, KeyEffect::act, session, compose_in_editor, why_no_agent},
         {"withdraw", {{'u'}}, {"take back a held one", "take back"},
          KeyEffect::act, session, withdraw_prompt, why_not_withdraw},
-        {"interrupt", {{'i'}}, {"interrupt"}, KeyEffect::act, session, call_gate, why_no_agent},
+        {"interrupt", {{'i'}}, {"interrupt"}, KeyEffect::act, session, interrupt_turn, why_no_agent},
     };
     // clang-format on
 }

@@ -66,17 +66,16 @@ bool AnswerSheet::go_back() {
     return true;
 }
 
-json::array AnswerSheet::replies(bool only_earlier) const {
-    json::array replies;
+std::vector<std::vector<std::string>> AnswerSheet::replies(bool only_earlier) const {
+    std::vector<std::vector<std::string>> replies;
     for (std::size_t page = 0; page < (only_earlier ? m_page : m_questions.size()); ++page) {
-        json::array choices;
+        auto& choices = replies.emplace_back();
         for (const auto& option : m_questions[page].options) {
             if (option.checked)
                 choices.emplace_back(option.label.unescaped());
         }
         if (!m_words[page].empty())
             choices.emplace_back("text:" + m_words[page]);
-        replies.push_back(json::object{{"choices", std::move(choices)}});
     }
     return replies;
 }
@@ -121,11 +120,10 @@ KeyMeaning for_shown_proposal(Model& model, KeyMeaning meaning) {
             }};
 }
 
-void send_answer(Model& model, std::string_view operation, json::object arguments) {
+void send_answer(Model& model, std::string_view operation, json::value request) {
     if (auto* mode = model.mode_as<AnswerMode>())
         mode->sent = true;
-    arguments["proposal"] = model.shown.sight().id;
-    model.request({operation, call_gate, *model.selected(), "", std::move(arguments)});
+    model.request({operation, call_gate, *model.selected(), "", std::move(request)});
 }
 
 void AnswerMode::follow_sessions(Model& model) {
@@ -138,7 +136,7 @@ void AnswerMode::follow_sessions(Model& model) {
     } else if (words) {
         // The line stays open, and keeps what the user has written.
         model.fail("the proposal has gone; Esc leaves");
-    } else if (sent && dialog && dialog->kind == "question" && proposal.pages > 1) {
+    } else if (sent && dialog && dialog->kind == protocol::ProposalKind::question && proposal.pages > 1) {
         // The new page may be the review page, which the same answer goes on to close.
         open_answer_mode(model).sent = true;
     } else {
@@ -151,7 +149,7 @@ void AnswerMode::follow_sessions(Model& model) {
 void AnswerMode::fill_in(Model& model, const std::function<bool(AnswerSheet&)>& change) {
     const auto page = sheet.page();
     if (change(sheet))
-        send_answer(model, "answer", {{"replies", sheet.replies()}});
+        send_answer(model, op::Answer{.replies = sheet.replies()});
     if (sheet.page() != page)
         position.first_row = 0;
 }
@@ -165,9 +163,8 @@ KeyMeaning AnswerMode::meaning_of(Model& model, vt::KeyEvent key) {
         return model.leaving();
     if (key == back_tab_key && sheet.question()) {
         if (sheet.page() == 0 && proposal.page != 1 && proposal.pages > 1)
-            return for_shown_proposal(model, {KeyEffect::act, [&model] {
-                                                  send_answer(model, "answer", {{"back", true}});
-                                              }});
+            return for_shown_proposal(model,
+                                      {KeyEffect::act, [&model] { send_answer(model, op::Answer{.back = true}); }});
         return {KeyEffect::move, [this] { position.first_row = sheet.go_back() ? 0 : position.first_row; }};
     }
     if (name == action::prompt)
@@ -202,7 +199,7 @@ KeyMeaning AnswerMode::meaning_in_words(Model& model, vt::KeyEvent key) {
         if (sheet.question())
             fill_in(model, [&](AnswerSheet& each) { return each.write(text); });
         else
-            send_answer(model, "reject", {{"text", text}});
+            send_answer(model, op::Reject{.text = text});
     };
     return for_shown_proposal(model, {KeyEffect::send_answer, send});
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "protocol/json.hpp"
+#include "protocol/operations/proposals.hpp"
 #include "protocol/proposal.hpp"
 #include "ui/dashboard/model.hpp"
 
@@ -27,8 +28,8 @@ public:
     // Returns false on the first question.
     bool go_back();
 
-    // Returns the "replies" argument, for all the questions, or only for those before the present one.
-    json::array replies(bool only_earlier = false) const;
+    // Returns the choices for all the questions, or only for those before the present one.
+    std::vector<std::vector<std::string>> replies(bool only_earlier = false) const;
 
 private:
     bool advance();
@@ -72,6 +73,13 @@ AnswerMode& open_answer_mode(Model& model);
 std::string why_not_answer(const Model& model, Deadline key_time);
 // Every answer's meaning passes through this. Its key may wait, and must then find on screen what was there before.
 KeyMeaning for_shown_proposal(Model& model, KeyMeaning meaning);
-void send_answer(Model& model, std::string_view operation, json::object arguments = {});
+void send_answer(Model& model, std::string_view operation, json::value request);
+
+template <typename Op>
+void send_answer(Model& model, Op request) {
+    request.target = model.selected()->target();
+    request.proposal = model.shown.sight().id;
+    send_answer(model, Op::declaration().name, protocol::to_json(request));
+}
 
 } // namespace muntin::ui

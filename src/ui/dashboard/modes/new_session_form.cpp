@@ -1,6 +1,7 @@
 #include "base/format.hpp"
 #include "base/home_folder.hpp"
 #include "client/new_session.hpp"
+#include "protocol/operations/sessions.hpp"
 #include "ui/dashboard/app.hpp"
 #include "ui/dashboard/modes/form.hpp"
 
@@ -10,7 +11,7 @@ namespace muntin::ui {
 namespace {
 
 // The form may have been left meanwhile, and then its session is not wanted.
-void start_session(App& app, const client::SessionWish& options, const std::weak_ptr<Form>& form) {
+void start_session(App& app, const protocol::LaunchOptions& options, const std::weak_ptr<Form>& form) {
     protocol::SessionInfo session;
     const auto failure = attempt([&] { session = client::new_session(app.context, options); });
     // This task may belong to the form, and so must not be the one that closes it.
@@ -19,7 +20,7 @@ void start_session(App& app, const client::SessionWish& options, const std::weak
         if (open_form)
             open_form->finish(app.model, failure);
         if (!failure)
-            open_form ? app.model.add_started(session) : void(app.call("remove", session, {}, Duration::max()));
+            open_form ? app.model.add_started(session) : void(app.call(op::Remove{session.target()}));
     });
 }
 
@@ -32,12 +33,12 @@ public:
 
 private:
     void submit(App& app) override {
-        client::SessionWish options{.name = m_name.value(),
-                                    .profile = m_profile,
-                                    .default_folder = app.folder,
-                                    .first_size = app.compositor.arrangement().pane_size,
-                                    .palette = app.compositor.palette(),
-                                    .worktree = m_worktree.value()};
+        protocol::LaunchOptions options{.name = m_name.value(),
+                                        .profile = m_profile,
+                                        .default_folder = app.folder,
+                                        .first_size = app.compositor.arrangement().pane_size,
+                                        .palette = app.compositor.palette(),
+                                        .worktree = m_worktree.value()};
         const bool remote = client::names_a_remote(app.context, options.name.value_or(""));
         if (const auto folder = m_folder.value())
             options.folder = remote ? Path(*folder) : app.folder / expanded_path(*folder);

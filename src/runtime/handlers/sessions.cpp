@@ -1,4 +1,6 @@
+#include "protocol/operations/sessions.hpp"
 #include "agents/prompt.hpp"
+#include "base/at_once.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "git/worktree.hpp"
@@ -6,35 +8,33 @@
 #include "runtime/handlers/request.hpp"
 #include "vt/key_names.hpp"
 
-#include <unistd.h>
-
 namespace muntin::runtime {
 namespace {
 
+using protocol::Nothing;
 using protocol::Origin;
-using protocol::to_json;
+using protocol::SessionInfo;
 
 void note(const Request& request, const Session& session, json::object facts = {}) {
     request.runtime.journal.note_done(session.record.name, request.actor, request.operation.name, std::move(facts));
 }
 
-json::value start(const Request& request) {
+SessionInfo handle(const Request& request, const op::Start& given) {
     auto& runtime = request.runtime;
     auto& sessions = runtime.sessions;
-    auto record = record_from(request.arguments.at("session"));
+    SessionRecord record{given.session};
+    record.conversation.id = given.conversation_id;
     // From here on the session itself keeps its container up.
     runtime.containers.release(record.wrapper.down);
     protocol::HostId::parse(record.id);
     record.started_by_agent = request.from_agent;
-    const bool resumes = request.arguments.flag("resumes");
-    if (request.agent && !resumes && record.config_file && record.config_file != request.agent->record.config_file)
+    if (request.agent && !given.resumes && record.config_file &&
+        record.config_file != request.agent->record.config_file)
         throw Error(ExitCode::refused, "an agent may not choose the rules of a session; leave out --config");
-    if (const auto stem = request.arguments.text("name_stem"))
-        record.name = sessions.free_name(*stem);
-    if (const auto ended = resumes ? sessions.find(record.name) : nullptr)
+    if (given.name_stem)
+        record.name = sessions.free_name(*given.name_stem);
+    if (const auto ended = given.resumes ? sessions.find(record.name) : nullptr)
         runtime.prompts.await_rest(*ended);
-    const auto size_text = request.arguments.text("size");
-    const auto size = size_text ? std::optional(parse_size(*size_text)) : std::nullopt;
     const auto prompt = record.first_prompt;
     const auto text =
         prompt ? agents::prepare_prompt(runtime.catalog.at(record.agent.value_or("")), *prompt, false) : "";
@@ -43,7 +43,8 @@ json::value start(const Request& request) {
     const auto id = record.id;
     SessionRef session;
     const auto failure = attempt([&] {
-        session = resumes ? sessions.resume(std::move(record), size) : sessions.start(std::move(record), size);
+        session = given.resumes ? sessions.resume(std::move(record), given.size)
+                                : sessions.start(std::move(record), given.size);
         note(request, *session, {{"subject", excerpt(shell_line(session->record.command))}});
         if (prompt)
             runtime.jobs.give(session, text, request.actor);
@@ -58,22 +59,34 @@ json::value start(const Request& request) {
         throw Error(*failure);
     }
     runtime.queue.advance();
-    return to_json(session->info());
+    return session->info();
 }
 
-json::value keys(const Request& request) {
+op::Recipe handle(const Request& request, const op::GetRecipe& given) {
+    const auto session = request.session(given.target);
+    request.runtime.containers.await_cleared(*session);
+    request.runtime.progress.find_conversation(*session);
+    const auto& record = session->record;
+    return {record, record.conversation.id, session->has_conversation(), record.ticket.has_value()};
+}
+
+Nothing handle(const Request& request, const op::HoldContainer& given) {
+    request.runtime.containers.hold(given.down);
+    return {};
+}
+
+SessionInfo handle(const Request& request, const op::Keys& given) {
     protocol::Type input;
-    const auto words = request.arguments.texts("keys");
-    if (request.arguments.flag("literal")) {
+    if (given.literal) {
         // Each character becomes a key press, which takes far more memory.
         constexpr std::size_t longest_text = 256 << 10;
-        const auto text = join(words, " ");
+        const auto text = join(given.keys, " ");
         if (text.size() > longest_text)
             throw Error(ExitCode::bad_usage, formatted("--literal types at most {} KiB", longest_text >> 10));
         const auto presses = vt::keys_for_text(text);
         input.events.assign(presses.begin(), presses.end());
     } else {
-        for (const auto& word : words) {
+        for (const auto& word : given.keys) {
             const auto key = vt::parse_key(word);
             if (!key)
                 throw Error(ExitCode::bad_usage,
@@ -81,7 +94,7 @@ json::value keys(const Request& request) {
             input.events.emplace_back(*key);
         }
     }
-    const auto session = request.live_target();
+    const auto session = request.live_session(given.target);
     if (session->queued())
         throw Error(formatted("nothing was typed: '{}' is queued", session->record.name));
     const auto typed = session->link->type(std::move(input));
@@ -91,11 +104,11 @@ json::value keys(const Request& request) {
                               typed == protocol::Typed::not_reading ? "is not reading its input" : "has ended"));
     // Not which keys, since they may be a password.
     note(request, *session);
-    return to_json(session->info());
+    return session->info();
 }
 
-SessionRef stop_target(const Request& request) {
-    auto session = request.target();
+SessionRef stop_session(const Request& request, const protocol::Target& target) {
+    auto session = request.session(target);
     if (session->host()) {
         if (!session->gone())
             note(request, *session);
@@ -111,15 +124,15 @@ SessionRef stop_target(const Request& request) {
     return session;
 }
 
-json::value stop(const Request& request) {
-    return to_json(stop_target(request)->info());
+SessionInfo handle(const Request& request, const op::Stop& given) {
+    return stop_session(request, given.target)->info();
 }
 
-json::value archive(const Request& request) {
-    const auto session = stop_target(request);
+SessionInfo handle(const Request& request, const op::Archive& given) {
+    const auto session = stop_session(request, given.target);
     session->record.archived = true;
     request.runtime.sessions.update(*session);
-    return to_json(session->info());
+    return session->info();
 }
 
 // Returns why the worktree of a session that has been forgotten is kept, if it is.
@@ -141,91 +154,77 @@ std::optional<std::string> leave_worktree(Sessions& sessions, const SessionRecor
     return failure ? failure->what() : reason;
 }
 
-json::value remove(const Request& request) {
+op::Removed handle(const Request& request, const op::Remove& given) {
     auto& sessions = request.runtime.sessions;
-    const auto session = stop_target(request);
+    const auto session = stop_session(request, given.target);
     request.runtime.prompts.await_rest(*session);
     request.runtime.prompts.give_up(*session,
                                     session->record.ticket ? "the session was cancelled" : "the session was removed");
     sessions.forget(session);
     const auto& worktree = session->record.worktree;
-    auto result = to_json(session->info());
-    result.get_object()["worktree_kept"] =
-        worktree ? to_json(leave_worktree(sessions, session->record, *worktree)) : nullptr;
-    return result;
+    return {session->info(), worktree ? leave_worktree(sessions, session->record, *worktree) : std::nullopt};
 }
 
-json::value retire(const Request& request) {
-    if (const auto session = request.target(); session->host() && !session->gone())
+op::Removed handle(const Request& request, const op::Retire& given) {
+    if (const auto session = request.session(given.target); session->host() && !session->gone())
         close_session(request.runtime.gate, session, request.actor, false);
-    return remove(request);
+    return handle(request, op::Remove{given.target});
 }
 
-json::value cancel(const Request& request) {
-    const auto session = request.target();
+op::Removed handle(const Request& request, const op::Cancel& given) {
+    const auto session = request.session(given.target);
     if (!session->queued())
         throw Error(ExitCode::refused, formatted("'{}' is no longer queued", session->record.name));
-    return session->record.resumed ? stop(request) : remove(request);
+    if (session->record.resumed)
+        return {handle(request, op::Stop{given.target})};
+    return handle(request, op::Remove{given.target});
 }
 
-json::value hold_container(const Request& request) {
-    request.runtime.containers.hold(request.arguments.texts("down"));
-    return nullptr;
+std::vector<SessionInfo> handle(const Request& request, const op::CloseAll& given) {
+    auto& runtime = request.runtime;
+    auto sessions = runtime.sessions.all();
+    std::erase_if(sessions, [](const SessionRef& session) { return !session->host() || session->gone(); });
+    // Before any slot comes free.
+    for (const auto& session : sessions)
+        runtime.sessions.expect_end(*session);
+
+    std::optional<Error> failure;
+    for_all_at_once(sessions, [&](const SessionRef& session) {
+        const auto mishap = attempt([&] {
+            close_session(runtime.gate, session, request.actor, given.graceful);
+            if (const auto problem = runtime.containers.await_cleared(*session))
+                throw Error(*problem);
+        });
+        if (mishap)
+            failure = mishap;
+    });
+    if (failure)
+        throw Error(*failure);
+    return infos_of(sessions);
 }
 
-json::value adopt(const Request& request) {
-    if (!request.arguments.at("target").is_object() && !request.target()->pane())
+SessionInfo handle(const Request& request, const op::Adopt& given) {
+    const auto session = request.session(given.target);
+    if (!given.target.pane && !session->pane())
         throw Error(ExitCode::bad_usage, "adopt takes a pane, such as %19");
-    return to_json(request.adopt(request.target(), request.arguments.text("name"))->info());
+    return request.adopt(session, given.name)->info();
 }
 
-json::value release(const Request& request) {
-    const auto session = request.target();
+SessionInfo handle(const Request& request, const op::Release& given) {
+    const auto session = request.session(given.target);
     if (session->origin != Origin::adopted)
         throw Error(ExitCode::bad_usage, formatted("'{}' is not an adopted pane", session->record.name));
     request.runtime.prompts.give_up(*session, "the pane was released");
     request.runtime.sessions.forget(session);
     session->pane()->watch().poke();
-    return to_json(session->info());
-}
-
-json::value rest_at(const Request& request) {
-    request.runtime.sessions.rest_at(parse_size(request.arguments.required_text("size")));
-    return nullptr;
-}
-
-json::value runtime_status(const Request& request) {
-    return json::object{
-        {"running", true}, {"pid", ::getpid()}, {"live_sessions", request.runtime.sessions.live_count()}};
-}
-
-json::value runtime_start(const Request& request) {
-    request.runtime.asked_to_stay = true;
-    return runtime_status(request);
-}
-
-json::value runtime_stop(const Request& request) {
-    request.runtime.asked_to_stop = true;
-    return nullptr;
+    return session->info();
 }
 
 } // namespace
 
-std::vector<Binding> lifecycle_handlers() {
-    return {{"start", start},
-            {"keys", keys},
-            {"stop", stop},
-            {"archive", archive},
-            {"remove", remove},
-            {"retire", retire},
-            {"cancel", cancel},
-            {"hold-container", hold_container},
-            {"adopt", adopt},
-            {"release", release},
-            {"rest-at", rest_at},
-            {"runtime-status", runtime_status},
-            {"runtime-start", runtime_start},
-            {"runtime-stop", runtime_stop}};
+Handlers session_handlers() {
+    return bind_all(op::SessionOperations(),
+                    [](const Request& request, const auto& given) { return handle(request, given); });
 }
 
 } // namespace muntin::runtime

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "protocol/launch.hpp"
+#include "protocol/operation.hpp"
+
+// What a client does for itself on its own machine, and a relay does for it on a remote.
+namespace muntin::protocol::op {
+
+struct RemoteNew {
+    Target target;
+    LaunchOptions options;
+    using Result = SessionInfo;
+    static Operation declaration() {
+        return {.name = "remote-new",
+                .access = Access::drive,
+                .time_limit = unlimited,
+                .on_remote = Operation::OnRemote::its_relay};
+    }
+};
+BOOST_DESCRIBE_STRUCT(RemoteNew, (), (target, options))
+
+struct RemoteResume {
+    Target target;
+    using Result = SessionInfo;
+    static Operation declaration() {
+        return {.name = "remote-resume",
+                .access = Access::drive,
+                .time_limit = unlimited,
+                .on_remote = Operation::OnRemote::its_relay};
+    }
+};
+BOOST_DESCRIBE_STRUCT(RemoteResume, (), (target))
+
+struct RemoteFork {
+    Target target;
+    std::optional<std::string> name;
+    using Result = SessionInfo;
+    static Operation declaration() {
+        return {.name = "remote-fork",
+                .access = Access::drive,
+                .time_limit = unlimited,
+                .on_remote = Operation::OnRemote::its_relay};
+    }
+};
+BOOST_DESCRIBE_STRUCT(RemoteFork, (), (target, name))
+
+struct Document {
+    std::string path;
+    Verbatim text;
+    // The text is why the file could not be read.
+    bool unreadable = false;
+};
+BOOST_DESCRIBE_STRUCT(Document, (), (path, text, unreadable))
+
+// The instruction files of a remote session's agent.
+struct RemoteDocuments {
+    Target target;
+    using Result = std::vector<Document>;
+    static Operation declaration() { return {.name = "remote-documents", .on_remote = Operation::OnRemote::its_relay}; }
+};
+BOOST_DESCRIBE_STRUCT(RemoteDocuments, (), (target))
+
+using RelayedOperations = boost::mp11::mp_list<RemoteNew, RemoteResume, RemoteFork, RemoteDocuments>;
+
+} // namespace muntin::protocol::op

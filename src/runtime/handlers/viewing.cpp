@@ -1,0 +1,190 @@
+#include "protocol/operations/viewing.hpp"
+#include "base/format.hpp"
+#include "git/worktree.hpp"
+#include "runtime/handlers/forwarding.hpp"
+#include "runtime/handlers/request.hpp"
+#include "vt/line_text.hpp"
+
+namespace muntin::runtime {
+namespace {
+
+using namespace std::chrono_literals;
+using protocol::Nothing;
+using protocol::Origin;
+using protocol::SessionInfo;
+
+std::vector<SessionInfo> list_with(const Request& request, const std::vector<MachineInUse>& machines,
+                                   const op::List& wanted) {
+    // The cap may have been raised in an editor.
+    request.runtime.queue.advance();
+    const auto sessions = request.listed_sessions(wanted.servers, wanted.all);
+    Sessions::await_first_looks(sessions);
+    auto infos = infos_of(sessions);
+    std::ranges::move(sessions_on(machines, wanted.all), std::back_inserter(infos));
+    return infos;
+}
+
+std::vector<SessionInfo> handle(const Request& request, const op::List& given) {
+    return list_with(request, request.reached_machines(), given);
+}
+
+std::vector<SessionInfo> handle(const Request& request, const op::OpenDashboard&) {
+    return list_with(request, request.machines(), {});
+}
+
+SessionInfo handle(const Request& request, const op::Status& given) {
+    const auto session = request.session(given.target);
+    if (session->origin != Origin::found)
+        request.runtime.panes.refresh_shown({session});
+    request.runtime.sessions.look_at_foreground(*session);
+    Sessions::await_first_looks({session});
+    return session->info();
+}
+
+op::Screen handle(const Request& request, const op::Read& given) {
+    const auto session = request.session(given.target);
+    auto [screen, lines] = session->link->read(given.history);
+    lines.insert(lines.end(), screen.rows.begin(), screen.rows.end());
+    while (!lines.empty() && lines.back().text.empty())
+        lines.pop_back();
+    auto text = vt::to_text(lines, given.ansi ? vt::Markup::ansi : vt::Markup::plain,
+                            given.history ? vt::Wrapping::join : vt::Wrapping::keep_rows);
+    const auto& [position, visible, shape] = screen.cursor;
+    return {session->record.name, std::move(text), screen.size, screen.title, {position.column, position.row, visible}};
+}
+
+op::Location handle(const Request& request, const op::Locate& given) {
+    if (auto remote = locate_on_remote(request, given))
+        return *std::move(remote);
+    auto& runtime = request.runtime;
+    request.watches(given.servers);
+    const auto session = request.session(given.target);
+    if (given.await_pane && session->host()) {
+        const auto& address = *given.await_pane;
+        const auto server = runtime.panes.watch(address.server);
+        const auto arrived = [&] {
+            const auto* pane = server->find(address.pane);
+            const auto& ttys = session->host()->viewer_ttys();
+            return session->record.ended ||
+                   (pane && session->shown_in && std::count(ttys.begin(), ttys.end(), pane->tty));
+        };
+        server->poke();
+        runtime.sessions.changed().wait_until(arrived, after(2s));
+    } else if (!given.servers.empty() && !session->shown_in) {
+        runtime.panes.refresh_shown({session});
+    }
+    return {session->info(), session->shown_in};
+}
+
+op::Capture handle(const Request& request, const op::Preview& given) {
+    const auto session = request.session(given.target);
+    const auto* link = session->pane();
+    if (!link)
+        throw Error(ExitCode::bad_usage, "a hosted session is viewed through its host");
+    request.runtime.sessions.changed().wait_until([&] { return link->changes() > given.seen; }, after(20s));
+    return {link->changes(), link->capture(), link->size().value_or(protocol::smallest_unseated)};
+}
+
+// Never returns: it is cancelled when its client goes.
+Nothing handle(const Request& request, const op::Watch& given) {
+    const auto reachable = request.watches(given.servers);
+    std::vector<ServerWatch::Interest> interests;
+    for (const auto& server : reachable)
+        interests.push_back(server->take_interest());
+
+    const SessionRecord configured{{.config_file = given.config_file}};
+    auto machines = request.machines();
+    if (request.relayed)
+        Sessions::await_first_looks(sessions_for(request.runtime, reachable, given.all));
+    for (std::optional<op::Snapshot> sent;;) {
+        if (!request.relayed)
+            machines = request.runtime.machines.use(request.config_file);
+        op::Snapshot now{infos_of(sessions_for(request.runtime, reachable, given.all)), request.runtime.filed.all(),
+                         request.runtime.catalog.problems(), request.runtime.settings.of(configured).max_live};
+        std::ranges::move(sessions_on(machines, given.all), std::back_inserter(now.sessions));
+        for (auto& problem : request.runtime.settings.problems())
+            now.problems.push_back(std::move(problem));
+        for (const auto& machine : machines) {
+            std::ranges::move(machine->requests(), std::back_inserter(now.requests));
+            std::ranges::move(machine->problems(), std::back_inserter(now.problems));
+        }
+        for (const auto& server : reachable) {
+            if (server->fault())
+                now.problems.emplace_back(server->fault()->what());
+        }
+        if (now == sent) {
+            request.runtime.sessions.changed().wait();
+            continue;
+        }
+        sent = std::move(now);
+        request.send_event(protocol::to_json(*sent));
+        // More sessions make both a longer list and more changes, so the work would otherwise grow as their square.
+        constexpr Duration rest_per_session = 150us;
+        Condition().wait(after(rest_per_session * std::ssize(sent->sessions)));
+    }
+}
+
+Nothing handle(const Request& request, const op::SetIdleSize& given) {
+    request.runtime.sessions.rest_at(given.size);
+    return {};
+}
+
+op::Patch handle(const Request& request, const op::Diff& given) {
+    const auto session = request.session(given.target);
+    const auto& worktree = session->record.worktree;
+    const auto work = git::work_since(Path(session->record.cwd), worktree ? worktree->base : "");
+    return {work.diff.unescaped(), work.cut};
+}
+
+op::Abilities handle(const Request& request, const op::Examine& given) {
+    const auto session = request.session(given.target);
+    const auto unreadable = attempt([&] { session->link->read(false); });
+    auto obstacle = unreadable ? std::optional<std::string>(unreadable->what()) : std::nullopt;
+    op::Abilities can{
+        .name = session->record.name, .read = {!obstacle, obstacle}, .wrap = session->record.wrapper.wrap};
+    if (session->record.ended)
+        obstacle = "its program has ended";
+    else if (session->queued())
+        obstacle = "it is queued";
+    else if (const auto* pane = session->pane(); pane && !obstacle)
+        obstacle = pane->watch().multiplexer().why_read_only();
+    can.type = {!obstacle, obstacle};
+    if (!obstacle && !session->watch)
+        obstacle = "its foreground program is no known agent";
+    can.automate = {!obstacle, obstacle};
+    return can;
+}
+
+op::Explanation handle(const Request& request, const op::Explain& given) {
+    const auto session = request.session(given.target);
+    request.runtime.sessions.look_again(*session);
+    std::vector<op::Evidence> evidence;
+    const auto add = [&](const std::string& source, const std::string& finding) {
+        evidence.push_back({source, finding});
+    };
+    const auto& watch = session->watch;
+    if (!watch)
+        add("process", why_no_agent(*session));
+    else if (session->record.started_as_agent)
+        add("process", formatted("it was started as {}", watch->agent().name));
+    else
+        add("process",
+            formatted("{} is in the foreground, as pid {}", watch->agent().name, watch->process().value().pid));
+    for (const auto& [source, finding] : watch ? watch->tracker().evidence() : std::vector<agents::Tracker::Evidence>())
+        add(source, finding);
+    if (session->proposal) {
+        const auto decision = request.runtime.approvals.decide(*session);
+        add("approval rules", formatted("{}: {}", to_string(decision.action), decision.reason));
+    }
+    const auto rule = watch && !watch->reading().rule.empty() ? std::optional(watch->reading().rule) : std::nullopt;
+    return {session->record.name, session->state(), session->record.agent, rule, evidence, session->info().dialog};
+}
+
+} // namespace
+
+Handlers viewing_handlers() {
+    return bind_all(op::ViewingOperations(),
+                    [](const Request& request, const auto& given) { return handle(request, given); });
+}
+
+} // namespace muntin::runtime
