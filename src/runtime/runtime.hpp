@@ -6,6 +6,7 @@
 #include "runtime/fleet/jobs.hpp"
 #include "runtime/fleet/progress.hpp"
 #include "runtime/fleet/queue.hpp"
+#include "runtime/links/host_link.hpp"
 #include "runtime/prompts/prompts.hpp"
 #include "runtime/remotes/machines.hpp"
 #include "runtime/sessions/panes.hpp"
@@ -36,10 +37,13 @@ struct Runtime {
     Settings settings{home, rule_files};
     Store store{home};
     Journal journal{store.database(), home.state_folder / "journal.seq"};
-    Sessions sessions{home, store, catalog};
+    Sessions sessions{store, catalog, [this](const SessionRecord& record, Link::Handlers handlers) {
+                          return std::make_unique<HostLink>(home, protocol::HostId::parse(record.id),
+                                                            std::move(handlers));
+                      }};
     Notifications notifications{settings};
     Supervisor supervisor{sessions, journal, notifications};
-    Panes panes{store, sessions, supervisor};
+    Panes panes{store, sessions};
     FiledRequests filed{sessions, journal, notifications};
     Gate::Services gate{sessions, journal, supervisor};
     Yolo yolo{sessions, journal, store.database()};

@@ -21,7 +21,7 @@ const agents::Dialog& dialog_of(const Session& session) {
 }
 
 bool is_open(const Session& session, const std::string& proposal) {
-    return session.proposal && session.proposal->id == proposal;
+    return session.proposal() && session.proposal()->id == proposal;
 }
 
 // Where the open request will be carried out, or the agent's own folder if that is not known.
@@ -39,19 +39,19 @@ std::string run_of(const Session& session) {
 }
 
 int denials_in_turn(const Session& session) {
-    const auto& denials = session.turn_denials;
+    const auto& denials = session.rulings->turn_denials;
     const bool same_turn =
         denials.watch.lock() == session.watch && session.watch->tracker().turns_started() <= denials.last_turn;
     return same_turn ? denials.count : 0;
 }
 
-std::optional<std::string> why_beyond_yolo(const Session& session) {
+std::optional<std::string> why_beyond_yolo(const Session& session, const ProcessReader& processes) {
     const auto& agent = session.watch->agent();
     const auto& process = session.watch->process();
     agents::Launch launch{.environment = own_environment(), .folder = session.folder()};
     if (process) {
-        launch.arguments = process_arguments(process->pid);
-        launch.environment = process_environment(process->pid);
+        launch.arguments = processes.arguments(process->pid);
+        launch.environment = processes.environment(process->pid);
     }
     const auto folders = git::project_folders(launch.folder);
     if (auto reason = agents::why_user_asks(agent, {dialog_of(session), request_folder(session), launch, folders}))
@@ -86,16 +86,16 @@ Approvals::Approvals(const Gate::Services& services, sql::Database& database, Se
 }
 
 std::optional<Grounds> Approvals::grounds_of(const Session& session) {
-    if (!session.proposal || !session.proposal->tool || !session.watch || !session.watch->reading().dialog)
+    if (!session.proposal() || !session.proposal()->tool || !session.watch || !session.watch->reading().dialog)
         return std::nullopt;
     const auto& dialog = dialog_of(session);
-    Grounds grounds{.proposal = session.proposal->id,
+    Grounds grounds{.proposal = session.proposal()->id,
                     .rules = m_settings.of(session.record).rules,
                     .yolo = m_yolo.mode_for(session),
                     .withholds_approval = session.withholds_approval(),
                     .config_problem = m_settings.problem_of(session.record),
                     .denials_in_turn = denials_in_turn(session)};
-    approval::Request request{.tool = std::string(to_string(*session.proposal->tool)),
+    approval::Request request{.tool = std::string(to_string(*session.proposal()->tool)),
                               .cropped = !dialog.exact(),
                               .folder = request_folder(session),
                               .workspace = session.workspace(),
@@ -110,19 +110,19 @@ std::optional<Grounds> Approvals::grounds_of(const Session& session) {
                                      {run_of(session), request.tool, dialog.subject.unescaped()})
                               .next();
     if (grounds.yolo != Yolo::Mode::off)
-        grounds.beyond_yolo = why_beyond_yolo(session);
+        grounds.beyond_yolo = why_beyond_yolo(session, m_services.sessions.processes());
     return grounds;
 }
 
 Approvals::Judgement Approvals::decide(Session& session) {
     std::erase_if(m_judged, [](const auto& entry) { return entry.first.expired(); });
     const auto is_complete = [&] {
-        const auto* reading = session.proposal && session.watch ? &session.watch->reading() : nullptr;
+        const auto* reading = session.proposal() && session.watch ? &session.watch->reading() : nullptr;
         return !reading || !reading->dialog || !agents::is_incomplete(session.watch->agent(), *reading->dialog);
     };
     for (;;) {
         if (!is_complete()) {
-            await_stored(session, session.proposed_at + reporting_time, [&] {
+            await_stored(session, session.supervision->proposed_at + reporting_time, [&] {
                 m_services.supervisor.observe(session);
                 return is_complete();
             });
@@ -142,7 +142,7 @@ Approvals::Judgement Approvals::decide(Session& session) {
 protocol::Delivery Approvals::carry_out(const SessionRef& session, const Judgement& judgement,
                                         const std::string& actor) {
     const bool allows = judgement.action == approval::Action::allow;
-    const auto proposal = session->proposal.value();
+    const auto proposal = session->proposal().value();
     const auto turn = session->watch->tracker().turns_started();
     // More may be known of the request by the time that the answer can be sent, and yolo or the rules may have changed.
     const auto why_not = [&]() -> std::optional<std::string> {
@@ -157,10 +157,10 @@ protocol::Delivery Approvals::carry_out(const SessionRef& session, const Judgeme
     auto delivery = judgement.unattended ? deny_unattended(session, purpose, answer)
                                          : answer_proposal(m_services, session, proposal, purpose, answer);
     if (!allows && delivery.outcome == Outcome::delivered) {
-        session->last_denial = {AgentText(std::string_view(excerpt(proposal.subject.unescaped()).as_string())),
+        const auto rulings = session->rulings.edit();
+        rulings->last_denial = {AgentText(std::string_view(excerpt(proposal.subject.unescaped()).as_string())),
                                 judgement.reason};
-        session->last_denial_turn = judgement.unattended ? session->turn_denials.last_turn : turn;
-        m_services.sessions.announce(*session);
+        rulings->last_denial_turn = judgement.unattended ? rulings->turn_denials.last_turn : turn;
     }
     return delivery;
 }
@@ -168,10 +168,10 @@ protocol::Delivery Approvals::carry_out(const SessionRef& session, const Judgeme
 // Only a hook is sure to carry words and leave the turn running. Any other agent is told by a prompt, which is held
 // before the denial is sent, so that nobody who waits for the session sees it idle in between.
 protocol::Delivery Approvals::deny_unattended(const SessionRef& session, const Gate::Purpose& purpose, Answer answer) {
-    const auto proposal = session->proposal.value();
+    const auto proposal = session->proposal().value();
     const auto words = denial_words(proposal.subject);
     auto denials = denials_in_turn(*session) > 0
-                       ? session->turn_denials
+                       ? session->rulings->turn_denials
                        : TurnDenials{.watch = session->watch, .last_turn = session->watch->tracker().turns_started()};
     ++denials.count;
     const bool by_prompt = !dialog_of(*session).hook;
@@ -181,14 +181,14 @@ protocol::Delivery Approvals::deny_unattended(const SessionRef& session, const G
         // In a prompt, "@file" has an agent read that file unasked, which may be just what was denied.
         const auto text = boost::replace_all_copy(words, "@", "(at)");
         m_prompts.hold(session, {.id = denials.follow_up, .text = text, .actor = "yolo"});
-        session->turn_denials.follow_up = denials.follow_up;
+        session->rulings.edit()->turn_denials.follow_up = denials.follow_up;
     } else {
         answer.feedback = words;
     }
     protocol::Delivery delivery;
     const auto failure = attempt([&] { delivery = answer_proposal(m_services, session, proposal, purpose, answer); });
     if (!failure && delivery.outcome == Outcome::delivered)
-        session->turn_denials = denials;
+        session->rulings.edit()->turn_denials = denials;
     else if (by_prompt)
         m_prompts.withdraw(*session, denials.follow_up, "the denial was not seen to work");
     if (failure)
@@ -197,11 +197,12 @@ protocol::Delivery Approvals::deny_unattended(const SessionRef& session, const G
 }
 
 Approvals::Allowance Approvals::allowance_for(const Session& session) {
-    if (!session.proposal->tool)
+    if (!session.proposal()->tool)
         Gate::refuse("only a permission can be allowed for the session");
     if (!dialog_of(session).exact())
         Gate::refuse("the screen does not show this request exactly, so it can be allowed only once");
-    return {run_of(session), std::string(to_string(*session.proposal->tool)), session.proposal->subject.unescaped()};
+    return {run_of(session), std::string(to_string(*session.proposal()->tool)),
+            session.proposal()->subject.unescaped()};
 }
 
 void Approvals::grant(const Allowance& allowance) {
@@ -210,20 +211,20 @@ void Approvals::grant(const Allowance& allowance) {
 }
 
 void Approvals::reconsider(Session& session) {
-    if (session.proposal)
+    if (session.proposal())
         take_in_hand(session);
 }
 
 void Approvals::take_in_hand(Session& session) {
-    const auto& proposal = session.proposal.value();
-    if (session.left_to_rule == proposal.id)
+    const auto& proposal = session.proposal().value();
+    if (session.rulings->judging == proposal.id)
         return;
     // Rules are only for the sessions that the user has given us.
     if (session.origin == protocol::Origin::found || !proposal.answerable || session.record.answer_unconfirmed ||
         (!proposal.tool && !is_in_the_way(session)))
-        return m_services.supervisor.leave_to_user(session);
+        return m_services.supervisor.leave_to_user(session, proposal.reason);
 
-    session.left_to_rule = proposal.id;
+    session.rulings.edit()->judging = proposal.id;
     m_tasks.start([this, session = session.shared_from_this(), id = proposal.id] {
         std::optional<std::string> reason;
         const auto failure = attempt([&] {
@@ -233,15 +234,14 @@ void Approvals::take_in_hand(Session& session) {
         });
         if (!is_open(*session, id))
             return;
-        session->left_to_rule.clear();
-        session->proposal->reason = failure ? formatted("no rule could answer it: {}", failure->what()) : reason;
-        m_services.supervisor.leave_to_user(*session);
-        m_services.sessions.announce(*session);
+        session->rulings.edit()->judging.clear();
+        m_services.supervisor.leave_to_user(
+            *session, failure ? formatted("no rule could answer it: {}", failure->what()) : reason);
     });
 }
 
 std::optional<std::string> Approvals::answer_by_rule(const SessionRef& session) {
-    for (const auto id = session->proposal->id; is_open(*session, id);) {
+    for (const auto id = session->proposal()->id; is_open(*session, id);) {
         const auto judgement = decide(*session);
         if (!is_open(*session, id) || !judgement.grounds)
             break;

@@ -9,13 +9,13 @@ namespace {
 
 // An agent asks for other kinds of trust too, as for new hooks, and for other folders once it is at work.
 bool asks_first_trust(const Session& session) {
-    return session.proposal->kind == protocol::ProposalKind::trust &&
+    return session.proposal()->kind == protocol::ProposalKind::trust &&
            session.watch->reading().rule.ends_with("folder trust") && session.watch->tracker().turns_started() == 0;
 }
 
 // An option can send an agent to another folder than the one it was started in, and most dialogs give the path.
 Path folder_asked_about(const Session& session) {
-    auto shown = session.proposal->subject.unescaped();
+    auto shown = session.proposal()->subject.unescaped();
     std::erase(shown, '\n');
     std::error_code missing;
     const auto named = expanded_path(shown);
@@ -41,13 +41,13 @@ std::optional<std::string> why_not_trust(const agents::Catalog& catalog, const P
 } // namespace
 
 bool is_in_the_way(const Session& session) {
-    return session.turn_owner && (session.proposal->kind == protocol::ProposalKind::survey ||
-                                  (session.turn_owner->trusting != Trusting::nothing && asks_first_trust(session)));
+    return session.turn_owner() && (session.proposal()->kind == protocol::ProposalKind::survey ||
+                                    (session.turn_owner()->trusting != Trusting::nothing && asks_first_trust(session)));
 }
 
 std::string clear_the_way(const Gate::Services& services, const agents::Catalog& catalog, const SessionRef& session) {
-    const auto turn_owner = session->turn_owner.value();
-    const auto proposal = session->proposal.value();
+    const auto turn_owner = session->turn_owner().value();
+    const auto proposal = session->proposal().value();
     const bool trusts = proposal.kind == protocol::ProposalKind::trust;
     const auto folder = folder_asked_about(*session);
     if (trusts && turn_owner.trusting == Trusting::inert_repository) {
@@ -58,10 +58,8 @@ std::string clear_the_way(const Gate::Services& services, const agents::Catalog&
     }
     const auto delivery = answer_proposal(
         services, session, proposal, {turn_owner.actor, trusts ? "approve" : "dismiss-survey"}, {Answer::Kind::allow});
-    if (trusts && delivery.outcome != protocol::Delivery::Outcome::refused && session->turn_owner) {
-        session->turn_owner->trusted = folder;
-        session->changed.notify();
-    }
+    if (trusts && delivery.outcome != protocol::Delivery::Outcome::refused)
+        TurnClaim::note_trust(*session, folder);
     return "it could not be answered: " + delivery.reason;
 }
 

@@ -84,9 +84,9 @@ Yolo::Mode Yolo::mode_for(const Session& session) const {
     }
     if (narrowest && narrowest->on)
         return narrowest->unattended ? Mode::unattended : Mode::attended;
-    if (session.turn_owner && session.turn_owner->approving == Approving::yolo) {
+    if (session.turn_owner() && session.turn_owner()->approving == Approving::yolo) {
         const auto stop = m_stops.find(session.record.name);
-        if (stop == m_stops.end() || stop->second < session.turn_owner->began)
+        if (stop == m_stops.end() || stop->second < session.turn_owner()->began)
             return Mode::attended;
     }
     return Mode::off;
@@ -206,7 +206,7 @@ void Yolo::take_effect() {
                 std::min<Duration>(std::chrono::milliseconds(*grant.until - wall_time() + 1), longest_expiry_wait)));
     }
     for (const auto& session : m_sessions.all())
-        m_sessions.announce(*session);
+        session->announce();
 }
 
 } // namespace muntin::runtime

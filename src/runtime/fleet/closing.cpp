@@ -15,8 +15,8 @@ constexpr Duration wind_down_time = 10s;
 constexpr Duration exit_time = 5s;
 
 void deny_dialogs(const Gate::Services& services, const SessionRef& session, const std::string& actor) {
-    for (int denials = 0; denials < most_denials && session->proposal; ++denials) {
-        const auto proposal = *session->proposal;
+    for (int denials = 0; denials < most_denials && session->proposal(); ++denials) {
+        const auto proposal = *session->proposal();
         answer_proposal(services, session, proposal, {actor, "reject"}, {Answer::Kind::deny}).check();
     }
 }
@@ -31,12 +31,12 @@ void exit_by_keys(const Gate::Services& services, const SessionRef& session, con
 } // namespace
 
 void close_session(const Gate::Services& services, const SessionRef& session, const std::string& actor, bool graceful) {
-    services.sessions.expect_end(*session);
+    session->edit_record()->life.ask_to_stop();
     const auto busy = [&] { return session->watch && session->watch->reading().state == agents::State::busy; };
     // Whichever of these fails, the last step is sure.
     attempt([&] {
         services.sessions.look_again(*session);
-        if (session->proposal) {
+        if (session->proposal()) {
             deny_dialogs(services, session, actor);
             session->changed.wait_until([&] { return !busy(); }, after(denial_time));
         }
@@ -47,7 +47,7 @@ void close_session(const Gate::Services& services, const SessionRef& session, co
         if (session->watch)
             exit_by_keys(services, session, actor);
     });
-    services.sessions.stop(*session);
+    Sessions::stop(*session);
 }
 
 } // namespace muntin::runtime

@@ -53,7 +53,7 @@ Containers::Containers(Sessions& sessions) : m_sessions(sessions) {
 }
 
 std::optional<std::string> Containers::await_cleared(Session& session) {
-    session.changed.wait_until([&] { return !session.uncleared() || session.removed; });
+    session.changed.wait_until([&] { return !session.uncleared() || session.life().removed(); });
     const auto known = m_known.find(session.weak_from_this());
     return known == m_known.end() ? std::nullopt : known->second.problem;
 }
@@ -75,14 +75,16 @@ void Containers::look() {
             continue;
         auto& known = m_known[session];
         if (const auto pid = session->link->pid(); pid && known.environment.empty())
-            known.environment = process_environment(*pid);
-        if (session->uncleared() && !std::exchange(known.clearing, true))
+            known.environment = m_sessions.processes().environment(*pid);
+        if (session->uncleared() && !known.clearing) {
+            known.clearing = true;
             m_tasks.start([this, session, &known] { clear(*session, known); });
+        }
     }
 }
 
 void Containers::clear(Session& session, Known& known) {
-    auto& record = session.record;
+    const auto& record = session.record;
     std::error_code ignored;
     Command command{.arguments = record.wrapper.wrap,
                     .environment = known.environment.empty() ? own_environment() : std::exchange(known.environment, {}),
@@ -90,14 +92,14 @@ void Containers::clear(Session& session, Known& known) {
                     .timeout = sweep_limit};
     command.arguments.insert(command.arguments.end(),
                              {"sh", "-c", sweep_script, "sh", protocol::run_marker({record.id})});
-    if (bool swept = record.ticket.has_value(); !swept) {
+    if (bool swept = session.life().facts().ticket.has_value(); !swept) {
         attempt([&] { swept = succeeds_on_terminal(command); });
         if (!swept)
             known.problem = formatted("'{}' has ended here, but could not be reached inside its container; look there",
                                       record.name);
     }
 
-    // Marked before the others are looked at, so that of two that end together, one is the last.
+    // This one is marked before the others are looked at, so that of two that end together, one is the last.
     const auto& down = record.wrapper.down;
     known.swept = true;
     const auto still_inside = [&](const SessionRef& other) {
@@ -119,8 +121,7 @@ void Containers::clear(Session& session, Known& known) {
             known.problem =
                 formatted("'{}' has ended, but its \"down\" command failed: {}", record.name, failure->what());
     }
-    record.wrapper.cleared = true;
-    m_sessions.update(session);
+    session.edit_record()->wrapper.cleared = true;
     // Nothing that a client sees has changed, but the runtime may now leave.
     m_sessions.changed().notify();
 }

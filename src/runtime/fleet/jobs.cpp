@@ -10,11 +10,10 @@ using protocol::State;
 
 constexpr const char* prompt_id = "first";
 
-// One that met a usage limit stays open while that lasts, in case its user would rather carry on another way.
+// A job that met a usage limit stays open while that lasts, in case its user would rather carry on another way.
 bool done(const Session& session) {
     const auto state = session.state();
-    return session.held_prompts == 0 && !session.following_turn && !session.gate_taken &&
-           (state == State::ready || (state == State::error && !session.limited));
+    return session.idle() && (state == State::ready || (state == State::error && !session.info().limited));
 }
 
 } // namespace
@@ -44,12 +43,12 @@ void Jobs::see_through(const SessionRef& session) {
         return;
     m_tasks.start([this, session] {
         session->changed.wait_until([&] { return session->gone() || done(*session); });
-        if (session->gone() || session->record.stop_asked)
+        if (session->gone() || session->life().stopping())
             return;
         if (const auto failure = attempt([&] { m_prompts.find(*session, prompt_id).delivery.check(); }))
-            session->record.failure = failure->what();
+            session->edit_record()->life.fail(failure->what());
         else if (session->state() == State::error)
-            session->record.failure = "its turn failed";
+            session->edit_record()->life.fail("its turn failed");
         attempt([&] { close_session(m_services, session, "job", false); });
     });
 }

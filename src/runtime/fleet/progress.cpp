@@ -6,7 +6,7 @@
 
 namespace muntin::runtime {
 
-// Between searches of an agent's folders, during a first turn whose conversation has not been found.
+// The pause between searches of an agent's folders, during a first turn whose conversation has not been found.
 constexpr Duration search_interval = std::chrono::seconds(2);
 
 Progress::Progress(const Gate::Services& services, Settings& settings, Queue& queue)
@@ -19,8 +19,8 @@ void Progress::find_conversation(Session& session) {
         return;
     attempt([&] {
         const auto conversation = m_services.supervisor.conversation_of(session);
-        if (!conversation.id.empty() && std::exchange(session.record.conversation, conversation) != conversation)
-            m_services.sessions.update(session);
+        if (!conversation.id.empty() && conversation != session.record.conversation)
+            session.edit_record()->conversation = conversation;
     });
 }
 
@@ -31,8 +31,8 @@ void Progress::observe(Session& session) {
     }
     follow_loading(session);
     auto& followed = m_followed.try_emplace(&session, [this, &session] { set_stalled(session, true); }).first->second;
-    const auto turns_ended = session.watch->tracker().turns_ended();
-    if (std::exchange(followed.turns_ended, turns_ended) < turns_ended)
+    const auto ended_before = std::exchange(followed.turns_ended, session.watch->tracker().turns_ended());
+    if (ended_before < followed.turns_ended)
         end_turn(session);
     if (session.watch->reading().state == agents::State::busy)
         return follow_work(session, followed);
@@ -44,16 +44,15 @@ void Progress::observe(Session& session) {
 void Progress::follow_loading(Session& session) {
     const auto& watch = *session.watch;
     const auto blank = [&](const vt::Line& row) { return watch.agent().opening.blank.matches(row.text); };
-    if (!session.record.awaits_conversation || !watch.reading().at_prompt() ||
-        std::ranges::any_of(watch.screen().rows, blank))
-        return;
-    session.record.awaits_conversation = false;
-    m_services.sessions.update(session);
+    if (session.record.awaits_conversation && watch.reading().at_prompt() &&
+        std::ranges::none_of(watch.screen().rows, blank))
+        session.edit_record()->awaits_conversation = false;
 }
 
 void Progress::follow_work(Session& session, Followed& followed) {
     const auto mark = agents::progress_mark(session.watch->screen());
-    if (std::exchange(followed.mark, mark) != mark) {
+    if (followed.mark != mark) {
+        followed.mark = mark;
         followed.stall.set(after(m_settings.of(session.record).stalled_after));
         set_stalled(session, false);
     }
@@ -79,13 +78,14 @@ void Progress::end_turn(Session& session) {
 }
 
 void Progress::set_stalled(Session& session, bool stalled) {
-    if (std::exchange(session.stalled, stalled) == stalled)
+    if (*session.stalled == stalled)
         return;
+    const auto edit = session.stalled.edit();
+    *edit = stalled;
     if (stalled) {
         m_services.journal.note("stalled", session.record.name, {});
         m_services.supervisor.notify_user(session, "stalled", "its turn is showing no progress");
     }
-    m_services.sessions.announce(session);
 }
 
 } // namespace muntin::runtime

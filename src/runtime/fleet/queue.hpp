@@ -3,8 +3,6 @@
 #include "runtime/sessions/sessions.hpp"
 #include "runtime/settings/settings.hpp"
 
-#include <set>
-
 namespace muntin::runtime {
 
 // Decides when each hosted session may start: under the cap, in order, and not while its profile is at a usage limit.
@@ -13,25 +11,22 @@ class Queue {
 public:
     Queue(Sessions& sessions, Settings& settings);
 
-    // Nothing if the session can start at once.
-    std::optional<std::int64_t> ticket_for(const SessionRecord& record);
+    // How a new session begins: running if it can start at once, or else at the end of the queue.
+    LifeCycle enter(const SessionRecord& record);
     // Starts those that can now start. It is called whenever a session changes, but not when only the config has.
     void advance();
 
     // `until` is in seconds since 1970.
     void impose_limit(Session& session, std::int64_t until);
-    // For every session of this one's profile.
+    // Lifts it for every session of this one's profile.
     void lift_limit(const Session& session);
 
 private:
     bool can_start(const SessionRecord& record);
-    bool limited(const SessionRecord& record) const;
     void follow_limits();
 
     Sessions& m_sessions;
     Settings& m_settings;
-    // The profiles that are at one.
-    std::set<std::string> m_limits;
     Timer m_limit_ends;
     Task m_mover;
 };

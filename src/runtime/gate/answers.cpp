@@ -39,7 +39,7 @@ public:
     const std::string& last_proposal() const { return m_proposal.id; }
 
 private:
-    const std::optional<protocol::Proposal>& open() const { return m_gate.session().proposal; }
+    const std::optional<protocol::Proposal>& open() const { return m_gate.session().proposal(); }
     const agents::Dialog& dialog() const { return m_gate.reading().dialog.value(); }
 
     std::optional<std::string> why_gone() const {
@@ -55,7 +55,7 @@ private:
 
     void settle() {
         const auto ready = [&] { return why_gone() || dialog().hook; };
-        m_gate.wait_until(ready, m_gate.session().proposed_at + dialog_settle_time - Clock::now());
+        m_gate.wait_until(ready, m_gate.session().supervision->proposed_at + dialog_settle_time - Clock::now());
         if (const auto reason = why_gone())
             Gate::refuse(*reason);
     }
@@ -177,15 +177,12 @@ protocol::Delivery answer_proposal(const Gate::Services& services, const Session
     purpose.facts["subject"] = excerpt(proposal.subject.unescaped());
     return Gate::pass(services, session, std::move(purpose), [&](Gate& gate) {
         Answering answering(gate, proposal, answer.why_not);
-        const bool unconfirmed_before = std::exchange(session->record.answer_unconfirmed, true);
-        services.sessions.update(*session);
+        const bool unconfirmed_before = std::exchange(session->edit_record()->answer_unconfirmed, true);
         const auto failure = attempt([&] { answering.give(answer); });
-        if (!gate.unconfirmed() && !unconfirmed_before) {
-            session->record.answer_unconfirmed = false;
-            services.sessions.update(*session);
-        }
+        if (!gate.unconfirmed() && !unconfirmed_before)
+            session->edit_record()->answer_unconfirmed = false;
         // What looks like the same dialog may be the next one, so whoever answers it must decide anew.
-        if (gate.unconfirmed() && session->proposal && session->proposal->id == answering.last_proposal())
+        if (gate.unconfirmed() && session->proposal() && session->proposal()->id == answering.last_proposal())
             services.supervisor.propose_again(*session);
         if (failure)
             throw Error(*failure);

@@ -3,7 +3,7 @@
 #include "base/format.hpp"
 #include "base/scope_exit.hpp"
 
-#include <algorithm>
+#include <cassert>
 
 namespace muntin::runtime {
 namespace {
@@ -29,12 +29,9 @@ Gate::Gate(const Services& services, SessionRef session, Purpose purpose)
 
 Delivery Gate::pass(const Services& services, const SessionRef& session, Purpose purpose,
                     const std::function<void(Gate&)>& work) {
-    session->changed.wait_until([&] { return !session->gate_taken; });
-    session->gate_taken = true;
-    const ScopeExit leave([&] {
-        session->gate_taken = false;
-        session->changed.notify();
-    });
+    session->changed.wait_until([&] { return !*session->gate_taken; });
+    *session->gate_taken.edit() = true;
+    const ScopeExit leave([&] { *session->gate_taken.edit() = false; });
     const auto attention = session->link->attend();
 
     Gate gate(services, session, std::move(purpose));
@@ -73,10 +70,8 @@ void Gate::enter() {
     m_services.sessions.look_again(*m_session);
     m_watch = m_session->watch;
     require_agent();
-    if (const auto* pane = m_session->pane()) {
-        if (const auto reason = pane->watch().multiplexer().why_read_only())
-            refuse(*reason);
-    }
+    if (const auto reason = m_session->link->why_read_only())
+        refuse(*reason);
 }
 
 void Gate::require_agent() const {
@@ -90,6 +85,7 @@ void Gate::record() {
 }
 
 void Gate::write(const Obstacle& obstacle, const std::function<std::vector<vt::InputEvent>()>& decide, Effect effect) {
+    assert(*m_session->gate_taken);
     for (const auto give_up = after(longest_struggle);;) {
         if (const auto typed_lately = m_watch->last_keystroke() + echo_time - Clock::now(); typed_lately > 0ms) {
             if (Clock::now() > give_up)
@@ -134,8 +130,8 @@ void Gate::write(const Obstacle& obstacle, const std::function<std::vector<vt::I
 }
 
 bool Gate::agent_is_suspended() const {
-    const auto process =
-        process_info(m_watch->process() ? m_watch->process()->pid : m_session->link->pid().value_or(0));
+    const auto process = m_services.sessions.processes().info(m_watch->process() ? m_watch->process()->pid
+                                                                                 : m_session->link->pid().value_or(0));
     return process && process->stopped;
 }
 
@@ -203,7 +199,7 @@ void Gate::refuse(const std::string& reason) {
 
 std::string why_no_agent(const Session& session) {
     // An agent that is being stopped is seen to leave a moment before its host says so.
-    if (session.gone() || session.record.stop_asked)
+    if (session.gone() || session.life().stopping())
         return formatted("'{}' has ended", session.record.name);
     return formatted("no known agent is in the foreground of '{}'; `muntin keys` types without checks",
                      session.record.name);

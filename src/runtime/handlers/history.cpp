@@ -15,7 +15,7 @@ constexpr std::int64_t largest_sample = 1000;
 
 // Before then, the last turn that is stored may be the one before the latest.
 Deadline surely_stored_at(const Session& session) {
-    return session.turn_ended_at + std::chrono::milliseconds(400);
+    return session.supervision->turn_ended_at + std::chrono::milliseconds(400);
 }
 
 op::Message handle(const Request& request, const op::LastMessage& given) {

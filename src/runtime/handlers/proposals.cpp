@@ -45,12 +45,12 @@ Delivery answering(const Request& request, const protocol::Target& target, const
     Delivery delivery;
     const auto failure = attempt([&] {
         request.runtime.sessions.look_again(*session);
-        const auto proposal = session->proposal;
+        const auto proposal = session->proposal();
         if (named && (!proposal || proposal->id != *named))
             Gate::refuse(formatted("proposal {} is not open in '{}'", quoted_text(*named), session->record.name));
         if (!proposal)
             Gate::refuse(why_no_proposal(session->record.name, session->state()));
-        if (!named && session->opened_at > request.began)
+        if (!named && session->supervision->opened_at > request.began)
             Gate::refuse(why_too_new(*proposal));
         delivery = give(session, *proposal);
     });
@@ -61,8 +61,8 @@ Delivery answering(const Request& request, const protocol::Target& target, const
         purpose.facts["proposal"] = protocol::to_json(named);
         delivery = Gate::turn_away(request.runtime.journal, *session, purpose, failure->what());
     }
-    if (delivery.outcome == Delivery::Outcome::delivered && !session->proposal)
-        request.runtime.supervisor.mark_seen(*session);
+    if (delivery.outcome == Delivery::Outcome::delivered && !session->proposal())
+        Supervisor::mark_seen(*session);
     return delivery;
 }
 
@@ -167,10 +167,10 @@ op::Unstuck handle(const Request& request, const op::AutoUnstick& given) {
 
     std::vector<Proposal> steps;
     std::optional<std::string> obstacle;
-    while (session->changed.wait_until([&] { return !session->gate_taken; }) && session->proposal && !obstacle) {
-        const auto proposal = *session->proposal;
+    while (session->changed.wait_until([&] { return !*session->gate_taken; }) && session->proposal() && !obstacle) {
+        const auto proposal = *session->proposal();
         const auto decision = runtime.approvals.decide(*session);
-        if (!session->proposal || session->proposal->id != proposal.id)
+        if (!session->proposal() || session->proposal()->id != proposal.id)
             continue;
         const bool survey = proposal.kind == protocol::ProposalKind::survey;
         if (std::ssize(steps) == limit) {
@@ -185,10 +185,10 @@ op::Unstuck handle(const Request& request, const op::AutoUnstick& given) {
                        : runtime.approvals.carry_out(session, decision, request.actor);
             if (delivery.outcome == Delivery::Outcome::delivered)
                 steps.push_back(proposal);
-            else if (session->proposal)
+            else if (session->proposal())
                 obstacle = delivery.reason;
             // Dialogs that are queued behind each other follow within a moment.
-            session->changed.wait_until([&] { return session->proposal.has_value(); }, after(300ms));
+            session->changed.wait_until([&] { return session->proposal().has_value(); }, after(300ms));
         }
     }
     return {steps, session->state(), obstacle};
@@ -215,7 +215,7 @@ std::string handle(const Request& request, const op::Hook& given) {
 op::AgedProposal handle(const Request& request, const op::ProposalAge& given) {
     const auto session = request.session(given.target);
     request.runtime.sessions.look_again(*session);
-    return {session->state(), session->info().dialog, (Clock::now() - session->opened_at) / 1us};
+    return {session->state(), session->info().dialog, (Clock::now() - session->supervision->opened_at) / 1us};
 }
 
 // Blocked, then failed, then unread; within each, the one that has waited longest.
@@ -229,7 +229,7 @@ std::optional<SessionInfo> handle(const Request& request, const op::Neediest& gi
     };
     const auto remote = sessions_on(request.reached_machines(), false);
     auto local = request.listed_sessions(given.servers, false);
-    std::ranges::stable_sort(local, {}, [](const SessionRef& session) { return session->proposed_at; });
+    std::ranges::stable_sort(local, {}, [](const SessionRef& session) { return session->supervision->proposed_at; });
     auto sessions = infos_of(local);
     sessions.insert(sessions.end(), remote.begin(), remote.end());
     std::erase_if(sessions, [&](const SessionInfo& each) { return rank(each) == 3; });
@@ -242,7 +242,7 @@ std::optional<SessionInfo> handle(const Request& request, const op::Neediest& gi
 }
 
 Nothing handle(const Request& request, const op::Seen& given) {
-    request.runtime.supervisor.mark_seen(*request.session(given.target));
+    Supervisor::mark_seen(*request.session(given.target));
     return {};
 }
 

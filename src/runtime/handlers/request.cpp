@@ -18,7 +18,7 @@ SessionRef Request::session(const protocol::Target& target) const {
     // The dashboard knows a pane that it was told about by this id alone.
     for (const auto& session : runtime.sessions.all()) {
         if (session->origin == protocol::Origin::found && session->record.id == name)
-            return session;
+            return Panes::borrow(session);
     }
     throw no_such_session(name);
 }
@@ -64,7 +64,7 @@ std::vector<protocol::SessionInfo> sessions_on(const std::vector<MachineInUse>& 
 
 SessionRef Request::live_session(const protocol::Target& target) const {
     auto found = session(target);
-    if (found->record.ended)
+    if (found->life().ended())
         throw Error(formatted("'{0}' has ended; `muntin read {0}` shows its last screen", found->record.name));
     return found;
 }
@@ -120,8 +120,8 @@ std::vector<SessionRef> sessions_for(const Runtime& runtime, const std::vector<s
     auto sessions = runtime.sessions.all();
     std::erase_if(sessions, [&](const SessionRef& session) {
         if (session->origin != protocol::Origin::found)
-            return session->record.archived && !archived;
-        const auto holds_it = [&](const auto& watch) { return watch.get() == &session->pane()->watch(); };
+            return session->life().facts().archived && !archived;
+        const auto holds_it = [&](const auto& watch) { return watch.get() == &session->placement->link->watch(); };
         return !session->record.agent || std::none_of(reachable.begin(), reachable.end(), holds_it);
     });
     return sessions;

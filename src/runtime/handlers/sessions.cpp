@@ -34,11 +34,11 @@ SessionInfo handle(const Request& request, const op::Start& given) {
     if (given.name_stem)
         record.name = sessions.free_name(*given.name_stem);
     if (const auto ended = given.resumes ? sessions.find(record.name) : nullptr)
-        runtime.prompts.await_rest(*ended);
+        Prompts::await_rest(*ended);
     const auto prompt = record.first_prompt;
     const auto text =
         prompt ? agents::prepare_prompt(runtime.catalog.at(record.agent.value_or("")), *prompt, false) : "";
-    record.ticket = runtime.queue.ticket_for(record);
+    record.life = runtime.queue.enter(record);
     const auto name = record.name;
     const auto id = record.id;
     SessionRef session;
@@ -52,10 +52,8 @@ SessionInfo handle(const Request& request, const op::Start& given) {
     });
     if (failure) {
         // The caller hears that it failed, so a later runtime must not type its prompt.
-        if (const auto left = sessions.find(name); left && left->record.id == id) {
-            left->record.first_prompt.reset();
-            sessions.update(*left);
-        }
+        if (const auto left = sessions.find(name); left && left->record.id == id)
+            left->edit_record()->first_prompt.reset();
         throw Error(*failure);
     }
     runtime.queue.advance();
@@ -67,7 +65,7 @@ op::Recipe handle(const Request& request, const op::GetRecipe& given) {
     request.runtime.containers.await_cleared(*session);
     request.runtime.progress.find_conversation(*session);
     const auto& record = session->record;
-    return {record, record.conversation.id, session->has_conversation(), record.ticket.has_value()};
+    return {record, record.conversation.id, session->has_conversation(), session->life().facts().ticket.has_value()};
 }
 
 Nothing handle(const Request& request, const op::HoldContainer& given) {
@@ -95,7 +93,7 @@ SessionInfo handle(const Request& request, const op::Keys& given) {
         }
     }
     const auto session = request.live_session(given.target);
-    if (session->queued())
+    if (session->life().queued())
         throw Error(formatted("nothing was typed: '{}' is queued", session->record.name));
     const auto typed = session->link->type(std::move(input));
     if (typed != protocol::Typed::written)
@@ -109,14 +107,14 @@ SessionInfo handle(const Request& request, const op::Keys& given) {
 
 SessionRef stop_session(const Request& request, const protocol::Target& target) {
     auto session = request.session(target);
-    if (session->host()) {
+    if (session->hosted()) {
         if (!session->gone())
             note(request, *session);
         const bool was_running = session->link->pid().has_value();
-        request.runtime.sessions.stop(*session);
+        Sessions::stop(*session);
         if (const auto doubt = request.runtime.containers.await_cleared(*session); doubt && was_running)
             throw Error(*doubt);
-    } else if (!session->record.ended) {
+    } else if (!session->life().ended()) {
         throw Error(ExitCode::refused,
                     formatted("muntin did not start '{}', and will not end it; close its pane yourself{}",
                               session->record.name, session->origin == Origin::adopted ? ", or `release` it" : ""));
@@ -130,8 +128,7 @@ SessionInfo handle(const Request& request, const op::Stop& given) {
 
 SessionInfo handle(const Request& request, const op::Archive& given) {
     const auto session = stop_session(request, given.target);
-    session->record.archived = true;
-    request.runtime.sessions.update(*session);
+    session->edit_record()->life.archive();
     return session->info();
 }
 
@@ -143,10 +140,8 @@ std::optional<std::string> leave_worktree(Sessions& sessions, const SessionRecor
     for (const auto& other : sessions.all()) {
         if (!(other->record.cwd + '/').starts_with(worktree.path + '/'))
             continue;
-        if (other->record.worktree && other->record.worktree->path == worktree.path) {
-            other->record.owns_worktree = true;
-            sessions.update(*other);
-        }
+        if (other->record.worktree && other->record.worktree->path == worktree.path)
+            other->edit_record()->owns_worktree = true;
         return formatted("'{}' uses it", other->record.name);
     }
     std::optional<std::string> reason;
@@ -154,26 +149,34 @@ std::optional<std::string> leave_worktree(Sessions& sessions, const SessionRecor
     return failure ? failure->what() : reason;
 }
 
+// The caller is told how many prompts the session held until it was forgotten.
+SessionInfo with_unsent(const Session& session, int unsent) {
+    auto info = session.info();
+    info.held_prompts = unsent;
+    return info;
+}
+
 op::Removed handle(const Request& request, const op::Remove& given) {
     auto& sessions = request.runtime.sessions;
     const auto session = stop_session(request, given.target);
-    request.runtime.prompts.await_rest(*session);
-    request.runtime.prompts.give_up(*session,
-                                    session->record.ticket ? "the session was cancelled" : "the session was removed");
+    Prompts::await_rest(*session);
+    const int unsent = request.runtime.prompts.give_up(
+        *session, session->life().facts().ticket ? "the session was cancelled" : "the session was removed");
     sessions.forget(session);
     const auto& worktree = session->record.worktree;
-    return {session->info(), worktree ? leave_worktree(sessions, session->record, *worktree) : std::nullopt};
+    return {with_unsent(*session, unsent),
+            worktree ? leave_worktree(sessions, session->record, *worktree) : std::nullopt};
 }
 
 op::Removed handle(const Request& request, const op::Retire& given) {
-    if (const auto session = request.session(given.target); session->host() && !session->gone())
+    if (const auto session = request.session(given.target); session->hosted() && !session->gone())
         close_session(request.runtime.gate, session, request.actor, false);
     return handle(request, op::Remove{given.target});
 }
 
 op::Removed handle(const Request& request, const op::Cancel& given) {
     const auto session = request.session(given.target);
-    if (!session->queued())
+    if (!session->life().queued())
         throw Error(ExitCode::refused, formatted("'{}' is no longer queued", session->record.name));
     if (session->record.resumed)
         return {handle(request, op::Stop{given.target})};
@@ -183,10 +186,10 @@ op::Removed handle(const Request& request, const op::Cancel& given) {
 std::vector<SessionInfo> handle(const Request& request, const op::CloseAll& given) {
     auto& runtime = request.runtime;
     auto sessions = runtime.sessions.all();
-    std::erase_if(sessions, [](const SessionRef& session) { return !session->host() || session->gone(); });
+    std::erase_if(sessions, [](const SessionRef& session) { return !session->hosted() || session->gone(); });
     // Before any slot comes free.
     for (const auto& session : sessions)
-        runtime.sessions.expect_end(*session);
+        session->edit_record()->life.ask_to_stop();
 
     std::optional<Error> failure;
     for_all_at_once(sessions, [&](const SessionRef& session) {
@@ -205,7 +208,7 @@ std::vector<SessionInfo> handle(const Request& request, const op::CloseAll& give
 
 SessionInfo handle(const Request& request, const op::Adopt& given) {
     const auto session = request.session(given.target);
-    if (!given.target.pane && !session->pane())
+    if (!given.target.pane && !session->placement->link)
         throw Error(ExitCode::bad_usage, "adopt takes a pane, such as %19");
     return request.adopt(session, given.name)->info();
 }
@@ -214,10 +217,10 @@ SessionInfo handle(const Request& request, const op::Release& given) {
     const auto session = request.session(given.target);
     if (session->origin != Origin::adopted)
         throw Error(ExitCode::bad_usage, formatted("'{}' is not an adopted pane", session->record.name));
-    request.runtime.prompts.give_up(*session, "the pane was released");
+    const int unsent = request.runtime.prompts.give_up(*session, "the pane was released");
     request.runtime.sessions.forget(session);
-    session->pane()->watch().poke();
-    return session->info();
+    session->placement->link->watch().poke();
+    return with_unsent(*session, unsent);
 }
 
 } // namespace

@@ -50,7 +50,7 @@ public:
           m_prompt{.id = given.id,
                    .text = agents::prepare_prompt(m_agent, given.text, given.raw),
                    .actor = request.actor,
-                   .approves_nothing = m_session->turn_owner->approving == Approving::nothing} {}
+                   .approves_nothing = m_session->turn_owner()->approving == Approving::nothing} {}
 
     // Whoever is told that a turn failed may try again elsewhere, so a prompt that has not been typed never will be.
     op::TurnTaken take() {
@@ -87,9 +87,8 @@ private:
     std::optional<Ending> send() {
         if (!m_fresh) {
             const auto idle = [this] {
-                const bool in_error =
-                    m_session->state() == State::error && m_session->held_prompts == 0 && !m_session->following_turn;
-                return in_error ? Ending{WaitResult::finished} : end_of_work(*m_session, !m_session->queued());
+                const bool in_error = m_session->state() == State::error && m_session->idle();
+                return in_error ? Ending{WaitResult::finished} : end_of_work(*m_session, !m_session->life().queued());
             };
             if (auto ending = stand_by(idle); ending.result != WaitResult::finished)
                 return ending.result == WaitResult::exited ? Ending{WaitResult::failed, "it has ended"} : ending;
@@ -97,8 +96,8 @@ private:
                 Gate::refuse(*reason);
         }
         m_before = mark();
-        m_turns_before = m_session->turns_ended;
-        m_follow_up_before = m_session->turn_denials.follow_up;
+        m_turns_before = m_session->supervision->turns_ended;
+        m_follow_up_before = m_session->rulings->turn_denials.follow_up;
         m_runtime.prompts.hold(m_session, m_prompt);
         return std::nullopt;
     }
@@ -108,11 +107,11 @@ private:
         std::optional<Ending> ending;
         if (const auto failure = attempt([&] { ending = end_of_prompt(*m_session, prompt); }))
             ending = {WaitResult::failed, failure->what()};
-        if (ending && ending->result == WaitResult::failed && m_session->record.ended)
+        if (ending && ending->result == WaitResult::failed && m_session->life().ended())
             ending->reason = "the agent has ended: " + m_session->info().condition();
         // A denial that could carry no words is told by a prompt, whose turn is the rest of this one.
         if (ending && ending->result == WaitResult::finished && followed_up()) {
-            const auto follow_up = m_runtime.prompts.find(*m_session, m_session->turn_denials.follow_up);
+            const auto follow_up = m_runtime.prompts.find(*m_session, m_session->rulings->turn_denials.follow_up);
             attempt([&] { ending = end_of_prompt(*m_session, follow_up); });
         }
         if (!ending && prompt.held() && m_session->state() == State::unknown)
@@ -121,7 +120,7 @@ private:
     }
 
     bool followed_up() const {
-        const auto& id = m_session->turn_denials.follow_up;
+        const auto& id = m_session->rulings->turn_denials.follow_up;
         return !id.empty() && id != m_follow_up_before;
     }
 
@@ -132,7 +131,7 @@ private:
             if (ending.result != WaitResult::blocked)
                 return ending;
             const auto has_passed = [&] {
-                const auto now = m_session->removed ? std::nullopt : ending_now();
+                const auto now = m_session->life().removed() ? std::nullopt : ending_now();
                 return !now || now->result != ending.result || now->reason != ending.reason;
             };
             const auto lasted = after(m_session->state() == State::unknown ? unknown_time : rule_time);
@@ -154,7 +153,7 @@ private:
     // What the agent itself said went wrong: its last words if it has ended, or else the error that it stored.
     std::string last_complaint() const {
         std::optional<AgentText> complaint;
-        if (m_session->record.ended)
+        if (m_session->life().ended())
             attempt([&] { complaint = last_line(); });
         else if (m_session->state() == State::error)
             complaint = once_stored([this] { return stored_error(); });
@@ -180,7 +179,7 @@ private:
     }
 
     std::optional<AgentText> fresh_reply() const {
-        const bool turn_seen = m_session->watch && m_session->turns_ended > m_turns_before;
+        const bool turn_seen = m_session->watch && m_session->supervision->turns_ended > m_turns_before;
         if (turn_seen && agents::keeps_no_transcript(m_agent))
             return reply_on_screen(m_agent, *m_session);
         if (turn_seen && !m_session->watch->tracker().reported_reply().empty())
@@ -204,12 +203,12 @@ private:
     // Nothing if an earlier runtime sent the prompt.
     std::optional<agents::ReplyMark> m_before;
     std::uint64_t m_turns_before = 0;
-    std::string m_follow_up_before = m_session->turn_denials.follow_up;
+    std::string m_follow_up_before = m_session->rulings->turn_denials.follow_up;
 };
 
 void report_progress(const Request& request, Session& session) {
     for (std::string last;; session.changed.wait()) {
-        const auto& dialog = session.proposal;
+        const auto& dialog = session.proposal();
         auto now = dialog ? dialog->id + ' ' + dialog->summary() : std::string(name_of(session.state()));
         if (std::exchange(last, now) != now)
             request.send_event(protocol::to_json(op::TurnNews{.progress = now}));
@@ -223,17 +222,9 @@ op::TurnTaken handle(const Request& request, const op::TakeTurn& given) {
     check_may_prompt(request, *session);
     const auto attention = session->link->attend();
     runtime.sessions.look_again(*session);
-    if (session->turn_owner)
-        Gate::refuse(formatted("another `prompt` or `keep-going` is at work on '{}'", session->record.name));
-
     const bool was_covered = runtime.yolo.covers(*session);
-    session->turn_owner = turn_owner;
-    const ScopeExit leave([&] {
-        session->turn_owner.reset();
-        runtime.sessions.announce(*session);
-    });
+    const TurnClaim claim(session, turn_owner);
     OwnedTurn turn(request, given, session);
-    runtime.sessions.announce(*session);
     if (runtime.yolo.covers(*session) && !was_covered)
         runtime.journal.note_done(session->record.name, request.actor, "yolo start", {{"reason", "for one turn"}});
     runtime.approvals.reconsider(*session);
@@ -242,8 +233,8 @@ op::TurnTaken handle(const Request& request, const op::TakeTurn& given) {
             report_progress(request, *session);
     });
     const Task trust([&] {
-        session->changed.wait_until([&] { return session->turn_owner->trusted.has_value(); });
-        request.send_event(protocol::to_json(op::TurnNews{.trusted = session->turn_owner->trusted}));
+        session->changed.wait_until([&] { return session->turn_owner()->trusted.has_value(); });
+        request.send_event(protocol::to_json(op::TurnNews{.trusted = session->turn_owner()->trusted}));
     });
     return turn.take();
 }

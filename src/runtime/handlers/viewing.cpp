@@ -59,26 +59,26 @@ op::Location handle(const Request& request, const op::Locate& given) {
     auto& runtime = request.runtime;
     request.watches(given.servers);
     const auto session = request.session(given.target);
-    if (given.await_pane && session->host()) {
+    if (given.await_pane && session->hosted()) {
         const auto& address = *given.await_pane;
         const auto server = runtime.panes.watch(address.server);
         const auto arrived = [&] {
             const auto* pane = server->find(address.pane);
-            const auto& ttys = session->host()->viewer_ttys();
-            return session->record.ended ||
-                   (pane && session->shown_in && std::count(ttys.begin(), ttys.end(), pane->tty));
+            const auto ttys = session->link->viewer_ttys();
+            return session->life().ended() ||
+                   (pane && session->placement->shown_in && std::count(ttys.begin(), ttys.end(), pane->tty));
         };
         server->poke();
         runtime.sessions.changed().wait_until(arrived, after(2s));
-    } else if (!given.servers.empty() && !session->shown_in) {
+    } else if (!given.servers.empty() && !session->placement->shown_in) {
         runtime.panes.refresh_shown({session});
     }
-    return {session->info(), session->shown_in};
+    return {session->info(), session->placement->shown_in};
 }
 
 op::Capture handle(const Request& request, const op::Preview& given) {
     const auto session = request.session(given.target);
-    const auto* link = session->pane();
+    const auto* link = session->placement->link;
     if (!link)
         throw Error(ExitCode::bad_usage, "a hosted session is viewed through its host");
     request.runtime.sessions.changed().wait_until([&] { return link->changes() > given.seen; }, after(20s));
@@ -142,12 +142,12 @@ op::Abilities handle(const Request& request, const op::Examine& given) {
     auto obstacle = unreadable ? std::optional<std::string>(unreadable->what()) : std::nullopt;
     op::Abilities can{
         .name = session->record.name, .read = {!obstacle, obstacle}, .wrap = session->record.wrapper.wrap};
-    if (session->record.ended)
+    if (session->life().ended())
         obstacle = "its program has ended";
-    else if (session->queued())
+    else if (session->life().queued())
         obstacle = "it is queued";
-    else if (const auto* pane = session->pane(); pane && !obstacle)
-        obstacle = pane->watch().multiplexer().why_read_only();
+    else if (!obstacle)
+        obstacle = session->link->why_read_only();
     can.type = {!obstacle, obstacle};
     if (!obstacle && !session->watch)
         obstacle = "its foreground program is no known agent";
@@ -172,7 +172,7 @@ op::Explanation handle(const Request& request, const op::Explain& given) {
             formatted("{} is in the foreground, as pid {}", watch->agent().name, watch->process().value().pid));
     for (const auto& [source, finding] : watch ? watch->tracker().evidence() : std::vector<agents::Tracker::Evidence>())
         add(source, finding);
-    if (session->proposal) {
+    if (session->proposal()) {
         const auto decision = request.runtime.approvals.decide(*session);
         add("approval rules", formatted("{}: {}", to_string(decision.action), decision.reason));
     }

@@ -53,8 +53,10 @@ void HostLink::wait_until_started() {
 }
 
 void HostLink::rest_at(Size size) {
-    if (m_connection && std::exchange(m_resting, size) != size)
-        m_connection->send(RestAt{size});
+    if (!m_connection || m_resting == size)
+        return;
+    m_resting = size;
+    m_connection->send(RestAt{size});
 }
 
 void HostLink::stop() {
@@ -99,7 +101,7 @@ Typed HostLink::type(Type input) {
     return ask(std::move(input), m_awaited_typing).value_or(Typed::not_running);
 }
 
-// Nothing if the host has gone.
+// There is no answer if the host has gone.
 template <typename Answer>
 std::optional<Answer> HostLink::ask(const ToHost& question, Awaited<Answer>& awaited) {
     if (!m_connection)
@@ -145,10 +147,11 @@ void HostLink::end(std::optional<Ended> ended) {
             ended = saved->ended;
     }
     m_progress.notify();
-    m_handlers.on_end(ended);
+    m_handlers.on_end(ended, m_start_failure);
+    trim_saved_screens(m_home);
 }
 
-// Also returns if the host has gone.
+// The wait also ends if the host has gone.
 void HostLink::wait_for(const std::function<bool()>& holds, Duration limit) {
     if (!m_progress.wait_until([&] { return !m_connection || holds(); }, after(limit)))
         throw Error(ExitCode::timed_out, "the session's host does not answer; is its process stopped?");

@@ -12,29 +12,14 @@ namespace muntin::runtime {
 // The connection to one host, and afterwards to the screen that it saved.
 class HostLink : public Link {
 public:
-    struct Handlers {
-        // The program has started, or its size or viewers have changed.
-        Callback on_status;
-        Callback on_modes_changed;
-        // With nothing if the host vanished without saying how the program ended.
-        std::function<void(std::optional<protocol::Ended>)> on_end;
-    };
-
     HostLink(protocol::Home home, protocol::HostId id, Handlers handlers);
 
-    // Connects, and tells the host to keep its program until `start`.
-    void connect(std::optional<Size> resting);
-    // Does nothing if it has started already.
-    void start(const std::string& name);
-    const std::optional<std::string>& start_failure() const { return m_start_failure; }
-    // Throws the reason if the program could not be started.
-    void wait_until_started();
-    void rest_at(Size size);
-    // Returns once the program has ended.
-    void stop();
-
-    const std::vector<std::string>& viewer_ttys() const { return m_status.ttys; }
-
+    void connect(std::optional<Size> resting) override;
+    void start(const std::string& name) override;
+    void wait_until_started() override;
+    void rest_at(Size size) override;
+    void stop() override;
+    std::vector<std::string> viewer_ttys() const override { return m_status.ttys; }
     std::optional<pid_t> pid() const override;
     std::optional<Size> size() const override;
     std::vector<ProcessInfo> foreground() const override;

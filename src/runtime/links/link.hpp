@@ -15,6 +15,15 @@ public:
         std::function<void(std::string_view)> on_report;
     };
 
+    // What a host tells of its program.
+    struct Handlers {
+        // The program has started, or its size or viewers have changed.
+        std::function<void()> on_status;
+        std::function<void()> on_modes_changed;
+        // `ended` is empty if the host vanished without saying how the program ended.
+        std::function<void(std::optional<protocol::Ended> ended, std::optional<std::string> start_failure)> on_end;
+    };
+
     virtual ~Link() = default;
 
     // A process on that terminal: for a host, the program.
@@ -31,6 +40,21 @@ public:
 
     virtual protocol::Contents read(bool history) = 0;
     virtual protocol::Typed type(protocol::Type input) = 0;
+    virtual std::optional<std::string> why_read_only() const { return std::nullopt; }
+    // The session has ended or been forgotten, so the terminal need no longer be followed.
+    virtual void let_go() {}
+
+    // The rest do nothing in somebody's pane, whose program and size are not ours.
+    // Connects, and tells the host to keep its program until `start`.
+    virtual void connect(std::optional<Size> /*resting*/) {}
+    // Does nothing if the program has started already.
+    virtual void start(const std::string& /*name*/) {}
+    // Throws the reason if the program could not be started.
+    virtual void wait_until_started() {}
+    virtual void rest_at(Size) {}
+    // Returns once the program has ended.
+    virtual void stop() {}
+    virtual std::vector<std::string> viewer_ttys() const { return {}; }
 };
 
 } // namespace muntin::runtime

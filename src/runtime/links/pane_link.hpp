@@ -14,6 +14,8 @@ public:
     ServerWatch& watch() const { return *m_watch; }
     const adapters::PaneId& id() const { return m_id; }
 
+    // Keeps the server polled until let_go.
+    void hold_on() { m_interest = m_watch->take_interest(); }
     void set_foreground(std::optional<pid_t> pid) { m_foreground = pid; }
     // Takes what a tick captured. True if that differs from the last.
     bool set_capture(std::string capture);
@@ -29,6 +31,8 @@ public:
     std::shared_ptr<const void> attend() override { return m_watch->take_interest(ServerWatch::Urgency::waiting); }
     protocol::Contents read(bool history) override;
     protocol::Typed type(protocol::Type input) override;
+    std::optional<std::string> why_read_only() const override { return m_watch->multiplexer().why_read_only(); }
+    void let_go() override { m_interest.reset(); }
 
 private:
     adapters::Pane pane() const;
@@ -36,6 +40,7 @@ private:
 
     std::shared_ptr<ServerWatch> m_watch;
     adapters::PaneId m_id;
+    ServerWatch::Interest m_interest;
     std::optional<pid_t> m_foreground;
     std::string m_capture;
     std::int64_t m_changes = 0;

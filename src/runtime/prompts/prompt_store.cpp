@@ -1,10 +1,11 @@
 #include "runtime/prompts/prompt_store.hpp"
 
 #include "base/format.hpp"
+#include "runtime/storage/store.hpp"
 
 namespace muntin::runtime {
 
-// For each session. A retry of an id older than this would be taken for a new prompt.
+// So many are kept for each session. A retry of an id older than this would be taken for a new prompt.
 constexpr std::int64_t prompts_kept = 1000;
 
 PromptStore::PromptStore(sql::Database& database) : m_database(database) {
@@ -16,47 +17,50 @@ PromptStore::PromptStore(sql::Database& database) : m_database(database) {
     });
 }
 
-void PromptStore::rename(const std::string& session, const std::string& to) {
-    m_database.run("UPDATE OR REPLACE prompts SET session = ? WHERE session = ?", {to, session});
+void PromptStore::rename(const Session& session, const std::string& to) {
+    m_database.run("UPDATE OR REPLACE prompts SET session = ? WHERE session = ?", {to, session.key()});
 }
 
-void PromptStore::add(const std::string& session, const Prompt& prompt) {
+void PromptStore::add(Session& session, const Prompt& prompt) {
     m_database.run(
         "DELETE FROM prompts WHERE session = ?1 AND outcome != 'queued' AND position <= (SELECT position FROM "
         "prompts WHERE session = ?1 ORDER BY position DESC LIMIT 1 OFFSET ?2)",
-        {session, prompts_kept});
-    // Last, so that a sender who hears of a failure knows that nothing was stored.
+        {session.key(), prompts_kept});
+    // The insertion comes last, so that a sender who hears of a failure knows that nothing was stored.
     m_database.run("INSERT OR REPLACE INTO prompts (session, id, text, actor, outcome, reason, typing, turn, "
                    "approves_nothing) VALUES (?, ?, ?, ?, 'queued', '', 0, 0, ?)",
-                   {session, prompt.id, prompt.text, prompt.actor, std::int64_t{prompt.approves_nothing}});
+                   {session.key(), prompt.id, prompt.text, prompt.actor, std::int64_t{prompt.approves_nothing}});
+    session.announce();
 }
 
-void PromptStore::update(const std::string& session, const Prompt& prompt) {
+void PromptStore::update(Session& session, const Prompt& prompt) {
     m_database.run("UPDATE prompts SET outcome = ?, reason = ?, typing = ?, turn = ? WHERE session = ? AND id = ?",
                    {name_of(prompt.delivery.outcome), prompt.delivery.reason,
                     prompt.typing ? 1 + static_cast<std::int64_t>(prompt.step) : 0,
-                    static_cast<std::int64_t>(prompt.turn), session, prompt.id});
+                    static_cast<std::int64_t>(prompt.turn), session.key(), prompt.id});
+    session.announce();
 }
 
-std::optional<Prompt> PromptStore::find(const std::string& session, const std::string& id) {
-    return first("id = ?", {session, id});
+void PromptStore::update_when_possible(Session& session, const Prompt& prompt) {
+    while (!session.life().removed() && attempt([&] { update(session, prompt); }))
+        Condition().wait(after(write_retry_time));
 }
 
-std::optional<Prompt> PromptStore::next(const std::string& session) {
-    return first("(outcome = 'queued' OR turn = ?)", {session, static_cast<std::int64_t>(Prompt::Turn::running)});
+std::optional<Prompt> PromptStore::find(const Session& session, const std::string& id) {
+    return first("id = ?", {session.key(), id});
 }
 
-std::vector<std::string> PromptStore::held_ids(const std::string& session) {
+std::optional<Prompt> PromptStore::next(const Session& session) {
+    return first("(outcome = 'queued' OR turn = ?)", {session.key(), static_cast<std::int64_t>(Prompt::Turn::running)});
+}
+
+std::vector<std::string> PromptStore::held_ids(const Session& session) {
     std::vector<std::string> ids;
     auto rows = m_database.query("SELECT id FROM prompts WHERE session = ? AND outcome = 'queued' ORDER BY position",
-                                 {session});
+                                 {session.key()});
     while (rows.next())
         ids.push_back(rows.text(0));
     return ids;
-}
-
-int PromptStore::held_count(const std::string& session) {
-    return static_cast<int>(held_ids(session).size());
 }
 
 std::optional<Prompt> PromptStore::first(std::string_view condition, std::initializer_list<sql::Value> values) {

@@ -2,6 +2,7 @@
 
 #include "base/sqlite.hpp"
 #include "protocol/delivery.hpp"
+#include "runtime/sessions/session.hpp"
 
 namespace muntin::runtime {
 
@@ -25,23 +26,24 @@ struct Prompt {
     bool held() const { return delivery.outcome == protocol::Delivery::Outcome::queued; }
 };
 
-// The prompts sent to each session, by the session's name.
+// The prompts sent to each session, in order. Each change is announced.
 class PromptStore {
 public:
     explicit PromptStore(sql::Database& database);
 
-    // Behind those already there. Replaces one with the same id.
-    void add(const std::string& session, const Prompt& prompt);
-    void rename(const std::string& session, const std::string& to);
-    void update(const std::string& session, const Prompt& prompt);
+    // The prompt goes behind those already there, and replaces one with the same id.
+    void add(Session& session, const Prompt& prompt);
+    void rename(const Session& session, const std::string& to);
+    void update(Session& session, const Prompt& prompt);
+    // On a full disk this waits, since going on would leave the database telling another story.
+    void update_when_possible(Session& session, const Prompt& prompt);
     void sync() { m_database.sync(); }
 
-    std::optional<Prompt> find(const std::string& session, const std::string& id);
+    std::optional<Prompt> find(const Session& session, const std::string& id);
     // The oldest that is held, or whose turn is running.
-    std::optional<Prompt> next(const std::string& session);
+    std::optional<Prompt> next(const Session& session);
     // Oldest first.
-    std::vector<std::string> held_ids(const std::string& session);
-    int held_count(const std::string& session);
+    std::vector<std::string> held_ids(const Session& session);
 
 private:
     std::optional<Prompt> first(std::string_view condition, std::initializer_list<sql::Value> values);

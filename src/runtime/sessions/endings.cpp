@@ -8,12 +8,12 @@ namespace {
 using protocol::State;
 
 std::optional<Ending> waiting_for_operator(const Session& session) {
-    if (session.proposal && !session.gate_taken && session.left_to_rule != session.proposal->id)
-        return Ending{WaitResult::blocked, formatted("proposal {} is waiting", session.proposal->id)};
+    if (session.proposal() && !session.being_answered())
+        return Ending{WaitResult::blocked, formatted("proposal {} is waiting", session.proposal()->id)};
     // A held prompt never goes onto a draft, so only a person can move things on.
     const auto* reading = session.watch ? &session.watch->reading() : nullptr;
-    if (session.held_prompts > 0 && !session.gate_taken && !session.following_turn && reading && reading->at_prompt() &&
-        reading->draft && !reading->draft->empty())
+    if (session.held_prompts() > 0 && !*session.gate_taken && !session.prompt_work->following_turn && reading &&
+        reading->at_prompt() && reading->draft && !reading->draft->empty())
         return Ending{WaitResult::blocked, "a prompt is held behind a draft; send or clear that"};
     return std::nullopt;
 }
@@ -42,7 +42,7 @@ std::optional<Ending> end_of_work(const Session& session, bool had_agent) {
         return Ending{WaitResult::failed, "the agent has left"};
     if (auto ending = waiting_for_operator(session))
         return ending;
-    if (session.held_prompts > 0 || session.following_turn || session.gate_taken)
+    if (!session.idle())
         return std::nullopt;
     if (state == State::error)
         return Ending{WaitResult::failed, "its last turn failed"};
@@ -51,10 +51,10 @@ std::optional<Ending> end_of_work(const Session& session, bool had_agent) {
 
 std::optional<Ending> end_at_state(const Session& session, State wanted) {
     // An agent that has just been given a prompt still looks ready for a moment.
-    const bool owes_turn = wanted == State::ready && (session.held_prompts > 0 || session.following_turn);
-    if (session.state() == wanted && !owes_turn && (wanted != State::blocked || session.proposal))
+    const bool owes_turn = wanted == State::ready && session.owes_turn();
+    if (session.state() == wanted && !owes_turn && (wanted != State::blocked || session.proposal()))
         return Ending{WaitResult::reached};
-    if (session.record.ended)
+    if (session.life().ended())
         return Ending{WaitResult::failed, formatted("it has ended, and will never be {}", name_of(wanted))};
     return std::nullopt;
 }
@@ -62,7 +62,7 @@ std::optional<Ending> end_at_state(const Session& session, State wanted) {
 Ending await_ending(Session& session, const std::function<std::optional<Ending>()>& ending, Deadline deadline) {
     std::optional<Ending> found;
     const auto ended = [&] {
-        if (session.removed)
+        if (session.life().removed())
             throw Error(ExitCode::no_such_target, formatted("'{}' has gone", session.record.name));
         found = ending();
         return found.has_value();

@@ -27,10 +27,9 @@ const adapters::Pane* pane_among(const ServerWatch& watch, const std::vector<std
 
 } // namespace
 
-Panes::Panes(Store& store, Sessions& sessions, Supervisor& supervisor)
-    : m_store(store), m_sessions(sessions), m_supervisor(supervisor) {
+Panes::Panes(Store& store, Sessions& sessions) : m_store(store), m_sessions(sessions) {
     m_sessions.on_viewers_changed([this](Session& session) {
-        if (session.host()->viewer_ttys().empty())
+        if (session.link->viewer_ttys().empty())
             return show(session, std::nullopt, false);
         look_for_viewers();
     });
@@ -54,14 +53,20 @@ void Panes::restore() {
     for (const auto& server : m_store.servers())
         watch(server);
     for (const auto& session : m_sessions.all()) {
-        if (const auto& address = session->record.pane) {
-            session->link = std::make_unique<PaneLink>(watch(address->server), address->pane);
-            if (!session->record.ended) {
-                session->shown_in = PaneAddress{session->pane()->watch().server(), address->pane};
-                session->interest = session->pane()->watch().take_interest();
-            }
-        }
+        if (const auto& address = session->record.pane)
+            place(*session, *address, *session->placement.edit());
     }
+}
+
+void Panes::place(Session& session, const PaneAddress& address, Placement& placement) {
+    auto link = std::make_unique<PaneLink>(watch(address.server), address.pane);
+    placement.link = link.get();
+    Sessions::set_link(session, std::move(link));
+    if (session.gone())
+        return;
+    placement.shown_in = PaneAddress{placement.link->watch().server(), address.pane};
+    if (session.origin == Origin::adopted)
+        placement.link->hold_on();
 }
 
 std::shared_ptr<ServerWatch> Panes::watch(const adapters::Server& server) {
@@ -79,9 +84,9 @@ void Panes::refresh_shown(const std::vector<SessionRef>& sessions) {
     const auto deadline = after(patience_for_marks);
     for (const auto& watch : std::vector(m_watches)) {
         const auto may_be_there = [&](const SessionRef& session) {
-            if (session->shown_in)
-                return session->shown_in->server == watch->server();
-            return session->host() && !session->host()->viewer_ttys().empty();
+            if (session->placement->shown_in)
+                return session->placement->shown_in->server == watch->server();
+            return !session->link->viewer_ttys().empty();
         };
         if (!watch->fault() && std::any_of(sessions.begin(), sessions.end(), may_be_there))
             watch->refresh(deadline);
@@ -97,28 +102,36 @@ SessionRef Panes::session_in(const PaneAddress& address) {
     if (!pane)
         throw Error(ExitCode::no_such_target, "there is no pane " + server->multiplexer().target_name(address.pane));
     if (auto session = occupant({server->server(), pane->id}))
-        return session;
+        return borrow(session);
     auto session = add_found(server->server(), *pane);
     follow(*session, *pane, session->link->foreground());
-    return session;
+    return borrow(session);
+}
+
+SessionRef Panes::borrow(const SessionRef& session) {
+    auto loan = session->placement->loan.lock();
+    if (!loan)
+        session->placement.edit()->loan = loan = std::make_shared<SessionRef>(session);
+    return {loan, session.get()};
 }
 
 SessionRef Panes::adopt(const SessionRef& found, std::optional<std::string> name,
                         const std::function<void(const std::string&)>& on_named) {
     if (found->origin != Origin::found)
         throw Error(ExitCode::bad_usage, formatted("that is already the session '{}'", found->record.name));
-    if (found->record.ended)
+    if (found->life().ended())
         throw Error("that pane's program has ended");
     auto record = found->record;
     record.id = protocol::HostId::generate().text;
     record.name = name ? *std::move(name) : m_sessions.free_name(found->info().kind());
     auto adopted = m_sessions.add(std::move(record), Origin::adopted);
-    const auto address = found->shown_in.value();
-    adopted->link = std::make_unique<PaneLink>(watch(address.server), address.pane);
-    adopted->shown_in = address;
-    adopted->interest = adopted->pane()->watch().take_interest();
-    on_named(adopted->record.name);
-    m_sessions.forget(found);
+    {
+        // Readers of events hear that the pane has gone before they hear of the session.
+        const auto placement = adopted->placement.edit();
+        place(*adopted, found->placement->shown_in.value(), *placement);
+        on_named(adopted->record.name);
+        m_sessions.forget(found);
+    }
     adopted->link->refresh();
     return adopted;
 }
@@ -136,11 +149,11 @@ Panes::Outcome Panes::on_listed(ServerWatch& watch) {
 
 void Panes::mark_viewers(const ServerWatch& watch) {
     for (const auto& session : m_sessions.all()) {
-        if (!session->host())
+        if (!session->hosted())
             continue;
-        if (const auto* pane = pane_among(watch, session->host()->viewer_ttys()))
+        if (const auto* pane = pane_among(watch, session->link->viewer_ttys()))
             show(*session, PaneAddress{watch.server(), pane->id}, pane->focused);
-        else if (session->shown_in && session->shown_in->server == watch.server())
+        else if (session->placement->shown_in && session->placement->shown_in->server == watch.server())
             show(*session, std::nullopt, false);
     }
 }
@@ -156,16 +169,15 @@ void Panes::follow_foregrounds(ServerWatch& watch) {
         auto session = occupant({watch.server(), pane.id});
         if (!session && m_sessions.agent_among(foregrounds[index]))
             session = add_found(watch.server(), pane);
-        if (session && session->pane())
+        if (session && session->placement->link)
             follow(*session, pane, foregrounds[index]);
     }
 
     for (const auto& session : linked_to(watch)) {
-        const bool closed = !watch.find(session->pane()->id());
-        if (closed && !session->record.ended)
+        const bool closed = !watch.find(session->placement->link->id());
+        if (closed && !session->life().ended())
             m_sessions.mark_ended(*session);
-        // Held by the list of sessions and by this loop, so no request is using it.
-        const bool unwanted = (!session->record.agent || session->record.ended) && session.use_count() == 2;
+        const bool unwanted = (!session->record.agent || session->life().ended()) && session->placement->loan.expired();
         if (session->origin == Origin::found && (closed || unwanted))
             m_sessions.forget(session);
     }
@@ -173,7 +185,7 @@ void Panes::follow_foregrounds(ServerWatch& watch) {
 
 Panes::Outcome Panes::capture(ServerWatch& watch) {
     auto sessions = linked_to(watch);
-    std::erase_if(sessions, [&](const SessionRef& session) { return !watch.find(session->pane()->id()); });
+    std::erase_if(sessions, [&](const SessionRef& session) { return !watch.find(session->placement->link->id()); });
     watch.set_slowest_tick(sessions.empty() ? slowest_tick_searching : slowest_tick_following);
     if (sessions.empty())
         return Outcome::unchanged;
@@ -181,11 +193,11 @@ Panes::Outcome Panes::capture(ServerWatch& watch) {
     std::vector<adapters::Pane> panes;
     panes.reserve(sessions.size());
     for (const auto& session : sessions)
-        panes.push_back(*watch.find(session->pane()->id()));
+        panes.push_back(*watch.find(session->placement->link->id()));
     auto captures = watch.multiplexer().read(panes);
     auto outcome = Outcome::unchanged;
     for (std::size_t index = 0; index < sessions.size(); ++index) {
-        if (captures[index] && sessions[index]->pane()->set_capture(*std::move(captures[index])))
+        if (captures[index] && sessions[index]->placement->link->set_capture(*std::move(captures[index])))
             outcome = Outcome::changed;
     }
     m_sessions.changed().notify();
@@ -193,48 +205,53 @@ Panes::Outcome Panes::capture(ServerWatch& watch) {
 }
 
 void Panes::show(Session& session, std::optional<PaneAddress> address, bool focused) {
-    session.shown_in = std::move(address);
-    if (!std::exchange(session.focused, focused) && focused)
-        m_supervisor.mark_seen(session);
-    m_sessions.announce(session);
+    const auto placement = session.placement.edit();
+    const bool came_to_front = focused && !placement->focused;
+    placement->shown_in = std::move(address);
+    placement->focused = focused;
+    if (came_to_front)
+        Supervisor::mark_seen(session);
 }
 
 void Panes::follow(Session& session, const adapters::Pane& pane, const std::vector<ProcessInfo>& foreground) {
-    show(session, session.shown_in, pane.focused);
-    if (!pane.alive && !session.record.ended)
+    show(session, session.placement->shown_in, pane.focused);
+    if (!pane.alive && !session.life().ended())
         m_sessions.mark_ended(session);
-    session.pane()->set_foreground(foreground.empty() ? std::nullopt : std::optional(foreground.front().pid));
+    session.placement->link->set_foreground(foreground.empty() ? std::nullopt : std::optional(foreground.front().pid));
     m_sessions.recognise(session, foreground);
     if (const auto pid = session.link->pid()) {
-        session.record.cwd = process_folder(*pid).value_or(session.record.cwd);
-        // Only the program: somebody else's arguments may hold secrets, and are not ours to store.
-        session.record.command = {foreground.front().name};
+        const std::string cwd = m_sessions.processes().folder(*pid).value_or(session.record.cwd);
+        // Only the program is kept: somebody else's arguments may hold secrets, and are not ours to store.
+        const std::vector command{foreground.front().name};
+        if (cwd != session.record.cwd || command != session.record.command) {
+            const auto record = session.edit_record();
+            record->cwd = cwd;
+            record->command = command;
+        }
     }
 }
 
 SessionRef Panes::add_found(const adapters::Server& server, const adapters::Pane& pane) {
-    const auto owner = watch(server);
     const PaneAddress address{server, pane.id};
-    const auto name = owner->multiplexer().target_name(pane.id);
+    const auto name = watch(server)->multiplexer().target_name(pane.id);
     SessionRecord record{{.id = server.identity + '/' + name, .name = name}};
     record.pane = address;
     auto session = m_sessions.add(std::move(record), Origin::found);
-    session->link = std::make_unique<PaneLink>(owner, pane.id);
-    session->shown_in = address;
+    place(*session, address, *session->placement.edit());
     return session;
 }
 
 SessionRef Panes::occupant(const PaneAddress& address) const {
     const auto& all = m_sessions.all();
     const auto found =
-        std::find_if(all.begin(), all.end(), [&](const auto& each) { return each->shown_in == address; });
+        std::find_if(all.begin(), all.end(), [&](const auto& each) { return each->placement->shown_in == address; });
     return found == all.end() ? nullptr : *found;
 }
 
 std::vector<SessionRef> Panes::linked_to(const ServerWatch& watch) const {
     std::vector<SessionRef> sessions;
     for (const auto& session : m_sessions.all()) {
-        if (session->pane() && &session->pane()->watch() == &watch)
+        if (session->placement->link && &session->placement->link->watch() == &watch)
             sessions.push_back(session);
     }
     return sessions;

@@ -8,7 +8,7 @@ namespace muntin::runtime {
 // ones, and finds agents in the rest.
 class Panes {
 public:
-    Panes(Store& store, Sessions& sessions, Supervisor& supervisor);
+    Panes(Store& store, Sessions& sessions);
 
     // Takes up the stored servers and adopted sessions again.
     void restore();
@@ -29,6 +29,8 @@ public:
 
     // The session that is in this pane or shown there; one is made up for a pane that has none.
     SessionRef session_in(const adapters::PaneAddress& address);
+    // A pane that was only found is not forgotten while any copy of the result exists, unless it closes.
+    static SessionRef borrow(const SessionRef& session);
     // `on_named` runs while both sessions exist.
     SessionRef adopt(const SessionRef& found, std::optional<std::string> name,
                      const std::function<void(const std::string&)>& on_named);
@@ -42,13 +44,13 @@ private:
     Outcome capture(ServerWatch& watch);
     void show(Session& session, std::optional<adapters::PaneAddress> address, bool focused);
     void follow(Session& session, const adapters::Pane& pane, const std::vector<ProcessInfo>& foreground);
+    void place(Session& session, const adapters::PaneAddress& address, Placement& placement);
     SessionRef add_found(const adapters::Server& server, const adapters::Pane& pane);
     SessionRef occupant(const adapters::PaneAddress& address) const;
     std::vector<SessionRef> linked_to(const ServerWatch& watch) const;
 
     Store& m_store;
     Sessions& m_sessions;
-    Supervisor& m_supervisor;
     std::vector<std::shared_ptr<ServerWatch>> m_watches;
 };
 

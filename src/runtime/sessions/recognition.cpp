@@ -9,7 +9,7 @@ namespace muntin::runtime {
 std::optional<std::pair<const agents::Agent*, ProcessInfo>>
 Sessions::agent_among(const std::vector<ProcessInfo>& processes) const {
     for (const auto& process : processes) {
-        if (const auto* agent = m_catalog.recognise(process_arguments(process.pid)))
+        if (const auto* agent = m_catalog.recognise(m_processes.arguments(process.pid)))
             return std::pair(agent, process);
     }
     return std::nullopt;
@@ -24,29 +24,29 @@ const agents::Agent& Sessions::agent_of(const Session& session) const {
 void Sessions::recognise(Session& session, const std::vector<ProcessInfo>& foreground) {
     if (session.gone())
         return;
-    auto& record = session.record;
+    const auto& record = session.record;
     auto found = agent_among(foreground);
     const auto* agent = found ? found->first : nullptr;
     // Behind the bridge the agent has no terminal, so it is in the foreground only once the bridge has given way.
-    if (record.bridged && found && !std::exchange(record.fell_back, true))
-        update(session);
+    if (record.bridged && found && !record.fell_back)
+        session.edit_record()->fell_back = true;
     if (record.started_as_agent) {
         // The user's word stands for a wrapper that hides the agent, but not once the agent was seen and has left.
         const bool hidden =
-            !session.agent_was_seen && (foreground.empty() || foreground.front().group == session.link->pid());
+            !session.m_agent_was_seen && (foreground.empty() || foreground.front().group == session.link->pid());
         agent = found || hidden ? m_catalog.find(record.agent.value_or("")) : nullptr;
-        session.agent_was_seen |= found.has_value();
+        session.m_agent_was_seen |= found.has_value();
     } else if (const auto name = agent ? std::optional(agent->name) : std::nullopt;
                name != record.agent && !foreground.empty()) {
-        record.agent = name;
-        record.conversation = {};
-        record.usage = {};
-        update(session);
+        const auto edit = session.edit_record();
+        edit->agent = name;
+        edit->conversation = {};
+        edit->usage = {};
     }
 
     const auto* watched = session.watch ? &session.watch->agent() : nullptr;
     const auto process = session.watch ? session.watch->process() : std::nullopt;
-    if (agent != watched || (process && found && process->pid != found->second.pid && !process_info(process->pid)))
+    if (agent != watched || (process && found && process->pid != found->second.pid && !m_processes.info(process->pid)))
         watch_agent(session, agent);
     if (session.watch && found && !session.watch->process())
         session.watch->set_process(found->second);
@@ -56,8 +56,8 @@ void Sessions::look_at_foreground(Session& session) {
     if (!session.link->size())
         return;
     // An agent that leads the foreground group settles it, and finding the rest can mean a look at every process.
-    const auto program = process_info(session.link->pid().value_or(0));
-    const auto leader = program ? process_info(program->foreground_group) : std::nullopt;
+    const auto program = m_processes.info(session.link->pid().value_or(0));
+    const auto leader = program ? m_processes.info(program->foreground_group) : std::nullopt;
     recognise(session, leader && agent_among({*leader}) ? std::vector{*leader} : session.link->foreground());
 }
 
@@ -74,7 +74,7 @@ void Sessions::await_first_looks(const std::vector<SessionRef>& sessions) {
         const auto seen = [&] {
             return session->link->size() && (!session->watch || !session->watch->screen().rows.empty());
         };
-        session->changed.wait_until([&] { return session->gone() || session->queued() || seen(); }, deadline);
+        session->changed.wait_until([&] { return session->gone() || session->life().queued() || seen(); }, deadline);
     }
 }
 
@@ -85,15 +85,15 @@ void Sessions::await_newcomers() {
 }
 
 void Sessions::watch_agent(Session& session, const agents::Agent* agent) {
-    if (const auto old = std::exchange(session.watch, nullptr)) {
-        old->retire();
+    if (session.watch) {
+        session.watch->retire();
+        session.m_watch.reset();
         session.link->observe(std::nullopt);
     }
-    session.proposal.reset();
-    session.dialog_serial = session.turns_ended = 0;
     if (agent) {
-        auto* watch =
-            (session.watch = std::make_shared<AgentWatch>(*agent, [this, &session] { weigh_evidence(session); })).get();
+        session.m_watch =
+            std::make_shared<AgentWatch>(*agent, m_processes, [this, &session] { weigh_evidence(session); });
+        auto* watch = session.watch.get();
         session.link->observe(
             Link::Observer{[watch](const auto& screen, auto keystrokes) { watch->see(screen, keystrokes); },
                            [watch](std::string_view report) { watch->hear_status(report); }});

@@ -1,34 +1,57 @@
 #include "runtime/sessions/session.hpp"
 
+#include "base/format.hpp"
 #include "git/workspace.hpp"
 #include "protocol/readings.hpp"
+#include "runtime/sessions/sessions.hpp"
 
 namespace muntin::runtime {
 
 using protocol::State;
 
+void Session::save() {
+    announce();
+    m_sessions.save(*this);
+}
+
+void Session::announce() {
+    changed.notify();
+    // A spinner is evidence several times a second, and must not have every client's list made again.
+    if (auto now = info(); now != m_announced) {
+        if (!life().removed())
+            m_sessions.m_on_change(m_announced, now);
+        m_announced = std::move(now);
+        m_sessions.changed().notify();
+    }
+}
+
+int Session::held_prompts() const {
+    return m_sessions.m_store.held_prompts(key());
+}
+
 State Session::state() const {
-    if (record.ended)
+    if (life().ended())
         return State::exited;
-    if (record.ticket)
+    if (life().facts().ticket)
         return State::queued;
-    if ((host() && !link->pid()) || (watch && watch->screen().rows.empty()))
+    if ((hosted() && !link->pid()) || (watch && watch->screen().rows.empty()))
         return State::starting;
     const auto state = watch ? protocol::state_of(watch->reading()) : State::running;
     if (record.awaits_conversation && (state == State::ready || state == State::unknown))
         return State::starting;
-    return stalled && state == State::busy ? State::stalled : state;
+    return *stalled && state == State::busy ? State::stalled : state;
 }
 
 bool Session::has_conversation() const {
     // An agent names its conversation at once, but stores none until it has been sent a prompt.
     std::error_code ignored;
-    return host() && record.started_as_agent && !record.conversation.id.empty() &&
+    return hosted() && record.started_as_agent && !record.conversation.id.empty() &&
            std::filesystem::exists(record.conversation.file, ignored);
 }
 
 Path Session::folder() const {
-    return (watch && watch->process() ? process_folder(watch->process()->pid) : std::nullopt).value_or(record.cwd);
+    return (watch && watch->process() ? m_sessions.processes().folder(watch->process()->pid) : std::nullopt)
+        .value_or(record.cwd);
 }
 
 Path Session::workspace() const {
@@ -40,6 +63,7 @@ Path Session::workspace() const {
 }
 
 protocol::SessionInfo Session::info() const {
+    const auto facts = life().facts();
     protocol::SessionInfo info{.name = record.name,
                                .id = record.id,
                                .origin = origin,
@@ -50,40 +74,51 @@ protocol::SessionInfo Session::info() const {
                                .cwd = record.cwd,
                                .worktree = record.worktree,
                                .container = record.wrapper.container,
-                               .limited = limited,
-                               .yolo = !gone() && under_yolo(*this),
-                               .ticket = record.ticket,
-                               .exit_code = record.exit_code,
-                               .stopped = record.stopped,
-                               .interrupted = record.interrupted,
-                               .failure = record.failure,
-                               .archived = record.archived,
+                               .limited = m_sessions.limited(record),
+                               .yolo = !gone() && m_sessions.m_under_yolo(*this),
+                               .ticket = facts.ticket,
+                               .exit_code = facts.exit_code,
+                               .stopped = facts.stopped,
+                               .interrupted = facts.interrupted,
+                               .failure = facts.failure,
+                               .archived = facts.archived,
                                .unread = record.unread,
                                .model = record.usage.model,
                                .cost_usd = record.usage.cost_usd,
                                .context_percent = record.usage.context_percent,
-                               .held_prompts = held_prompts};
+                               .held_prompts = held_prompts()};
     info.transport = record.bridged ? protocol::Transport::sdk : protocol::Transport::tui;
-    info.last_denial = last_denial;
-    if (last_denial)
-        info.last_denial->in_latest_turn = watch && watch->tracker().turns_started() <= last_denial_turn;
+    info.last_denial = rulings->last_denial;
+    if (info.last_denial)
+        info.last_denial->in_latest_turn = watch && watch->tracker().turns_started() <= rulings->last_denial_turn;
     info.fell_back = record.fell_back;
     if (!record.conversation.id.empty())
         info.conversation_id = record.conversation.id;
-    if (record.ended) {
+    if (life().ended()) {
         info.resumable = has_conversation() || record.forked_from;
         return info;
     }
     info.pid = link->pid();
     info.size = link->size();
-    info.dialog = proposal;
-    if (host())
-        info.ttys = host()->viewer_ttys();
-    if (shown_in) {
+    info.dialog = proposal();
+    info.ttys = link->viewer_ttys();
+    if (const auto& shown_in = placement->shown_in) {
         info.pane = protocol::PaneMark{shown_in->server.kind, shown_in->pane.text};
-        info.focused = focused;
+        info.focused = placement->focused;
     }
     return info;
+}
+
+TurnClaim::TurnClaim(SessionRef session, TurnOwner owner) : m_session(std::move(session)) {
+    if (m_session->turn_owner())
+        throw Error(ExitCode::refused,
+                    formatted("another `prompt` or `keep-going` is at work on '{}'", m_session->record.name));
+    *m_session->turn_claim.edit() = std::move(owner);
+}
+
+void TurnClaim::note_trust(Session& session, const Path& folder) {
+    if (session.turn_owner())
+        session.turn_claim.edit()->value().trusted = folder;
 }
 
 } // namespace muntin::runtime

@@ -1,118 +1,115 @@
 #pragma once
 
-#include "protocol/operations/automation.hpp"
-#include "runtime/links/host_link.hpp"
-#include "runtime/links/pane_link.hpp"
-#include "runtime/storage/store.hpp"
-#include "runtime/watching/agent_watch.hpp"
+#include "runtime/sessions/session_parts.hpp"
+#include "runtime/sessions/session_record.hpp"
 
 namespace muntin::runtime {
 
-using op::Approving;
+class Approvals;
+class Gate;
+class Panes;
+class Progress;
+class PromptWorker;
+class Sessions;
+class Supervisor;
+class TurnClaim;
 
-// Which folder's trust dialog is answered for a session that was started in it.
-enum class Trusting { nothing, inert_repository, any_folder };
+// Anybody may read a session. Each part of it is written only through an Edit, and only by the part's owner.
+class Session : public std::enable_shared_from_this<Session> {
+public:
+    // At the end of its scope the change is announced, and saved if it is the record's. It is not kept across a wait.
+    template <typename Part>
+    class Edit {
+    public:
+        Edit(Session& session, Part& part) : m_session(session), m_part(part) {}
+        Edit(const Edit&) = delete;
+        ~Edit() { std::is_same_v<Part, SessionRecord> ? m_session.save() : m_session.announce(); }
 
-// A `prompt` or `keep-going` that is standing by a session's turn.
-struct TurnOwner {
-    std::string actor;
-    Approving approving = Approving::rules;
-    Trusting trusting = Trusting::nothing;
-    // When its command began, in milliseconds since 1970.
-    std::int64_t began = 0;
-    // The folder that has been trusted on its behalf.
-    std::optional<Path> trusted;
-};
+        Part& operator*() const { return m_part; }
+        Part* operator->() const { return &m_part; }
 
-// What unattended yolo has turned down in one turn of one run of an agent.
-struct TurnDenials {
-    std::weak_ptr<AgentWatch> watch;
-    int count = 0;
-    // The number of the turn, which counts on through those that the follow-ups start.
-    std::uint64_t last_turn = 0;
-    // The id of the latest prompt that tells the agent of a denial which could carry no words.
-    std::string follow_up;
-};
+    private:
+        Session& m_session;
+        Part& m_part;
+    };
 
-struct Session;
-using SessionTest = std::function<bool(const Session&)>;
+    template <typename Part, typename Owner>
+    class Owned {
+    public:
+        explicit Owned(Session& session) : m_session(session) {}
 
-struct Session : std::enable_shared_from_this<Session> {
-    Session(SessionRecord kept, protocol::Origin from, const SessionTest& yolo_test)
-        : record(std::move(kept)), origin(from), under_yolo(yolo_test) {}
+        const Part& operator*() const { return m_part; }
+        const Part* operator->() const { return &m_part; }
 
-    SessionRecord record;
-    protocol::Origin origin;
-    // It is asked afresh each time, so that what is shown cannot differ from what is done.
-    const SessionTest& under_yolo;
-    std::unique_ptr<Link> link;
-    // The pane that it is in, or that one of its viewers is in.
-    std::optional<adapters::PaneAddress> shown_in;
-    bool focused = false;
-    // Keeps an adopted session's server polled.
-    ServerWatch::Interest interest;
+    private:
+        friend Owner;
+        Edit<Part> edit() { return {m_session, m_part}; }
 
-    // While an agent is its foreground program.
-    std::shared_ptr<AgentWatch> watch;
-    bool agent_was_seen = false;
-    std::optional<protocol::Proposal> proposal;
-    bool proposal_is_exact = false;
-    AgentText proposal_folder;
-    Deadline proposed_at;
-    // A command that began before this cannot have been meant for the proposal.
-    Deadline opened_at;
-    // An agent draws afresh after a resize, so a proposal that closes before this time may be back in a moment.
-    Size judged_size;
-    Deadline redrawn_by;
-    std::optional<protocol::Proposal> being_redrawn;
-    // When the user was last called to it.
-    Deadline notified_at;
-    Deadline turn_ended_at;
-    // The id of the proposal that the rules are judging or answering.
-    std::string left_to_rule;
-    // The user is to be called to the open proposal if the rules leave it.
-    bool notification_owed = false;
-    std::optional<protocol::Denial> last_denial;
-    std::uint64_t last_denial_turn = 0;
-    TurnDenials turn_denials;
-    // What the supervisor has already taken from the watch.
-    std::uint64_t dialog_serial = 0;
-    std::uint64_t turns_ended = 0;
-    // Prompts that are held or being typed, and whether the last one's turn is still to be seen through.
-    int held_prompts = 0;
-    bool following_turn = false;
-    // The prompt that is next or under way came with --no-yolo, which holds even if its sender has gone.
-    bool prompt_approves_nothing = false;
-    std::optional<TurnOwner> turn_owner;
-    // One use of the gate at a time.
-    bool gate_taken = false;
-    // Its profile is at a usage limit.
-    bool limited = false;
-    // It has been busy for too long with nothing to show for it.
-    bool stalled = false;
-    // It has been forgotten, and only a request that was waiting still has it.
-    bool removed = false;
+        Session& m_session;
+        Part m_part{};
+    };
 
-    // Notified whenever any of this may have changed.
+private:
+    friend Sessions;
+    void save();
+
+    Sessions& m_sessions;
+    SessionRecord m_record;
+    std::unique_ptr<Link> m_link;
+    std::shared_ptr<AgentWatch> m_watch;
+    bool m_agent_was_seen = false;
+    protocol::SessionInfo m_announced;
+
+public:
+    Session(Sessions& sessions, SessionRecord kept, protocol::Origin from)
+        : m_sessions(sessions), m_record(std::move(kept)), origin(from) {}
+
+    const protocol::Origin origin;
+    const SessionRecord& record = m_record;
+    const std::unique_ptr<Link>& link = m_link;
+    // There is one while an agent is the foreground program.
+    const std::shared_ptr<AgentWatch>& watch = m_watch;
+
+    Owned<Supervision, Supervisor> supervision{*this};
+    Owned<PromptWork, PromptWorker> prompt_work{*this};
+    Owned<Rulings, Approvals> rulings{*this};
+    Owned<std::optional<TurnOwner>, TurnClaim> turn_claim{*this};
+    Owned<Placement, Panes> placement{*this};
+    Owned<bool, Gate> gate_taken{*this};
+    // Its agent has been busy for too long with nothing to show for it.
+    Owned<bool, Progress> stalled{*this};
+
+    // This is notified whenever any of the session may have changed.
     Condition changed;
-    protocol::SessionInfo announced;
 
-    // Null for the other kind.
-    HostLink* host() const { return dynamic_cast<HostLink*>(link.get()); }
-    PaneLink* pane() const { return dynamic_cast<PaneLink*>(link.get()); }
+    Edit<SessionRecord> edit_record() { return {*this, m_record}; }
+    // Tells those who wait. An Edit does so by itself, so this is for a change to what the session only derives.
+    void announce();
+    const protocol::SessionInfo& announced() const { return m_announced; }
 
-    // What the database knows it by. A pane's name is not enough, since another server has one like it.
+    // The database knows a session by this. A pane's name is not enough, since another server has one like it.
     const std::string& key() const { return origin == protocol::Origin::found ? record.id : record.name; }
-    bool gone() const { return record.ended || removed; }
-    bool queued() const { return record.ticket && !gone(); }
+    const LifeCycle& life() const { return record.life; }
+    bool gone() const { return life().ended() || life().removed(); }
+    bool hosted() const { return origin == protocol::Origin::hosted; }
     // It has ended, but its program may still be running behind its wrapper.
-    bool uncleared() const { return record.ended && record.wrapper.used() && !record.wrapper.cleared; }
+    bool uncleared() const { return life().ended() && record.wrapper.used() && !record.wrapper.cleared; }
+    const std::optional<protocol::Proposal>& proposal() const { return supervision->proposal; }
+    const std::optional<TurnOwner>& turn_owner() const { return *turn_claim; }
+    // The prompt that is being typed counts too.
+    int held_prompts() const;
+    // A prompt is held, or the last one's turn has yet to end.
+    bool owes_turn() const { return prompt_work->following_turn || held_prompts() > 0; }
+    // muntin is doing nothing with it, and has nothing left to do.
+    bool idle() const { return !*gate_taken && !owes_turn(); }
+    // Somebody or some rule is already at work on the open proposal.
+    bool being_answered() const { return *gate_taken || rulings->judging == proposal()->id; }
+    bool withholds_approval() const {
+        return prompt_work->approves_nothing || (turn_owner() && turn_owner()->approving == Approving::nothing);
+    }
     // Its agent can take the conversation up, or copy it.
     bool has_conversation() const;
-    bool withholds_approval() const {
-        return prompt_approves_nothing || (turn_owner && turn_owner->approving == Approving::nothing);
-    }
-    // Where its agent is working now.
+    // The folder where its agent is working now.
     Path folder() const;
     // The checkout that its agent set to work in, or else that folder.
     Path workspace() const;
@@ -122,5 +119,20 @@ struct Session : std::enable_shared_from_this<Session> {
 
 // Whoever waits holds one, since a session can be removed meanwhile.
 using SessionRef = std::shared_ptr<Session>;
+
+// Makes a command the owner of a session's turn, for as long as this exists.
+class TurnClaim {
+public:
+    // Throws if another command is the owner.
+    TurnClaim(SessionRef session, TurnOwner owner);
+    TurnClaim(const TurnClaim&) = delete;
+    ~TurnClaim() { m_session->turn_claim.edit()->reset(); }
+
+    // Tells the owner, if there still is one, which folder has been trusted on its behalf.
+    static void note_trust(Session& session, const Path& folder);
+
+private:
+    SessionRef m_session;
+};
 
 } // namespace muntin::runtime

@@ -2,10 +2,11 @@
 
 #include "agents/report.hpp"
 #include "protocol/launch.hpp"
+#include "runtime/sessions/life_cycle.hpp"
 
 namespace muntin::runtime {
 
-// What is kept of a session when no runtime is running. Never its environment.
+// What is kept of a session when no runtime is running. It never holds the environment.
 struct SessionRecord : protocol::LaunchSpec {
     // The bridge has given way to the agent's own interface.
     bool fell_back = false;
@@ -13,18 +14,10 @@ struct SessionRecord : protocol::LaunchSpec {
     // Only for a session that muntin did not start.
     std::optional<adapters::PaneAddress> pane;
 
-    // Its place in the queue, until its program starts.
-    std::optional<std::int64_t> ticket;
+    LifeCycle life;
     // When the usage limit that it ran into should end, in seconds since 1970.
     std::optional<std::int64_t> limited_until;
 
-    bool stop_asked = false;
-    bool ended = false;
-    std::optional<int> exit_code;
-    bool stopped = false;
-    bool interrupted = false;
-    std::optional<std::string> failure;
-    bool archived = false;
     // It took the place of an ended session, and so has a past even while it is queued.
     bool resumed = false;
     int unread = 0;
@@ -32,6 +25,9 @@ struct SessionRecord : protocol::LaunchSpec {
     bool answer_unconfirmed = false;
     agents::Conversation conversation;
     agents::Usage usage;
+
+    // A session that was started by its command shares the usage limit of the profile that is named after its agent.
+    std::string limit_group() const { return profile.value_or(agent.value_or("")); }
 };
 
 // A field that is absent has its default, so adding one needs no migration.

@@ -2,15 +2,14 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "protocol/saved_screen.hpp"
 #include "runtime/log.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <csignal>
 
 namespace muntin::runtime {
 
-using protocol::HostId;
 using protocol::Origin;
 
 namespace {
@@ -25,16 +24,14 @@ bool ended_from_outside(const std::optional<protocol::Ended>& ended) {
 
 } // namespace
 
-Sessions::Sessions(protocol::Home home, Store& store, const agents::Catalog& catalog)
-    : m_home(std::move(home)), m_store(store), m_catalog(catalog) {}
-
 void Sessions::restore() {
     for (auto& record : m_store.sessions()) {
         const auto origin = record.pane ? Origin::adopted : Origin::hosted;
         const protocol::SessionInfo known{.name = record.name,
-                                          .state = record.ended ? protocol::State::exited : protocol::State::starting,
-                                          .archived = record.archived};
-        m_sessions.emplace_back(std::make_shared<Session>(std::move(record), origin, m_under_yolo))->announced = known;
+                                          .state =
+                                              record.life.ended() ? protocol::State::exited : protocol::State::starting,
+                                          .archived = record.life.facts().archived};
+        m_sessions.emplace_back(std::make_shared<Session>(*this, std::move(record), origin))->m_announced = known;
         if (origin == Origin::hosted)
             connect_host(*m_sessions.back(), std::nullopt);
     }
@@ -48,9 +45,17 @@ SessionRef Sessions::find(std::string_view name) const {
     return found == m_sessions.end() ? nullptr : *found;
 }
 
+bool Sessions::limited(const SessionRecord& record) const {
+    const auto now = std::time(nullptr);
+    // A limit that an agent met in somebody's shell says nothing about the next shell.
+    return record.started_as_agent && std::ranges::any_of(m_sessions, [&](const SessionRef& each) {
+               return each->record.limited_until > now && each->record.limit_group() == record.limit_group();
+           });
+}
+
 std::size_t Sessions::live_count() const {
     return std::count_if(m_sessions.begin(), m_sessions.end(), [](const SessionRef& each) {
-        return each->origin != Origin::found && (!each->record.ended || each->uncleared());
+        return each->origin != Origin::found && (!each->life().ended() || each->uncleared());
     });
 }
 
@@ -82,7 +87,7 @@ SessionRef Sessions::start(SessionRecord record, std::optional<Size> size) {
 
 SessionRef Sessions::resume(SessionRecord record, std::optional<Size> size) {
     const auto ended = find(record.name);
-    if (!ended || !ended->host() || !ended->record.ended)
+    if (!ended || !ended->hosted() || !ended->life().ended())
         throw Error("there is no ended session " + quoted_text(record.name) + " to resume");
     record.started_by_agent |= ended->record.started_by_agent;
     record.resumed = true;
@@ -93,15 +98,15 @@ SessionRef Sessions::resume(SessionRecord record, std::optional<Size> size) {
         record.usage = ended->record.usage;
     }
     save_new(record);
-    // A new object, since a request may still be waiting on the old one's link.
-    auto session = std::make_shared<Session>(std::move(record), Origin::hosted, m_under_yolo);
+    // The run gets a new object, since a request may still be waiting on the old one's link.
+    auto session = std::make_shared<Session>(*this, std::move(record), Origin::hosted);
     std::replace(m_sessions.begin(), m_sessions.end(), ended, session);
 
     const auto failure = attempt([&] { launch(*session, size); });
     if (failure && failure->code() != ExitCode::timed_out) {
         std::replace(m_sessions.begin(), m_sessions.end(), session, ended);
         m_store.forget_files(session->record.id);
-        update(*ended);
+        ended->save();
     } else {
         m_store.forget_files(ended->record.id);
     }
@@ -111,21 +116,15 @@ SessionRef Sessions::resume(SessionRecord record, std::optional<Size> size) {
 }
 
 void Sessions::admit(Session& session) {
-    session.record.ticket.reset();
-    update(session);
+    session.edit_record()->life.admit();
     m_newcomers.push_back(session.shared_from_this());
-    session.host()->start(session.record.name);
+    session.link->start(session.record.name);
 }
 
 void Sessions::stop(Session& session) {
-    expect_end(session);
-    session.host()->stop();
-}
-
-void Sessions::expect_end(Session& session) {
-    session.record.stop_asked = true;
-    session.record.interrupted = false;
-    update(session);
+    assert(session.hosted());
+    session.edit_record()->life.ask_to_stop();
+    session.link->stop();
 }
 
 SessionRef Sessions::add(SessionRecord record, Origin origin) {
@@ -135,47 +134,36 @@ SessionRef Sessions::add(SessionRecord record, Origin origin) {
         if (const auto holder = find(name))
             throw Error(ExitCode::bad_usage,
                         formatted("the name {} is taken{}; choose another, or free it with `muntin remove {}`",
-                                  quoted_text(name), holder->record.archived ? " by an archived session" : "", name));
+                                  quoted_text(name), holder->life().facts().archived ? " by an archived session" : "",
+                                  name));
         save_new(record);
     }
     m_changed.notify();
-    return m_sessions.emplace_back(std::make_shared<Session>(std::move(record), origin, m_under_yolo));
+    return m_sessions.emplace_back(std::make_shared<Session>(*this, std::move(record), origin));
 }
 
 void Sessions::forget(const SessionRef& session) {
-    if (session->removed)
+    if (session->life().removed())
         return;
     m_store.forget_session(session->key());
     if (session->origin != Origin::found)
         m_store.forget_files(session->record.id);
-    session->removed = true;
-    m_on_change(session->announced, {});
-    session->interest.reset();
+    session->m_record.life.remove();
+    m_on_change(session->announced(), {});
+    session->link->let_go();
     watch_agent(*session, nullptr);
     m_changed.notify();
     std::erase(m_sessions, SessionRef(session));
 }
 
-void Sessions::mark_ended(Session& session) {
-    session.record.ended = true;
-    session.interest.reset();
+void Sessions::mark_ended(Session& session, std::optional<int> exit_code, bool from_outside) {
+    const auto record = session.edit_record();
+    record->life.end(exit_code, from_outside);
+    session.link->let_go();
     watch_agent(session, nullptr);
-    update(session);
 }
 
-void Sessions::announce(Session& session) {
-    session.changed.notify();
-    // A spinner is evidence several times a second, and must not have every client's list made again.
-    if (auto info = session.info(); info != session.announced) {
-        if (!session.removed)
-            m_on_change(session.announced, info);
-        session.announced = std::move(info);
-        m_changed.notify();
-    }
-}
-
-void Sessions::update(Session& session) {
-    announce(session);
+void Sessions::save(const Session& session) {
     if (find(session.record.name).get() != &session)
         return;
     if (const auto failure = attempt([&] { m_store.save(session.record); })) {
@@ -187,7 +175,7 @@ void Sessions::update(Session& session) {
 
 void Sessions::save_new(const SessionRecord& record) {
     if (const auto failure = attempt([&] { m_store.save(record); })) {
-        // Or its copy would bring back a session that was refused.
+        // The record's copy would otherwise bring back a session that was refused.
         m_store.forget_files(record.id);
         throw Error(*failure);
     }
@@ -204,48 +192,40 @@ void Sessions::save_unsaved() {
 
 void Sessions::rest_at(Size size) {
     m_resting = size;
-    for (const auto& session : m_sessions) {
-        if (auto* host = session->host())
-            host->rest_at(size);
-    }
+    for (const auto& session : m_sessions)
+        session->link->rest_at(size);
 }
 
 void Sessions::launch(Session& session, std::optional<Size> size) {
     m_newcomers.push_back(session.shared_from_this());
     connect_host(session, size ? size : m_resting);
-    if (!session.queued())
-        return session.host()->wait_until_started();
+    if (!session.life().queued())
+        return session.link->wait_until_started();
     // Once it has answered, the host has had its order to hold, and the client may go.
-    session.host()->refresh();
+    session.link->refresh();
 }
 
 void Sessions::connect_host(Session& session, std::optional<Size> size) {
     const auto on_status = [this, &session] {
         look_at_foreground(session);
         m_on_viewers_changed(session);
-        announce(session);
+        session.announce();
     };
-    const auto on_end = [this, &session](std::optional<protocol::Ended> ended) {
-        auto& record = session.record;
-        if (ended)
-            record.exit_code = ended->status.code;
-        if (const auto& failure = session.host()->start_failure()) {
-            record.failure = failure;
-            ++record.unread;
+    const auto on_end = [this, &session](std::optional<protocol::Ended> ended, std::optional<std::string> failure) {
+        if (failure) {
+            const auto record = session.edit_record();
+            record->life.fail(*std::move(failure));
+            ++record->unread;
         }
-        record.stopped = record.stop_asked;
-        record.interrupted = !record.stop_asked && !record.failure && ended_from_outside(ended);
-        session.shown_in.reset();
-        mark_ended(session);
-        protocol::trim_saved_screens(m_home);
+        mark_ended(session, ended ? std::optional(ended->status.code) : std::nullopt, ended_from_outside(ended));
+        m_on_viewers_changed(session);
     };
-    session.link = std::make_unique<HostLink>(
-        m_home, HostId::parse(session.record.id),
-        HostLink::Handlers{on_status, [this, &session] { look_at_foreground(session); }, on_end});
-    if (!session.record.ended)
-        session.host()->connect(size);
-    if (!session.record.ticket)
-        session.host()->start(session.record.name);
+    session.m_link =
+        m_make_link(session.record, {on_status, [this, &session] { look_at_foreground(session); }, on_end});
+    if (!session.life().ended())
+        session.link->connect(size);
+    if (!session.life().facts().ticket)
+        session.link->start(session.record.name);
 }
 
 } // namespace muntin::runtime

@@ -2,6 +2,7 @@
 
 #include "agents/catalog.hpp"
 #include "runtime/sessions/session.hpp"
+#include "runtime/storage/store.hpp"
 
 #include <set>
 
@@ -13,7 +14,11 @@ public:
     using Handler = std::function<void(Session&)>;
     using ChangeHandler = std::function<void(const protocol::SessionInfo& before, const protocol::SessionInfo& now)>;
 
-    Sessions(protocol::Home home, Store& store, const agents::Catalog& catalog);
+    using LinkMaker = std::function<std::unique_ptr<Link>(const SessionRecord&, Link::Handlers)>;
+
+    // `make_link` gives each hosted session its link.
+    Sessions(Store& store, const agents::Catalog& catalog, LinkMaker make_link, ProcessReader processes = {})
+        : m_store(store), m_catalog(catalog), m_make_link(std::move(make_link)), m_processes(std::move(processes)) {}
 
     // Finds the hosts of the stored sessions again. Adopted ones are left without a link.
     void restore();
@@ -21,7 +26,10 @@ public:
     // Oldest first.
     const std::vector<SessionRef>& all() const { return m_sessions; }
     SessionRef find(std::string_view name) const;
-    // Hosted and adopted ones that have not ended, or not been cleared up after.
+    const ProcessReader& processes() const { return m_processes; }
+    // The profile of such a session is at a usage limit.
+    bool limited(const SessionRecord& record) const;
+    // Counts the hosted and adopted ones that have not ended, or not been cleared up after.
     std::size_t live_count() const;
     // The name itself if it is free, or else with the first free number after it.
     std::string free_name(std::string_view wanted) const;
@@ -33,18 +41,12 @@ public:
     // Starts the program of one that was queued.
     void admit(Session& session);
     // Ends a hosted session's program by force, and waits for that.
-    void stop(Session& session);
-    // Records that the end that is coming is one that the user wants.
-    void expect_end(Session& session);
-    // Records it too, unless it was only found.
+    static void stop(Session& session);
+    // Records the session too, unless it was only found. It has no link yet.
     SessionRef add(SessionRecord record, protocol::Origin origin);
+    static void set_link(Session& session, std::unique_ptr<Link> link) { session.m_link = std::move(link); }
     void forget(const SessionRef& session);
-    void mark_ended(Session& session);
-
-    // Tells those who wait that the session may have changed.
-    void announce(Session& session);
-    // The same, after saving its record. On a full disk that is tried again until it works.
-    void update(Session& session);
+    void mark_ended(Session& session, std::optional<int> exit_code = std::nullopt, bool from_outside = false);
 
     // Works out which agent, if any, is in the foreground of the session's terminal, and watches that one.
     void recognise(Session& session, const std::vector<ProcessInfo>& foreground);
@@ -57,21 +59,25 @@ public:
     void await_newcomers();
     std::optional<std::pair<const agents::Agent*, ProcessInfo>>
     agent_among(const std::vector<ProcessInfo>& processes) const;
-    // The one that it runs or ran. Throws if there is none.
+    // The agent that the session runs or ran. Throws if there is none.
     const agents::Agent& agent_of(const Session& session) const;
 
     void rest_at(Size size);
 
-    // Notified when anything that `list` prints may have changed.
+    // This is notified when anything that `list` prints may have changed.
     Condition& changed() { return m_changed; }
-    // Called at once for each change, even one that is undone before any waiter runs.
+    // The handler is called at once for each change, even one that is undone before any waiter runs.
     void on_change(ChangeHandler handler) { m_on_change = std::move(handler); }
     void on_viewers_changed(Handler handler) { m_on_viewers_changed = std::move(handler); }
-    // Called when a session's agent shows or reports anything, or comes or goes.
+    // The handler is called when a session's agent shows or reports anything, or comes or goes.
     void on_evidence(Handler handler) { m_evidence_handlers.push_back(std::move(handler)); }
-    void set_yolo_test(SessionTest test) { m_under_yolo = std::move(test); }
+    // The test is made afresh each time, so that what is shown cannot differ from what is done.
+    void set_yolo_test(std::function<bool(const Session&)> test) { m_under_yolo = std::move(test); }
 
 private:
+    friend Session;
+    // On a full disk this is tried again until it works.
+    void save(const Session& session);
     void save_new(const SessionRecord& record);
     void save_unsaved();
     void launch(Session& session, std::optional<Size> size);
@@ -79,18 +85,19 @@ private:
     void watch_agent(Session& session, const agents::Agent* agent);
     void weigh_evidence(Session& session);
 
-    protocol::Home m_home;
     Store& m_store;
     const agents::Catalog& m_catalog;
-    SessionTest m_under_yolo = [](const Session&) { return false; };
+    LinkMaker m_make_link;
+    ProcessReader m_processes;
+    std::function<bool(const Session&)> m_under_yolo = [](const Session&) { return false; };
     std::vector<SessionRef> m_sessions;
     std::vector<SessionRef> m_newcomers;
     std::set<std::string> m_unsaved_names;
     Timer m_save_again{[this] { save_unsaved(); }};
     std::optional<Size> m_resting;
     Condition m_changed;
-    ChangeHandler m_on_change;
-    Handler m_on_viewers_changed;
+    ChangeHandler m_on_change = [](const auto&, const auto&) {};
+    Handler m_on_viewers_changed = [](Session&) {};
     std::vector<Handler> m_evidence_handlers;
 };
 

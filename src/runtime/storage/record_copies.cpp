@@ -10,7 +10,7 @@ namespace muntin::runtime {
 namespace fs = std::filesystem;
 
 void RecordCopies::save(SessionRecord record) {
-    // These change with every turn, and would cost a file each time. The last has its safe value.
+    // These change with every turn, and would cost a file each time. An unconfirmed answer is the safe guess.
     record.unread = 0;
     record.usage = {};
     record.answer_unconfirmed = true;

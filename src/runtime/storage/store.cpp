@@ -122,6 +122,18 @@ void Store::forget_session(const std::string& key) {
     m_database.run("DELETE FROM sessions WHERE name = ?", {key});
 }
 
+int Store::held_prompts(const std::string& key) {
+    if (m_counted_at != m_database.changes())
+        attempt([&] {
+            std::map<std::string, int> held;
+            for (auto rows = m_database.query("SELECT session FROM prompts WHERE outcome = 'queued'"); rows.next();)
+                ++held[rows.text(0)];
+            m_held = std::move(held);
+            m_counted_at = m_database.changes();
+        });
+    return m_held[key];
+}
+
 std::vector<adapters::Server> Store::servers() {
     return read_json("SELECT server FROM servers", protocol::server_from);
 }

@@ -22,10 +22,13 @@ public:
     std::vector<SessionRecord> sessions();
     bool had_lost_sessions() const { return m_had_lost_sessions; }
     void save(const SessionRecord& session);
-    // With its prompts, which a later session of the same name must not get.
+    // The session's prompts go too, since a later session of the same name must not get them.
     void forget_session(const std::string& key);
     // Deletes what is kept outside the database for one run of a session.
     void forget_files(const std::string& id) { m_copies.forget(id); }
+
+    // Never throws: a database that cannot be read leaves the last count.
+    int held_prompts(const std::string& key);
 
     // The multiplexers in whose panes sessions may be showing.
     std::vector<adapters::Server> servers();
@@ -39,6 +42,9 @@ private:
     sql::Database m_database;
     RecordCopies m_copies;
     bool m_had_lost_sessions = false;
+    // Every announcement asks for a count, so they are made again only once the database has changed.
+    std::map<std::string, int> m_held;
+    std::optional<std::int64_t> m_counted_at;
 };
 
 } // namespace muntin::runtime

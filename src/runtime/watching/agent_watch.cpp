@@ -11,15 +11,15 @@ namespace {
 constexpr Duration registry_lag = std::chrono::milliseconds(200);
 constexpr Duration redraw_time = std::chrono::milliseconds(150);
 
-// As opposed to a blank screen, or one that no rule matches.
+// A screen is plain unless it is blank, or no rule matches it.
 bool is_plain(const agents::Reading& reading) {
     return reading.dialog || reading.draft || (!reading.rule.empty() && !reading.guess);
 }
 
 } // namespace
 
-AgentWatch::AgentWatch(const agents::Agent& agent, Callback on_change)
-    : m_agent(agent), m_on_change(std::move(on_change)), m_tracker(agent), m_wake([this] {
+AgentWatch::AgentWatch(const agents::Agent& agent, const ProcessReader& processes, Callback on_change)
+    : m_agent(agent), m_processes(processes), m_on_change(std::move(on_change)), m_tracker(agent), m_wake([this] {
           m_tracker.wake(Clock::now());
           changed();
       }),
@@ -31,12 +31,13 @@ AgentWatch::AgentWatch(const agents::Agent& agent, Callback on_change)
 
 void AgentWatch::set_process(const ProcessInfo& process) {
     m_process = process;
-    m_registry = agents::registry_file(m_agent, process.pid, process_environment(process.pid));
+    m_registry = agents::registry_file(m_agent, process.pid, m_processes.environment(process.pid));
 }
 
 void AgentWatch::see(const vt::ScreenImage& screen, std::uint64_t keystrokes) {
-    if (std::exchange(m_keystrokes, keystrokes).value_or(keystrokes) != keystrokes)
+    if (m_keystrokes && m_keystrokes != keystrokes)
         m_last_keystroke = Clock::now();
+    m_keystrokes = keystrokes;
     // Not every agent synchronizes its frames, and one that is half drawn must not close a proposal.
     if (screen != m_screen && reading().dialog && !is_plain(agents::read_screen(m_agent, screen))) {
         m_unexplained = screen;
@@ -59,8 +60,9 @@ void AgentWatch::judge(const vt::ScreenImage& screen) {
 }
 
 void AgentWatch::hear_status(std::string_view report) {
-    if (!std::exchange(m_reports, true))
+    if (!m_reports)
         m_tracker.hear_registry(std::nullopt, Clock::now());
+    m_reports = true;
     m_tracker.hear_status(report, Clock::now());
     changed();
 }
@@ -76,7 +78,7 @@ std::string AgentWatch::hear_hook(std::string_view payload) {
     }
     WaitingHook hook{payload};
     m_hooks[*request] = &hook;
-    // Also runs if the hook's process goes, which cancels this task.
+    // This also runs if the hook's process goes, which cancels this task.
     const ScopeExit forget([&] {
         m_hooks.erase(*request);
         m_tracker.forget(*request, Clock::now());
@@ -117,7 +119,7 @@ void AgentWatch::changed() {
     if (m_retired)
         return;
     if (!m_first_folder && m_process && m_tracker.turns_started() > 0)
-        m_first_folder = process_folder(m_process->pid);
+        m_first_folder = m_processes.folder(m_process->pid);
     m_wake.set(m_tracker.wake_time().value_or(never));
     m_on_change();
 }

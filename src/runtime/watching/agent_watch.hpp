@@ -2,9 +2,9 @@
 
 #include "agents/conversation.hpp"
 #include "agents/tracker.hpp"
-#include "base/process_table.hpp"
 #include "base/task.hpp"
 #include "protocol/host_messages.hpp"
+#include "runtime/links/process_reader.hpp"
 
 namespace muntin::runtime {
 
@@ -12,7 +12,7 @@ namespace muntin::runtime {
 class AgentWatch {
 public:
     // `on_change` follows each piece of evidence.
-    AgentWatch(const agents::Agent& agent, Callback on_change);
+    AgentWatch(const agents::Agent& agent, const ProcessReader& processes, Callback on_change);
 
     const agents::Agent& agent() const { return m_agent; }
     const agents::Tracker& tracker() const { return m_tracker; }
@@ -32,7 +32,7 @@ public:
     // What the agent has stored of the request that its dialog shows. Unlike the others, this does not call on_change.
     void learn_request(const agents::Dialog& stored) { m_tracker.complete_dialog(stored, Clock::now()); }
     void answer_hook(agents::RequestId request, const agents::HookAnswer& answer);
-    // For an agent that is no longer there: lets waiting hooks go, and calls on_change no more.
+    // The agent is no longer there, so waiting hooks are let go, and on_change is called no more.
     void retire();
 
     // What must be unchanged for the reading to still hold.
@@ -51,6 +51,7 @@ private:
     void changed();
 
     const agents::Agent& m_agent;
+    const ProcessReader& m_processes;
     Callback m_on_change;
     agents::Tracker m_tracker;
     vt::ScreenImage m_screen;
@@ -58,7 +59,7 @@ private:
     Deadline m_last_keystroke;
     std::optional<ProcessInfo> m_process;
     std::optional<Path> m_first_folder;
-    // Read only for an agent that sends no reports, which say the same and need no polling.
+    // The registry is read only for an agent that sends no reports, which say the same and need no polling.
     std::optional<Path> m_registry;
     bool m_reports = false;
     std::map<agents::RequestId, WaitingHook*> m_hooks;

@@ -12,33 +12,34 @@ namespace {
 
 using agents::DialogKind;
 
-// For a command to start a runtime, and for that to read a screen through a slow multiplexer.
+// This is time for a command to start a runtime, and for that to read a screen through a slow multiplexer.
 constexpr Duration look_time = std::chrono::seconds(1);
 
-// Those that the user opened themselves, and a survey, are listed but call nobody.
+// Dialogs that the user opened themselves, and a survey, are listed but call nobody.
 bool needs_attention(DialogKind kind) {
     return kind != DialogKind::other && kind != DialogKind::editor && kind != DialogKind::survey;
 }
 
 // The tracker overlooks blanks, which wrapping moves. Between two exact subjects a blank can change everything.
 // A hook gives a longer path for the same file, and the screen's shorter one comes back once the hook is answered.
-bool asks_otherwise(const Session& session, const agents::Dialog& dialog) {
-    if (!session.proposal || !session.proposal->tool || !session.proposal_is_exact || !dialog.exact())
+bool asks_otherwise(const Supervision& seen, const agents::Dialog& dialog) {
+    if (!seen.proposal || !seen.proposal->tool || !seen.proposal_is_exact || !dialog.exact())
         return false;
-    const auto& before = session.proposal->subject.unescaped();
+    const auto& before = seen.proposal->subject.unescaped();
     const auto& now = dialog.subject.unescaped();
     if (dialog.tool == agents::ToolClass::command)
         return now != before;
     return !dialog.hook && !now.ends_with(before) && !before.ends_with('/' + now);
 }
 
-void note_resize(Session& session) {
+void note_resize(const Session& session, Supervision& seen) {
     constexpr Duration redrawing_time = std::chrono::seconds(3);
-    if (Clock::now() > session.redrawn_by)
-        session.being_redrawn.reset();
+    if (Clock::now() > seen.redrawn_by)
+        seen.being_redrawn.reset();
     const auto size = session.watch ? session.watch->screen().size : Size();
-    if (const auto before = std::exchange(session.judged_size, size); before != size && before != Size())
-        session.redrawn_by = after(redrawing_time);
+    if (seen.judged_size != size && seen.judged_size != Size())
+        seen.redrawn_by = after(redrawing_time);
+    seen.judged_size = size;
 }
 
 // Another size may show more of the subject, or less.
@@ -46,6 +47,19 @@ bool looks_like(const protocol::Proposal& one, const protocol::Proposal& other) 
     const auto first = agents::squeezed(one.subject.unescaped());
     const auto second = agents::squeezed(other.subject.unescaped());
     return one.kind == other.kind && (contains(first, second) || contains(second, first));
+}
+
+void learn(Session& session, const agents::Conversation& conversation, const agents::Usage& usage) {
+    auto known = std::pair(session.record.conversation, session.record.usage);
+    if (!conversation.id.empty() && conversation.id != known.first.id)
+        known.first = conversation;
+    else if (!conversation.file.empty())
+        known.first.file = conversation.file;
+    known.second.update(usage);
+    if (known.first != session.record.conversation || known.second != session.record.usage) {
+        const auto record = session.edit_record();
+        std::tie(record->conversation, record->usage) = std::move(known);
+    }
 }
 
 } // namespace
@@ -57,19 +71,27 @@ Supervisor::Supervisor(Sessions& sessions, Journal& journal, Notifications& noti
 }
 
 void Supervisor::observe(Session& session) {
-    const bool first_look = session.judged_size == Size();
-    note_resize(session);
-    look_up_request(session);
-    follow_dialog(session, first_look);
-    if (session.watch) {
-        const auto& tracker = session.watch->tracker();
-        learn(session, tracker.conversation(), tracker.usage());
-        if (session.watch->last_keystroke() > session.notified_at)
-            mark_seen(session);
-        if (std::exchange(session.turns_ended, tracker.turns_ended()) < tracker.turns_ended())
-            end_turn(session);
+    const auto seen = session.supervision.edit();
+    if (!session.watch || seen->watch.lock() != session.watch) {
+        seen->watch = session.watch;
+        seen->proposal.reset();
+        seen->dialog_serial = seen->turns_ended = 0;
     }
-    m_sessions.announce(session);
+    const bool first_look = seen->judged_size == Size();
+    note_resize(session, *seen);
+    look_up_request(session);
+    follow_dialog(session, *seen, first_look);
+    if (!session.watch)
+        return;
+    const auto& tracker = session.watch->tracker();
+    learn(session, tracker.conversation(), tracker.usage());
+    if (session.watch->last_keystroke() > seen->notified_at)
+        mark_seen(session);
+    if (seen->turns_ended < tracker.turns_ended()) {
+        seen->turns_ended = tracker.turns_ended();
+        seen->turn_ended_at = Clock::now();
+        end_turn(session);
+    }
 }
 
 // A screen does not show where a command will run, and there a wrapped row cannot be told from a new line.
@@ -78,12 +100,12 @@ void Supervisor::look_up_request(Session& session) {
     const auto* dialog = session.watch && session.watch->reading().dialog ? &*session.watch->reading().dialog : nullptr;
     if (!dialog || !agents::is_incomplete(session.watch->agent(), *dialog))
         return;
-    const bool is_new = session.dialog_serial != session.watch->tracker().dialog_serial();
-    if (!is_new && Clock::now() > session.proposed_at + storing_time)
+    const bool is_new = session.supervision->dialog_serial != session.watch->tracker().dialog_serial();
+    if (!is_new && Clock::now() > session.supervision->proposed_at + storing_time)
         return;
     attempt([&] {
         agents::Clues clues{.folder = session.folder()};
-        for (const auto& process : foreground_processes(session.link->pid().value_or(0)))
+        for (const auto& process : session.link->foreground())
             clues.processes.push_back(process.pid);
         if (const auto stored =
                 agents::stored_request(session.watch->agent(), conversation_of(session), *dialog, clues))
@@ -91,80 +113,82 @@ void Supervisor::look_up_request(Session& session) {
     });
 }
 
-void Supervisor::follow_dialog(Session& session, bool first_look) {
+void Supervisor::follow_dialog(Session& session, Supervision& seen, bool first_look) {
     const auto* dialog = session.watch && session.watch->reading().dialog ? &*session.watch->reading().dialog : nullptr;
-    const bool replaced = dialog && (session.dialog_serial != session.watch->tracker().dialog_serial() ||
-                                     asks_otherwise(session, *dialog));
+    const bool replaced =
+        dialog && (seen.dialog_serial != session.watch->tracker().dialog_serial() || asks_otherwise(seen, *dialog));
     if (dialog)
-        session.dialog_serial = session.watch->tracker().dialog_serial();
+        seen.dialog_serial = session.watch->tracker().dialog_serial();
     // A first look, or a pane's poll, finds a dialog some time after it has opened. One that takes another's place gets
     // no such benefit, since a command may have been meant for the other.
-    const bool found_open = !session.proposal && (first_look || session.pane());
+    const bool found_open = !seen.proposal && (first_look || !session.hosted());
     // Whatever was answered has now been seen to go, so the next dialog is not that one.
-    if ((session.proposal && session.watch && (replaced || !dialog)) ||
+    if ((seen.proposal && session.watch && (replaced || !dialog)) ||
         (session.watch && session.watch->reading().draft && !dialog)) {
-        if (std::exchange(session.record.answer_unconfirmed, false))
-            m_sessions.update(session);
+        if (session.record.answer_unconfirmed)
+            session.edit_record()->answer_unconfirmed = false;
     }
-    if (session.proposal && (!dialog || replaced)) {
-        if (Clock::now() < session.redrawn_by && !session.gate_taken && session.left_to_rule != session.proposal->id)
-            session.being_redrawn = session.proposal;
-        session.proposal.reset();
+    if (seen.proposal && (!dialog || replaced)) {
+        if (Clock::now() < seen.redrawn_by && !session.being_answered())
+            seen.being_redrawn = seen.proposal;
+        seen.proposal.reset();
     }
     if (!dialog)
         return;
-    session.proposal_is_exact = dialog->exact();
-    if (!session.proposal) {
+    seen.proposal_is_exact = dialog->exact();
+    if (!seen.proposal) {
         // A report or a placeholder can come a moment before the dialog itself.
         if (!dialog->inactive || !dialog->subject.empty())
-            propose(session, found_open ? Clock::now() - look_time : Clock::now());
+            propose(session, seen, found_open ? Clock::now() - look_time : Clock::now());
         return;
     }
 
     auto proposal = protocol::proposal_of(session.watch->agent(), *dialog);
-    proposal.id = session.proposal->id;
-    proposal.since = session.proposal->since;
-    proposal.reason = session.proposal->reason;
+    proposal.id = seen.proposal->id;
+    proposal.since = seen.proposal->since;
+    proposal.reason = seen.proposal->reason;
     // What was cropped or inactive may now be known well enough for a rule to judge.
-    const bool clearer = proposal != *session.proposal || dialog->folder != session.proposal_folder;
-    session.proposal = std::move(proposal);
-    session.proposal_folder = dialog->folder;
+    const bool clearer = proposal != *seen.proposal || dialog->folder != seen.proposal_folder;
+    seen.proposal = std::move(proposal);
+    seen.proposal_folder = dialog->folder;
     if (clearer)
         m_on_proposal(session);
 }
 
-void Supervisor::propose(Session& session, Deadline opened_at) {
+void Supervisor::propose(Session& session, Supervision& seen, Deadline opened_at) {
     // Readers of events hear that the last one has closed before they hear of this one.
-    session.proposal.reset();
-    m_sessions.announce(session);
+    seen.proposal.reset();
+    session.announce();
     const auto& dialog = *session.watch->reading().dialog;
-    auto& proposal = session.proposal.emplace(protocol::proposal_of(session.watch->agent(), dialog));
+    auto& proposal = seen.proposal.emplace(protocol::proposal_of(session.watch->agent(), dialog));
     proposal.id = m_journal.note_proposal(session.record.name, proposal);
-    // It has a new id, since it cannot be proved to be the same. But it keeps its place, and nobody is called twice.
-    const auto before = std::exchange(session.being_redrawn, std::nullopt);
+    // A redrawn dialog has a new id, since it cannot be proved to be the same. But it keeps its place, and nobody is
+    // called twice.
+    const auto before = std::exchange(seen.being_redrawn, std::nullopt);
     const bool redrawn = before && looks_like(*before, proposal);
     proposal.since = redrawn ? before->since : wall_time() / 1000;
-    session.proposed_at = Clock::now();
-    session.proposal_folder = dialog.folder;
-    session.opened_at = opened_at;
+    seen.proposed_at = Clock::now();
+    seen.proposal_folder = dialog.folder;
+    seen.opened_at = opened_at;
     // The next page of questions is no news to whoever is answering them.
-    session.notification_owed = !redrawn && needs_attention(dialog.kind) && dialog.page <= 1 && !dialog.review;
+    seen.notification_owed = !redrawn && needs_attention(dialog.kind) && dialog.page <= 1 && !dialog.review;
     m_on_proposal(session);
 }
 
-void Supervisor::leave_to_user(Session& session) {
-    const auto& proposal = session.proposal.value();
-    if (std::exchange(session.notification_owed, false))
+void Supervisor::leave_to_user(Session& session, std::optional<std::string> reason) {
+    const auto edit = session.supervision.edit();
+    auto& proposal = edit->proposal.value();
+    proposal.reason = std::move(reason);
+    const bool owed = std::exchange(edit->notification_owed, false);
+    if (owed)
         notify_user(session, "proposal", proposal.summary());
 }
 
 void Supervisor::propose_again(Session& session) {
-    propose(session, Clock::now());
-    m_sessions.announce(session);
+    propose(session, *session.supervision.edit(), Clock::now());
 }
 
 void Supervisor::end_turn(Session& session) {
-    session.turn_ended_at = Clock::now();
     const bool failed = session.watch->reading().state == agents::State::error;
     const auto* otherwise = session.watch->reading().paused ? "interrupted" : "finished";
     m_journal.note("turn_ended", session.record.name, {{"outcome", failed ? "failed" : otherwise}});
@@ -178,32 +202,19 @@ void Supervisor::end_turn(Session& session) {
 }
 
 void Supervisor::notify_user(Session& session, std::string_view event, const std::string& text) {
-    session.notified_at = Clock::now();
-    ++session.record.unread;
-    m_sessions.update(session);
+    session.supervision.edit()->notified_at = Clock::now();
+    ++session.edit_record()->unread;
     m_notifications.send(session.record, session.info(), event, text);
 }
 
 void Supervisor::mark_seen(Session& session) {
-    if (std::exchange(session.record.unread, 0) > 0)
-        m_sessions.update(session);
-}
-
-void Supervisor::learn(Session& session, const agents::Conversation& conversation, const agents::Usage& usage) {
-    auto& record = session.record;
-    const auto before = std::pair(record.conversation, record.usage);
-    if (!conversation.id.empty() && conversation.id != record.conversation.id)
-        record.conversation = conversation;
-    else if (!conversation.file.empty())
-        record.conversation.file = conversation.file;
-    record.usage.update(usage);
-    if (before != std::pair(record.conversation, record.usage))
-        m_sessions.update(session);
+    if (session.record.unread > 0)
+        session.edit_record()->unread = 0;
 }
 
 agents::Conversation Supervisor::conversation_of(Session& session, bool turn_just_ended) {
-    // Any that its folder has are other sessions'.
-    if (session.record.ticket && session.record.conversation.id.empty())
+    // Any conversations that its folder has are other sessions'.
+    if (session.life().facts().ticket && session.record.conversation.id.empty())
         throw Error(quoted_text(session.record.name) + " has not started, so it has no conversation");
     agents::Clues clues{.reported = session.record.conversation,
                         .folder = session.record.cwd,
@@ -213,14 +224,14 @@ agents::Conversation Supervisor::conversation_of(Session& session, bool turn_jus
         // What we worked out ourselves last time may be out of date after a /clear.
         if (const auto& reported = session.watch->tracker().conversation(); reported != agents::Conversation())
             clues.reported = reported;
-        else if (session.turns_ended > 0)
+        else if (session.supervision->turns_ended > 0)
             clues.reported = {};
-        for (const auto& process : foreground_processes(*pid))
+        for (const auto& process : session.link->foreground())
             clues.processes.push_back(process.pid);
         const auto own = session.watch->process() ? session.watch->process()->pid : *pid;
         clues.title = session.watch->screen().title;
-        clues.folder = process_folder(own).value_or(clues.folder);
-        clues.environment = process_environment(own);
+        clues.folder = m_sessions.processes().folder(own).value_or(clues.folder);
+        clues.environment = m_sessions.processes().environment(own);
     }
     if (clues.environment.empty())
         clues.environment = own_environment();

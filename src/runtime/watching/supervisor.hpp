@@ -20,20 +20,19 @@ public:
     void observe(Session& session);
     // Makes the dialog that is still open a new proposal, for which no earlier answer counts.
     void propose_again(Session& session);
-    // Notifies the user to the open proposal, unless that has been done or it is no news.
-    void leave_to_user(Session& session);
+    // Notifies the user of the open proposal, unless that has been done or it is no news. `reason` is shown with it.
+    void leave_to_user(Session& session, std::optional<std::string> reason);
     void notify_user(Session& session, std::string_view event, const std::string& text);
-    void mark_seen(Session& session);
+    static void mark_seen(Session& session);
 
     // Throws if there is none, or it cannot be told from others.
     agents::Conversation conversation_of(Session& session, bool turn_just_ended = false);
 
 private:
     void look_up_request(Session& session);
-    void follow_dialog(Session& session, bool first_look);
-    void propose(Session& session, Deadline opened_at);
+    void follow_dialog(Session& session, Supervision& seen, bool first_look);
+    void propose(Session& session, Supervision& seen, Deadline opened_at);
     void end_turn(Session& session);
-    void learn(Session& session, const agents::Conversation& conversation, const agents::Usage& usage);
 
     Sessions& m_sessions;
     Journal& m_journal;

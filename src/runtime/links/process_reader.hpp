@@ -1,0 +1,17 @@
+#pragma once
+
+#include "base/process_table.hpp"
+
+#include <functional>
+
+namespace muntin::runtime {
+
+// How the runtime looks into a session's processes. A test replaces these with its own.
+struct ProcessReader {
+    std::function<std::optional<ProcessInfo>(pid_t)> info = process_info;
+    std::function<std::vector<std::string>(pid_t)> arguments = process_arguments;
+    std::function<Environment(pid_t)> environment = process_environment;
+    std::function<std::optional<Path>(pid_t)> folder = process_folder;
+};
+
+} // namespace muntin::runtime

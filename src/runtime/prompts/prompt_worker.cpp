@@ -1,0 +1,222 @@
+#include "runtime/prompts/prompt_worker.hpp"
+
+#include "base/scope_exit.hpp"
+
+namespace muntin::runtime {
+namespace {
+
+using namespace std::chrono_literals;
+using protocol::State;
+using Outcome = protocol::Delivery::Outcome;
+
+// A turn may be too short to be seen, and a slash command has none.
+constexpr Duration turn_start_time = 3s;
+// A screen that is neither at work nor ready for a prompt gets this long to pass by itself.
+constexpr Duration obstacle_time = 5s;
+// An agent that is the session's own program is seen to leave a moment before its host says that it has ended.
+constexpr Duration ending_time = 2s;
+constexpr Duration longest_retry_pause = 60s;
+
+// Whether the session has ended. If there are signs that it is about to, this waits to see.
+bool has_ended(Session& session) {
+    if (session.life().stopping() || !session.watch)
+        session.changed.wait_until([&] { return session.gone(); },
+                                   session.life().stopping() ? never : after(ending_time));
+    return session.gone();
+}
+
+// Whether a prompt that an earlier runtime was typing can be taken up where that one ended.
+bool can_go_on(Session& session, const Prompt& prompt) {
+    if (prompt.step != Prompt::Step::paste)
+        return prompt.step == Prompt::Step::none;
+    session.changed.wait_until([&] { return session.gone() || session.link->size(); });
+    // A paste that was never sent goes with its agent, and can be made again in the next one.
+    return session.changed.wait_until([&] { return session.gone() || composer_shows(session, prompt); },
+                                      after(paste_time));
+}
+
+} // namespace
+
+void PromptWorker::start(TaskGroup& tasks, const SessionRef& session, const Services& services) {
+    if (session->prompt_work->has_worker)
+        return;
+    session->prompt_work.edit()->has_worker = true;
+    tasks.start([session, services] {
+        const auto attention = session->link->attend();
+        // If the database cannot be read, the prompts stay there for the next send or the next runtime.
+        attempt([&] { PromptWorker(session, services).serve(); });
+        *session->prompt_work.edit() = {};
+    });
+}
+
+void PromptWorker::serve() {
+    const bool was_running = !m_session->gone();
+    Duration pause{};
+    while (auto prompt = m_session->life().removed() ? std::nullopt : m_services.store.next(*m_session)) {
+        m_session->prompt_work.edit()->approves_nothing = prompt->approves_nothing;
+        if (prompt->typing && !can_go_on(*m_session, *prompt)) {
+            prompt->typing = false;
+            prompt->delivery = {Outcome::uncertain, "the runtime ended, and may have typed it; look at the session"};
+            report_failure(*prompt);
+        } else if (!prompt->held()) {
+            follow_turn(*prompt, 0);
+        } else if (m_session->gone()) {
+            if (prompt->typing) {
+                prompt->typing = false;
+                save(*prompt);
+            }
+            if (was_running)
+                notify_stuck("it has ended with prompts held; `muntin held` lists them");
+            return;
+        } else if (deliver(*prompt)) {
+            pause = {};
+        } else {
+            if (pause == Duration())
+                notify_stuck("a prompt is kept waiting: " + prompt->delivery.reason);
+            pause = std::clamp<Duration>(2 * pause, 1s, longest_retry_pause);
+            m_session->changed.wait(after(pause));
+        }
+    }
+}
+
+void PromptWorker::await_chance() {
+    // An agent that has left a shell is not waited for: the next to start there would get a prompt not meant for it.
+    const auto agent_left = [&] { return !m_session->watch && m_session->link->size(); };
+    const auto over = [&] {
+        return m_session->gone() || m_session->held_prompts() == 0 || agent_left() || can_take_prompt(*m_session);
+    };
+    // A draft is such an obstacle. A turn ends by itself, and a dialog has its own notification.
+    const auto obstacle = [&] {
+        const auto state = m_session->state();
+        const bool idle = state == State::ready || state == State::error || state == State::unknown;
+        return idle && m_session->watch ? m_session->watch->tracker().why_not_prompt() : std::nullopt;
+    };
+    while (!over()) {
+        m_session->changed.wait_until([&] { return over() || obstacle(); });
+        if (m_session->changed.wait_until([&] { return over() || !obstacle(); }, after(obstacle_time)))
+            continue;
+        notify_stuck("a prompt is kept waiting: " + obstacle().value());
+        m_session->changed.wait_until([&] { return over() || !obstacle(); });
+    }
+}
+
+bool PromptWorker::deliver(Prompt& prompt) {
+    const bool pasted = prompt.typing && prompt.step == Prompt::Step::paste;
+    if (!pasted && prompt.typing) {
+        prompt.typing = false;
+        save(prompt);
+    }
+    if (!pasted)
+        await_chance();
+    if (has_ended(*m_session))
+        return true;
+    // The prompt may have been withdrawn meanwhile, and its id given to another.
+    const auto next = m_services.store.next(*m_session);
+    if (!next || next->id != prompt.id || next->text != prompt.text)
+        return true;
+
+    // Until now a resume would have had to give the first prompt again, and from now on it must not.
+    if (can_take_prompt(*m_session) && m_session->record.first_prompt)
+        m_session->edit_record()->first_prompt.reset();
+    const auto first_step = prompt.step = pasted ? Prompt::Step::paste : Prompt::Step::none;
+    prompt.typing = true;
+    save(prompt);
+    Attempt tried{.pasted = pasted};
+    const auto failure = attempt([&] {
+        prompt.delivery = Gate::pass(m_services, m_session, purpose_of(prompt), [&](Gate& gate) {
+            const ScopeExit note([&] {
+                tried.pasted |= gate.wrote();
+                tried.put_off = gate.was_put_off();
+            });
+            type_prompt(gate, m_services.store, prompt, tried);
+        });
+    });
+    if (failure)
+        prompt.delivery = {Outcome::refused, failure->what()};
+
+    // Whoever was told "queued" relies on another try, for as long as the prompt is known not to have been sent.
+    const bool promised = !awaited(prompt);
+    const auto hold_again = [&](Prompt::Step step) {
+        auto held = prompt;
+        held.delivery = {Outcome::queued};
+        held.step = step;
+        held.typing = step != Prompt::Step::none;
+        save(held);
+    };
+    if (prompt.delivery.outcome == Outcome::refused) {
+        const bool forestalled = !failure && !tried.pasted && m_session->watch && !can_take_prompt(*m_session);
+        if ((promised && has_ended(*m_session)) || (forestalled && !m_session->gone())) {
+            hold_again(Prompt::Step::none);
+            return true;
+        }
+        // Nothing was typed, because of a full disk or a stopped host.
+        if (failure && !m_session->gone() && (pasted || promised)) {
+            hold_again(first_step);
+            Condition().wait(after(write_retry_time));
+            return true;
+        }
+        if (tried.put_off && promised && (!tried.pasted || composer_shows(*m_session, prompt))) {
+            hold_again(tried.pasted ? Prompt::Step::paste : Prompt::Step::none);
+            return false;
+        }
+    }
+    prompt.typing = false;
+    if (prompt.delivery.outcome == Outcome::delivered || tried.hidden)
+        follow_turn(prompt, tried.turn);
+    else
+        report_failure(prompt);
+    return true;
+}
+
+void PromptWorker::report_failure(const Prompt& prompt) {
+    save(prompt);
+    if (awaited(prompt))
+        return;
+    record_whole(m_services.journal, *m_session, prompt);
+    m_services.supervisor.notify_user(*m_session, "prompt_failed",
+                                      "a prompt was not delivered, but `muntin audit` has it: " +
+                                          prompt.delivery.reason);
+}
+
+void PromptWorker::follow_turn(Prompt& prompt, std::uint64_t turn) {
+    prompt.turn = Prompt::Turn::running;
+    m_session->prompt_work.edit()->following_turn = true;
+    // A dialog counts as the start of a turn, but it may be a background task's, which swallowed the Enter.
+    const bool behind_dialog = m_session->state() == State::blocked;
+    const auto began_at = Clock::now();
+    save(prompt);
+    m_session->changed.wait_until(
+        [&] { return m_session->gone() || (m_session->link->size() && m_session->state() != State::starting); });
+
+    auto watch = m_session->watch;
+    const auto pid_of = [](const AgentWatch& each) { return each.process().value_or(ProcessInfo()).pid; };
+    const auto gone = [&] {
+        // A change to a rule file has the same agent watched anew, and its turns counted afresh.
+        if (watch && m_session->watch && m_session->watch != watch && pid_of(*m_session->watch) == pid_of(*watch)) {
+            watch = m_session->watch;
+            turn = 0;
+        }
+        return !watch || m_session->gone() || m_session->watch != watch;
+    };
+    const auto began = [&] { return gone() || watch->tracker().turns_started() >= turn; };
+    if (!m_session->changed.wait_until(began, after(turn_start_time)))
+        turn = 0;
+    const auto ended = [&] {
+        return gone() || (turn > 0 ? watch->tracker().turns_ended() >= turn : watch->reading().at_prompt());
+    };
+    m_session->changed.wait_until(ended);
+    // An agent that never got to the prompt leaves it in its composer, or puts it back there.
+    const bool unsent = !gone() && composer_shows(*m_session, prompt);
+    prompt.turn =
+        gone() || unsent || m_session->state() == State::error ? Prompt::Turn::failed : Prompt::Turn::finished;
+    m_session->prompt_work.edit()->following_turn = false;
+    if (unsent && behind_dialog)
+        prompt.delivery = {Outcome::uncertain,
+                           "a dialog opened as Enter was pressed, and the text is still in its composer"};
+    else if (!unsent && !gone() && turn > 0 && watch->last_keystroke() < began_at)
+        // The text has left the composer, and nobody has wiped it.
+        prompt.delivery = {Outcome::delivered};
+    prompt.delivery.outcome == Outcome::delivered ? save(prompt) : report_failure(prompt);
+}
+
+} // namespace muntin::runtime

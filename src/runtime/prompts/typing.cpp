@@ -1,0 +1,83 @@
+#include "runtime/prompts/typing.hpp"
+
+#include "agents/prompt.hpp"
+#include "agents/prompt_signs.hpp"
+
+namespace muntin::runtime {
+
+constexpr Duration submit_time = std::chrono::seconds(10);
+// A report of the turn's start may come this long after the turn's first dialog.
+constexpr Duration announcement_time = std::chrono::seconds(2);
+
+bool can_take_prompt(const Session& session) {
+    return session.watch && !session.life().stopping() && !session.record.awaits_conversation &&
+           !session.watch->tracker().why_not_prompt();
+}
+
+bool composer_shows(const Session& session, const Prompt& prompt) {
+    const auto* draft = session.watch ? &session.watch->reading().draft : nullptr;
+    return draft && *draft && agents::draft_is(session.watch->agent(), **draft, prompt.text);
+}
+
+void type_prompt(Gate& gate, PromptStore& store, Prompt& prompt, Attempt& attempt) {
+    const auto& tracker = gate.watch().tracker();
+    const auto echoes = [&] { return agents::echoes_of(prompt.text, gate.watch().screen(), gate.reading()); };
+    const auto earlier_echoes = echoes();
+    if (prompt.step == Prompt::Step::none) {
+        prompt.step = Prompt::Step::paste;
+        store.update_when_possible(gate.session(), prompt);
+        gate.write([&] { return tracker.why_not_prompt(); },
+                   [&] { return std::vector<vt::InputEvent>{vt::PasteEvent{prompt.text}}; }, Gate::Effect::prepares);
+    }
+    gate.wait_until([&] { return !tracker.why_not_submit(prompt.text) || gate.reading().dialog; }, paste_time);
+    gate.pause(gate.watch().agent().enter_delay);
+
+    const auto obstacle = [&]() -> std::optional<std::string> {
+        const auto reason = tracker.why_not_submit(prompt.text);
+        return reason ? std::optional(*reason + ", so Enter was not pressed; the text may be left in its composer")
+                      : reason;
+    };
+    std::uint64_t announced = 0;
+    Deadline entered_at;
+    const auto enter = [&] {
+        attempt.turn = tracker.turns_started() + 1;
+        announced = tracker.turns_announced();
+        entered_at = Clock::now();
+        return std::vector<vt::InputEvent>{vt::KeyEvent{vt::key::enter}};
+    };
+    prompt.step = Prompt::Step::enter;
+    store.update_when_possible(gate.session(), prompt);
+    // After a power cut the prompt would otherwise count as held, and be sent a second time.
+    store.sync();
+    gate.write(obstacle, enter, Gate::Effect::commits);
+    const auto taken = [&] {
+        if (tracker.turns_announced() > announced)
+            return true;
+        if (composer_shows(gate.session(), prompt))
+            return false;
+        // A dialog may be the turn's own, or may have swallowed the Enter. Only an announcement or an echo tells.
+        if (gate.reading().dialog && !prompt.text.starts_with('/'))
+            return !tracker.announces_turns() && echoes() > earlier_echoes;
+        // The text has left the composer, but a person may have wiped it.
+        return gate.watch().last_keystroke() < entered_at || gate.reading().state == agents::State::busy;
+    };
+    gate.wait_until([&] { return taken() || gate.reading().dialog; }, submit_time);
+    const bool behind_dialog = gate.reading().dialog.has_value();
+    attempt.hidden = behind_dialog && !tracker.announces_turns();
+    gate.confirm(taken, behind_dialog && !attempt.hidden ? announcement_time : Duration(),
+                 behind_dialog
+                     ? "a dialog opened as Enter was pressed, and the text may still be in its composer"
+                     : "Enter was pressed, but the agent was not seen to take the prompt; look at the session");
+}
+
+Gate::Purpose purpose_of(const Prompt& prompt) {
+    return {prompt.actor, "send", {{"prompt", prompt.id}, {"subject", excerpt(prompt.text)}}};
+}
+
+void record_whole(Journal& journal, const Session& session, const Prompt& prompt) {
+    if (const auto whole = protocol::to_json(prompt.text); excerpt(prompt.text) != whole)
+        journal.note_done(session.record.name, prompt.actor, "keep unsent prompt",
+                          {{"prompt", prompt.id}, {"subject", whole}});
+}
+
+} // namespace muntin::runtime
