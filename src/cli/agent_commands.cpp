@@ -51,6 +51,8 @@ ExitCode send(const Invocation& invocation) {
     auto request = invocation.request<op::Send>();
     request.text = required_prompt_text(invocation);
     auto then_wait = invocation.request<op::Wait>();
+    if (invocation.arguments().flag("wait"))
+        request.target = then_wait.target = invocation.context.lasting(request.target);
     const auto sent = invocation.context.runtime().call(request);
     then_wait.id = sent.id;
     // What a dialog hid may still turn out to have been delivered. If not, the wait fails with the same words.

@@ -87,6 +87,7 @@ std::vector<Command> runtime_commands() {
         passed_on<op::Remove>([](const op::Removed& removed) {
             return line_if_any(client::kept_worktree(removed)) + line_if_any(client::unsent_prompts(removed));
         }),
+        passed_on<op::Rename>([](const SessionInfo& session) { return session.name + '\n'; }),
         passed_on<op::CloseAll>(),
         passed_on<op::Diff>(diff_text),
         passed_on<op::Adopt>([](const SessionInfo& session) { return session.name + '\n'; }),

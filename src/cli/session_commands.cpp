@@ -66,7 +66,9 @@ ExitCode attach(const Invocation& invocation) {
         client::show_in_pane(invocation.context, invocation.target(), {});
         return ExitCode::done;
     }
-    if (variable(own_environment(), "MUNTIN_SESSION") == session.name)
+    // A program that 0.1.0 started has no such variable, so descent counts too.
+    if (variable(own_environment(), "MUNTIN_SESSION_ID") == session.session_id.text ||
+        (!session.remote && std::ranges::count(ancestors(::getpid()), session.pid.value_or(0), &ProcessInfo::pid) > 0))
         throw Error(ExitCode::bad_usage, formatted("this is already inside '{}'", session.name));
     const auto terminal = invocation.arguments().flag("own_pane") ? ui::Terminal::own_pane : ui::Terminal::borrowed;
     return attach_to(invocation, terminal, [&found = session](Size) { return found; });
@@ -105,7 +107,7 @@ ExitCode create(const Invocation& invocation) {
     auto session = client::new_session(invocation.context, options);
     if (arguments.flag("split") && session.live()) {
         const auto failure = attempt(
-            [&] { session = client::show_in_pane(invocation.context, session.name, {.take_focus = true}).session; });
+            [&] { session = client::show_in_pane(invocation.context, session.target(), {.take_focus = true}).session; });
         if (failure)
             throw Error(failure->code(),
                         formatted("'{}' was started, but is in no pane: {}", session.name, failure->what()));

@@ -184,9 +184,9 @@ ExitCode prompt(const Invocation& invocation) {
     else
         conversation.tell(formatted("started '{0}'; `muntin attach {0}` shows it", name));
 
-    const auto retire = [&] { runtime.call(op::Retire{name}); };
+    const auto retire = [&] { runtime.call(op::Retire{session.target()}); };
     const auto failure = attempt_until_signal([&] {
-        const auto result = conversation.take_turn(name, text, true);
+        const auto result = conversation.take_turn(session.target(), text, true);
         invocation.print(result, reply_for_output(reply_of(result)));
     });
     if (!failure) {
@@ -198,7 +198,7 @@ ExitCode prompt(const Invocation& invocation) {
     const bool refused = failure->code() == ExitCode::refused;
     if (refused)
         retire();
-    const auto leaves_queue = [&] { return !attempt([&] { runtime.call(op::Cancel{name}); }); };
+    const auto leaves_queue = [&] { return !attempt([&] { runtime.call(op::Cancel{session.target()}); }); };
     if (refused || failure->code() == ExitCode::no_such_target || leaves_queue())
         throw Error(*failure);
     throw Error(failure->code(),
@@ -211,7 +211,7 @@ ExitCode keep_going(const Invocation& invocation) {
     const auto most = invocation.arguments().integer("max_turns").value_or(default_max_turns);
     if (most < 1)
         throw Error(ExitCode::bad_usage, "--max-turns must be at least 1");
-    auto target = invocation.target();
+    const auto target = invocation.context.lasting(invocation.target());
     for (std::int64_t round = 1; round <= most; ++round) {
         conversation.tell(formatted("round {}", round));
         const auto turn = conversation.take_turn(target, text, false);

@@ -3,6 +3,7 @@
 #include "adapters/reach.hpp"
 #include "client/session_environment.hpp"
 #include "protocol/operations/control.hpp"
+#include "protocol/operations/viewing.hpp"
 
 #include <algorithm>
 
@@ -93,6 +94,14 @@ protocol::Target Context::target(const std::string& text) {
     if (adapters::is_pane_target(text))
         return adapters::resolve_pane_target(text, own_environment());
     return text;
+}
+
+protocol::Target Context::lasting(const protocol::Target& target) {
+    auto result = target;
+    // The command's own call will fail in the same way, and has better words for it.
+    if (!target.pane)
+        attempt([&] { result = runtime().call(op::Status{target}).target(); });
+    return result;
 }
 
 } // namespace muntin::client

@@ -52,6 +52,8 @@ public:
 
     // Resolves the text if it names a pane.
     static protocol::Target target(const std::string& text);
+    // For a command that makes several calls: a target that still means the same session if that is renamed.
+    protocol::Target lasting(const protocol::Target& target);
 
 private:
     GlobalOptions m_options;

@@ -79,6 +79,7 @@ protocol::SessionInfo launch_in(Context& context, const config::Config& config, 
 
     const auto& home = context.home();
     const auto id = protocol::HostId::generate();
+    launch.environment["MUNTIN_SESSION_ID"] = resumes ? resumes->text : id.text;
     home.prepare();
     if (!wrapping.wrap.empty())
         launch.arguments = wrapped(wrapping, id, launch.arguments);
@@ -105,10 +106,10 @@ protocol::SessionInfo launch_in(Context& context, const config::Config& config, 
                                 .owns_worktree = owns_worktree,
                                 .wrapper = {wrapping.wrap, wrapping.down, wrapping.container},
                                 .awaits_conversation = conversation.has_value(),
-                                .stop_when_done = options.stop_when_done,
-                                .first_prompt = options.prompt},
+                                .stop_when_done = options.stop_when_done},
                     .conversation_id = launch.conversation_id,
                     .resumes = resumes,
+                    .first_prompt = options.prompt,
                     .size = options.first_size};
     auto& session = start.session;
     if (earlier) {

@@ -11,8 +11,8 @@ struct LaunchPlan {
     config::Profile profile;
     // A stored conversation for the agent to take up or copy.
     std::optional<std::pair<agents::Continuation, std::string>> conversation;
-    // It takes the place of the ended session of its name.
-    bool resumes = false;
+    // The ended session that it is a new run of.
+    std::optional<protocol::SessionId> resumes;
     // The session that this one resumes or copies. It passes on its config, its project and its worktree.
     std::optional<protocol::LaunchSpec> earlier;
     // The worktree that has been prepared for it, and whether muntin made that.

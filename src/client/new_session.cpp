@@ -112,11 +112,8 @@ protocol::SessionInfo resume_session(Context& context, const protocol::SessionIn
         return context.runtime().call(op::RemoteResume{session.target()});
     Recipe recipe(context, session);
     auto& plan = recipe.plan;
-    plan.resumes = true;
+    plan.resumes = recipe.kept.session_id;
     plan.options.name = session.name;
-    // Only a session whose first prompt was never typed still has it.
-    plan.options.prompt = recipe.kept.session.first_prompt;
-    plan.options.stop_when_done = plan.options.prompt && recipe.kept.session.stop_when_done;
     recipe.take_up(context, Continuation::resume);
     return launch(context, recipe.config, plan);
 }

@@ -12,7 +12,8 @@ namespace {
 bool names_a_terminal(std::string_view name) {
     static constexpr auto names = std::to_array<std::string_view>(
         {"COLUMNS", "LINES", "GPG_TTY", "SSH_TTY", "STY", "WINDOW", "WINDOWID", "TERMCAP", "TERM_SESSION_ID",
-         "TERM_FEATURES", "TERMINAL_EMULATOR", "VTE_VERSION", "WT_SESSION", "WT_PROFILE_ID", "MUNTIN_SESSION"});
+         "TERM_FEATURES", "TERMINAL_EMULATOR", "VTE_VERSION", "WT_SESSION", "WT_PROFILE_ID", "MUNTIN_SESSION",
+         "MUNTIN_SESSION_ID"});
     static constexpr auto prefixes =
         std::to_array<std::string_view>({"TERM_PROGRAM", "LC_TERMINAL", "ALACRITTY_", "GHOSTTY_", "GNOME_TERMINAL_",
                                          "KITTY_", "KONSOLE_", "XTERM_", "ZELLIJ"});

@@ -53,7 +53,7 @@ Shown show_in_pane(Context& context, const protocol::Target& target, adapters::P
     }
 
     const auto beside = required_pane(context);
-    request.command = viewer_command(context, session.name);
+    request.command = viewer_command(context, session.target());
     request.name = session.name;
     // Where the user's own next split will start, unless it has been deleted under the session.
     std::error_code ignored;
@@ -61,7 +61,7 @@ Shown show_in_pane(Context& context, const protocol::Target& target, adapters::P
     if (!std::filesystem::is_directory(request.folder, ignored))
         request.folder = "/";
     const auto opened = adapters::connect(beside.server)->open(beside.pane, request);
-    auto shown = await_pane(context, session.name, {beside.server, opened}).session;
+    auto shown = await_pane(context, session.target(), {beside.server, opened}).session;
     if (shown.live())
         shown.pane = protocol::PaneMark{beside.server.kind, opened.text};
     return {shown, true};

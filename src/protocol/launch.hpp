@@ -48,7 +48,7 @@ BOOST_DESCRIBE_STRUCT(Wrapper, (), (wrap, down, container, cleared))
 
 // How a client has started a session's host. It never holds the environment.
 struct LaunchSpec {
-    std::string id;
+    RunId id;
     std::string name;
     // The one that it was started as, or that is in its foreground.
     std::optional<std::string> agent;
@@ -73,12 +73,10 @@ struct LaunchSpec {
     // It was given a conversation, and has yet to show it. A prompt before then would start another.
     bool awaits_conversation = false;
     bool stop_when_done = false;
-    // Kept until it is typed, so that a job that never began can be started again after a reboot.
-    std::optional<std::string> first_prompt;
 };
 BOOST_DESCRIBE_STRUCT(LaunchSpec, (),
                       (id, name, agent, started_as_agent, profile, command, cwd, config_file, project_folder,
                        grants_operator, bridged, worktree, owns_worktree, wrapper, forked_from, awaits_conversation,
-                       stop_when_done, first_prompt))
+                       stop_when_done))
 
 } // namespace muntin::protocol

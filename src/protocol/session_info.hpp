@@ -43,8 +43,8 @@ BOOST_DESCRIBE_STRUCT(WorktreeInfo, (), (branch, path, base))
 // What `status` says about a session.
 struct SessionInfo {
     SessionName name;
-    // A hosted session's is its HostId.
-    std::string id;
+    SessionId session_id;
+    RunId id;
     // The other machine that it is on. Its name then starts with this and a slash.
     std::optional<std::string> remote;
     Origin origin = Origin::hosted;
@@ -99,8 +99,8 @@ struct SessionInfo {
     // It counts against the cap.
     bool holds_slot() const { return live() && !queued() && origin == Origin::hosted && !remote; }
     bool failed() const { return !live() && origin == Origin::hosted && (failure || (!stopped && exit_code != 0)); }
-    // As the "target" argument. A pane's name alone does not say which server it is on.
-    const std::string& target() const { return origin == Origin::found ? id : name; }
+    // The "target" argument that goes on meaning this session when it is renamed. A filed request has only a name.
+    const std::string& target() const { return session_id.text.empty() ? name : session_id.text; }
     // The agent, or else the profile or the program.
     std::string kind() const;
     // As a person would say it: "running", "completed", "failed (exit 3)".
@@ -114,7 +114,7 @@ BOOST_DESCRIBE_STRUCT(SessionInfo, (),
                       (name, state, agent, profile, cwd, pid, exit_code, pane, unread, model, cost_usd, context_percent,
                        dialog, last_denial, held_prompts, conversation_id, resumable, focused, ttys, id, remote, origin,
                        command, size, stopped, interrupted, failure, archived, worktree, container, transport,
-                       fell_back, limited, yolo, ticket))
+                       fell_back, limited, yolo, ticket, session_id))
 
 // The dashboard lists a filed request among the sessions, and `notify.command` is given it in that form.
 SessionInfo row_for(const Proposal& request);

@@ -58,6 +58,13 @@ struct Leaf<AgentText> {
 };
 
 template <>
+struct Leaf<SessionId> {
+    static constexpr auto kind = Shape::Kind::text;
+    static json::value write(const SessionId& id) { return to_json(id.text); }
+    static SessionId read(const json::value& value, std::string_view key) { return {text_in(value, key)}; }
+};
+
+template <>
 struct Leaf<Size> {
     static constexpr auto kind = Shape::Kind::text;
     static json::value write(Size size) { return to_json(to_string(size)); }
@@ -132,6 +139,9 @@ template <typename Type>
 constexpr Meaning meaning_of = std::is_same_v<Type, AgentText> ? Meaning::agent_text : Meaning::label;
 template <Meaning meaning>
 constexpr Meaning meaning_of<Text<meaning>> = meaning;
+// An id is a target as a name is, so it too must say which remote it is on.
+template <>
+constexpr Meaning meaning_of<SessionId> = Meaning::session_name;
 
 } // namespace
 
@@ -149,6 +159,8 @@ template struct ShapeOf<std::int64_t>;
 template struct ShapeOf<double>;
 template struct ShapeOf<std::string>;
 template struct ShapeOf<Path>;
+template struct ShapeOf<SessionId>;
+template struct ShapeOf<RunId>;
 template struct ShapeOf<SessionName>;
 template struct ShapeOf<ProposalId>;
 template struct ShapeOf<Verbatim>;

@@ -13,7 +13,7 @@
 namespace muntin::protocol {
 
 // What a text stands for, which decides what becomes of it when it comes from another machine.
-enum class Meaning { label, session_name, proposal_id, session_or_folder, agent_text, screen };
+enum class Meaning { label, run_id, session_name, proposal_id, session_or_folder, agent_text, screen };
 
 template <Meaning>
 struct Text : std::string {
@@ -21,10 +21,21 @@ struct Text : std::string {
     Text(std::string text) : std::string(std::move(text)) {}
 };
 
+// One run of a session, from its start or resume to its end. A hosted session's names its host.
+using RunId = Text<Meaning::run_id>;
+// A label, which can change, and can pass to another session.
 using SessionName = Text<Meaning::session_name>;
 using ProposalId = Text<Meaning::proposal_id>;
 // An agent's or a user's words, exactly as they were written. Unlike an AgentText, it is never null in JSON.
 using Verbatim = Text<Meaning::agent_text>;
+
+// A session for as long as it exists, whatever it is called and however often it is resumed. No text converts to one,
+// so a name cannot be passed in its place.
+struct SessionId {
+    std::string text;
+
+    auto operator<=>(const SessionId&) const = default;
+};
 
 struct Shape {
     enum class Kind { nothing, flag, integer, number, text, choice, optional, list, record };

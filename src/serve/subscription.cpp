@@ -25,6 +25,8 @@ void Subscription::ask(bool wait) {
     m_request.timeout = wait ? protocol::Timeout() : protocol::Seconds{0};
     auto page = m_runtime.call(m_request);
     m_request.after = page.last;
+    if (page.session_id)
+        m_request.target = page.session_id->text;
     m_page = std::move(page.events.value.as_array());
 }
 

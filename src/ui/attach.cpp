@@ -1,5 +1,6 @@
 #include "ui/attach.hpp"
 
+#include "base/at_once.hpp"
 #include "base/format.hpp"
 #include "base/pty.hpp"
 #include "client/show.hpp"
@@ -33,7 +34,7 @@ std::string attach(client::Context& context, Terminal terminal,
         if (view)
             view->redraw();
     });
-    const auto session = find_session(display.size());
+    auto session = find_session(display.size());
 
     bool done = false;
     const bool borrowed = terminal == Terminal::borrowed;
@@ -72,6 +73,10 @@ std::string attach(client::Context& context, Terminal terminal,
     }
     view->hide_hint();
     display.leave_main_screen(view->viewer().live() ? Display::Leave::blank : Display::Leave::as_drawn);
+    // The session may have been renamed meanwhile. No runtime is started or waited for just to learn that.
+    if (context.runtime().connected())
+        race([&] { attempt([&] { session.name = context.runtime().call(op::Status{session.target()}).name; }); },
+             [] { Condition().wait(after(std::chrono::milliseconds(200))); });
     return farewell(session, view->viewer());
 }
 

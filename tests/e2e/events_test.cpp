@@ -42,7 +42,7 @@ void fill_journal(const World& world) {
     world.run({"list"});
     world.run({"runtime", "stop"});
     change_database(world, "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 8000) INSERT INTO "
-                           "news SELECT i, 0, 'state', 'old', printf('{\"text\": \"%4000d\"}', i) FROM n");
+                           "news SELECT i, 0, 'state', 'old', printf('{\"text\": \"%4000d\"}', i), 'old' FROM n");
 }
 
 } // namespace

@@ -80,8 +80,8 @@ TEST_CASE_FIXTURE(Damage, "a damaged database is set aside, and every session is
     damaged.insert(wreck_page_with("\"started_by_agent\":true"));
     CHECK(eventually([&] { return summary() == before; }));
     stop_runtime();
-    for (const auto* script :
-         {"UPDATE sessions SET record = 'nonsense' WHERE name = 'child'", "REPLACE INTO yolo VALUES (1, '[{')"}) {
+    for (const auto* script : {"UPDATE sessions SET record = 'nonsense' WHERE record ->> 'name' = 'child'",
+                               "REPLACE INTO yolo VALUES (1, '[{')"}) {
         change(script);
         damaged.insert(read_file(database));
         CHECK(eventually([&] { return summary() == before; }));
@@ -107,7 +107,7 @@ TEST_CASE_FIXTURE(Damage, "damage that shows while the runtime runs costs one co
     stop_runtime();
     // Somewhere that a runtime does not look at as it starts.
     change("WITH RECURSIVE old(seq) AS (SELECT -1 UNION ALL SELECT seq - 1 FROM old WHERE seq > -2000) "
-           "INSERT INTO journal SELECT seq, 1e15, 'turn_ended', 'old' || seq || '.', '{}' FROM old");
+           "INSERT INTO journal SELECT seq, 1e15, 'turn_ended', 'old' || seq || '.', '{}', '' FROM old");
     const auto damaged = wreck_page_with("old-1000.");
     run({"list"});
     const auto first = runtime_pid();
@@ -195,12 +195,12 @@ TEST_CASE_FIXTURE(Damage, "a prompt that was pasted when the runtime was killed 
     CHECK(logged("api", "prompt") == Words{"hang", "held"});
 }
 
-TEST_CASE_FIXTURE(Damage, "a job whose runtime was killed before it had stored the prompt still gets it") {
-    configure(R"({"max_live": 1})");
-    start("first", "echo ready; exec cat");
-    run({"new", "job", "--text", "work", "--", "mock"});
+TEST_CASE_FIXTURE(Damage, "a job is never stored without its prompt, nor its prompt without the job") {
+    start("api", "echo ready; exec cat");
+    expect_error({"new", "api", "--text", "work", "--", "mock"}, ExitCode::bad_usage, "is taken");
     stop_runtime();
-    change("DELETE FROM prompts");
-    run({"remove", "first"});
-    CHECK(eventually([&] { return logged("job", "prompt") == Words{"work"}; }));
+    CHECK_FALSE(sql::Database(database, sql::Database::Mode::read_write).query("SELECT * FROM prompts").next());
+    change("CREATE TRIGGER full BEFORE INSERT ON prompts BEGIN SELECT raise(ABORT, 'full'); END");
+    expect_error({"new", "job", "--text", "work", "--", "mock"}, ExitCode::failed, "cannot use the database");
+    CHECK(list().size() == 1);
 }

@@ -12,7 +12,8 @@
 #include <set>
 
 // What the first release left on disk and said on a host's socket. Hosts and their files outlive upgrades, so if one
-// of these fails, it is the code that must change. The last case made the files.
+// of these fails, it is the code that must change. The last case made the files, but for those in
+// fleet/, which the released executable left after the commands that `OldFleet` lists.
 using namespace muntin;
 using namespace muntin::protocol;
 using namespace muntin::test;
@@ -98,7 +99,89 @@ Path closed_database(const World& world) {
     return world.path("muntin/state/state.db");
 }
 
+// An earlier `api` had keys pressed, and was removed. `done` printed, failed and was archived. The job `cut` was killed
+// before its prompt was typed, and `job` was queued. `api` held a prompt and had one staged. Yolo was on for all but
+// `ask`.
+struct OldFleet : MockAgents {
+    OldFleet() {
+        Home::from(environment).prepare();
+        fs::copy(fixture("fleet"), path("muntin/state"), fs::copy_options::recursive);
+        change("UPDATE sessions SET record = json_set(record, '$.cwd', '" + scratch.path().native() + "')");
+    }
+
+    void change(const std::string& script) const {
+        sql::Database(path("muntin/state/state.db"), sql::Database::Mode::read_write).run_script(script);
+    }
+
+    void check_what_api_has() const {
+        run({"rename", "api", "backend"});
+        CHECK(contains(run({"send", "backend", "--text", "hang", "--id", "typed"}), "delivered"));
+        run({"editor-helper", "--session", "backend", scratch.write("edited", "")});
+        CHECK(file("edited") == "staged words");
+        CHECK(contains(run({"audit", "--session", "backend"}), "hang"));
+    }
+
+    bool finishes(const std::string& job) const {
+        run({"resume", job});
+        attempt({"wait", job, "--state", "exited", "--timeout", "20"});
+        return status(job).stopped && !status(job).failure;
+    }
+};
+
 } // namespace
+
+TEST_CASE_FIXTURE(OldFleet, "what format 1 kept by a name goes with the session that had the name then") {
+    check_what_api_has();
+    CHECK(status("backend").held_prompts == 1);
+    CHECK_FALSE(contains(run({"audit", "--session", "backend"}), "predecessor"));
+    CHECK(contains(run({"audit"}), "predecessor"));
+    CHECK(contains(run({"read", "done"}), "last words"));
+    run({"rename", "ask", "wary"});
+    run({"resume", "wary"});
+    run({"resume", "web"});
+    CHECK_FALSE(status("wary").yolo);
+    CHECK(status("web").yolo);
+    CHECK_FALSE(exists(path("muntin/state/damaged")));
+}
+
+TEST_CASE_FIXTURE(OldFleet, "a first prompt that format 1 had only in the record is typed once, and its job closes") {
+    change("DELETE FROM prompts WHERE session = 'job';"
+           "UPDATE sessions SET record = json_set(record, '$.first_prompt', ' wo' || char(27) || 'rk ') WHERE name = "
+           "'job';"
+           "UPDATE sessions SET record = json_set(record, '$.command', json_array('mock')) WHERE name = 'cut'");
+    CHECK(finishes("cut"));
+    CHECK(logged("cut", "prompt") == Words{"never typed"});
+    CHECK(finishes("job"));
+    CHECK(logged("job", "prompt") == Words{"work"});
+}
+
+TEST_CASE_FIXTURE(OldFleet, "a damaged database of format 1 is salvaged, and then brought up to date") {
+    change("UPDATE sessions SET record = 'nonsense' WHERE name = 'api'");
+    REQUIRE(eventually([&] { return attempt({"status", "api"}).exit_code == 0; }));
+    CHECK(list({"--all"}).size() == 9);
+    CHECK(exists(path("muntin/state/damaged")));
+    check_what_api_has();
+    CHECK(contains(run({"audit", "--session", "backend", "--json"}), "staged words"));
+    expect_error({"wait", "backend", "--id", "held"}, ExitCode::failed, "may have typed it");
+}
+
+TEST_CASE_FIXTURE(OldFleet, "record copies of format 1 do for a lost database, and are then replaced") {
+    fs::remove(path("muntin/state/state.db"));
+    CHECK(status("done").archived);
+    CHECK(status("job").held_prompts == 1);
+    run({"withdraw", "job"});
+    fs::remove(closed_database(*this));
+    CHECK(status("job").held_prompts == 0);
+}
+
+TEST_CASE_FIXTURE(OldFleet, "a program that knows its session only by the old name is an agent still, after a rename") {
+    start("victim", "echo ready; exec cat");
+    run({"rename", "child", "innocent"});
+    environment["MUNTIN_SESSION"] = "child";
+    CHECK(status("child").name == "innocent");
+    expect_error({"keys", "victim", "x"}, ExitCode::refused, "the agent session 'innocent'");
+    environment.erase("MUNTIN_SESSION");
+}
 
 TEST_CASE_FIXTURE(MockAgents, "a database of version 1 is read, and brought up to date") {
     scratch.write("muntin/state/state.db", read_file(fixture("state.db")));

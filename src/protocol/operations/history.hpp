@@ -67,10 +67,13 @@ struct JournalEntry {
     double time = 0;
     std::string type;
     std::optional<SessionName> session;
+    std::optional<SessionId> session_id;
+    // What a session that has been renamed was called.
+    std::optional<SessionName> previous;
     std::optional<ProposalId> proposal;
     std::optional<Verbatim> subject;
 };
-BOOST_DESCRIBE_STRUCT(JournalEntry, (), (seq, time, type, session, proposal, subject))
+BOOST_DESCRIBE_STRUCT(JournalEntry, (), (seq, time, type, session, session_id, previous, proposal, subject))
 
 using JournalEntries = Loose<std::vector<JournalEntry>>;
 
@@ -97,12 +100,18 @@ struct EventPage {
 };
 BOOST_DESCRIBE_STRUCT(EventPage, (), (events, last))
 
+struct FollowedPage : EventPage {
+    // The session that the target meant, for the reader to ask by from now on.
+    std::optional<SessionId> session_id;
+};
+BOOST_DESCRIBE_STRUCT(FollowedPage, (EventPage), (session_id))
+
 // Waits for events after that number, and returns a page of them.
 struct NextEvents {
     std::optional<Target> target;
     std::optional<std::int64_t> after;
     Timeout timeout;
-    using Result = EventPage;
+    using Result = FollowedPage;
     static Operation declaration() {
         return {.name = "next-events", .time_limit = unlimited, .retry = Operation::Retry::until_timeout};
     }

@@ -12,22 +12,25 @@ struct Start {
     std::string conversation_id;
     // If the session has no name, a free one is made from this.
     std::optional<std::string> name_stem;
-    bool resumes = false;
+    // The ended session that this run takes up. A new session has the id of its first run for good.
+    std::optional<SessionId> resumes;
+    std::optional<std::string> first_prompt;
     std::optional<Size> size;
     using Result = SessionInfo;
     static Operation declaration() { return {.name = "start", .access = Access::drive}; }
 };
-BOOST_DESCRIBE_STRUCT(Start, (), (session, conversation_id, name_stem, resumes, size))
+BOOST_DESCRIBE_STRUCT(Start, (), (session, conversation_id, name_stem, resumes, first_prompt, size))
 
 struct Recipe {
     LaunchSpec session;
+    SessionId session_id;
     std::string conversation_id;
     // Its agent can take that conversation up, or copy it.
     bool has_conversation = false;
     // Its program never left the queue.
     bool never_started = false;
 };
-BOOST_DESCRIBE_STRUCT(Recipe, (), (session, conversation_id, has_conversation, never_started))
+BOOST_DESCRIBE_STRUCT(Recipe, (), (session, session_id, conversation_id, has_conversation, never_started))
 
 // How a session was started and what conversation it has now, for a client that will resume or fork it.
 struct GetRecipe {
@@ -64,6 +67,20 @@ struct Keys {
     }
 };
 BOOST_DESCRIBE_STRUCT(Keys, (), (target, literal, keys))
+
+struct Rename {
+    Target target;
+    SessionName name;
+    using Result = SessionInfo;
+    static Operation declaration() {
+        return {.name = "rename",
+                .access = Access::drive,
+                .help = "Give a session another name; all that it has goes with it",
+                .example = "muntin rename api backend",
+                .parameters = {target_parameter, argument("name", "The new name", "NAME")}};
+    }
+};
+BOOST_DESCRIBE_STRUCT(Rename, (), (target, name))
 
 struct Stop {
     Target target;
@@ -171,7 +188,7 @@ struct Release {
 };
 BOOST_DESCRIBE_STRUCT(Release, (), (target))
 
-using SessionOperations = boost::mp11::mp_list<Start, GetRecipe, HoldContainer, Keys, Stop, Archive, Remove, Retire,
-                                               Cancel, CloseAll, Adopt, Release>;
+using SessionOperations = boost::mp11::mp_list<Start, GetRecipe, HoldContainer, Keys, Rename, Stop, Archive, Remove,
+                                               Retire, Cancel, CloseAll, Adopt, Release>;
 
 } // namespace muntin::protocol::op

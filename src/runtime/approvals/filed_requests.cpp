@@ -19,13 +19,13 @@ std::optional<FiledRequests::Decision> FiledRequests::file(protocol::Proposal pr
     proposal.kind = protocol::ProposalKind::request;
     proposal.answerable = true;
     proposal.since = wall_time() / 1000;
-    proposal.id = m_journal.note_proposal("", proposal);
+    proposal.id = m_journal.note_proposal({}, proposal);
 
     Entry entry{std::move(proposal)};
     m_open.push_back(&entry);
     const ScopeExit withdraw([&] {
         std::erase(m_open, &entry);
-        m_journal.publish("proposal_closed", "", {{"proposal", entry.proposal.id}});
+        m_journal.publish("proposal_closed", {}, {{"proposal", entry.proposal.id}});
         m_sessions.changed().notify();
     });
     m_sessions.changed().notify();
@@ -53,7 +53,7 @@ protocol::Delivery FiledRequests::answer(const std::string& id, Gate::Purpose pu
                           {"kind", "request"},
                           {"subject", excerpt((*found)->proposal.subject.unescaped())},
                           {"outcome", "delivered"}});
-    m_journal.record("action", id, purpose.entry());
+    m_journal.record("action", {{id}, id}, purpose.entry());
     (*found)->decision = std::move(decision);
     m_open.erase(found);
     m_answered.notify();

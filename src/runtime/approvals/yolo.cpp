@@ -24,7 +24,7 @@ bool Reach::holds(const Session& session) const {
     if (session.origin == protocol::Origin::found || session.gone())
         return false;
     if (scope == Scope::session)
-        return place == session.record.name && (run.empty() || run == session.record.id);
+        return place == session.id().text && (run.empty() || run == session.record.id);
     return scope == Scope::all || git::workspace_holds(place, session.folder());
 }
 
@@ -63,7 +63,7 @@ void Yolo::stop(const Reach& reach, const std::string& actor) {
     std::erase_if(m_stops, [&](const auto& stop) { return !m_sessions.find(stop.first); });
     for (const auto& session : m_sessions.all()) {
         if (reach.holds(*session))
-            m_stops[session->record.name] = wall_time();
+            m_stops[session->id()] = wall_time();
     }
     record(reach, "yolo stop", actor, "");
     // It is off even if that cannot be stored yet.
@@ -85,7 +85,7 @@ Yolo::Mode Yolo::mode_for(const Session& session) const {
     if (narrowest && narrowest->on)
         return narrowest->unattended ? Mode::unattended : Mode::attended;
     if (session.turn_owner() && session.turn_owner()->approving == Approving::yolo) {
-        const auto stop = m_stops.find(session.record.name);
+        const auto stop = m_stops.find(session.id());
         if (stop == m_stops.end() || stop->second < session.turn_owner()->began)
             return Mode::attended;
     }
@@ -97,8 +97,9 @@ op::YoloState Yolo::describe(const Reach& reach) const {
     for (const auto& grant : m_grants) {
         if (in_force(grant) && (includes(reach, grant.reach) || includes(grant.reach, reach)))
             state.orders.push_back(
-                {grant.reach.scope, grant.reach.scope == Scope::all ? std::nullopt : std::optional(grant.reach.place),
-                 grant.on, grant.unattended,
+                {grant.reach.scope,
+                 grant.reach.scope == Scope::all ? std::nullopt : std::optional(name_of_place(grant.reach)), grant.on,
+                 grant.unattended,
                  grant.until ? std::optional(static_cast<double>(*grant.until) / 1000) : std::nullopt});
     }
     for (const auto& session : m_sessions.all()) {
@@ -116,7 +117,7 @@ std::vector<op::YoloDenial> Yolo::denials(const Reach& reach) const {
         if (!facts.flag("unattended") || facts.text("outcome") == "refused")
             continue;
         const auto name = facts.required_text("session");
-        if (includes(reach, {Scope::session, name}))
+        if (includes(reach, {Scope::session, facts.required_text("session_id")}))
             denied.push_back(
                 {facts.number("time").value_or(0), name, facts.required_text("subject"), facts.required_text("rule")});
     }
@@ -129,8 +130,15 @@ bool Yolo::in_force(const Grant& grant) const {
 }
 
 const Session* Yolo::session_of(const Reach& reach) const {
-    const auto session = reach.scope == Scope::session ? m_sessions.find(reach.place) : nullptr;
-    return session && (reach.run.empty() || reach.holds(*session)) ? session.get() : nullptr;
+    const auto session = reach.scope == Scope::session ? m_sessions.find({reach.place}) : nullptr;
+    return session && session->origin != protocol::Origin::found && (reach.run.empty() || reach.holds(*session))
+               ? session.get()
+               : nullptr;
+}
+
+std::string Yolo::name_of_place(const Reach& reach) const {
+    const auto* session = session_of(reach);
+    return session ? session->record.name : reach.place;
 }
 
 bool Yolo::includes(const Reach& outer, const Reach& inner) const {
@@ -149,7 +157,8 @@ void Yolo::record(const Reach& reach, std::string_view action, const std::string
         entry["subject"] = to_json(reach.scope == Scope::all ? "every session" : reach.place);
     if (!detail.empty())
         entry["reason"] = detail;
-    m_journal.note_done(reach.scope == Scope::session ? reach.place : "", actor, action, std::move(entry));
+    const auto session = reach.scope == Scope::session ? m_sessions.find({reach.place}) : nullptr;
+    m_journal.note_done(session ? session->record : Journal::Subject(), actor, action, std::move(entry));
 }
 
 void Yolo::load(const json::value& stored) {
@@ -163,7 +172,7 @@ void Yolo::load(const json::value& stored) {
                             fields.flag("unattended")});
     }
     for (const auto& stop : parts.items("stops"))
-        m_stops[protocol::Fields(stop).required_text("session")] = stop.at("time").as_int64();
+        m_stops[{protocol::Fields(stop).required_text("session")}] = stop.at("time").as_int64();
 }
 
 void Yolo::save(const std::vector<Grant>& grants) {
@@ -177,7 +186,7 @@ void Yolo::save(const std::vector<Grant>& grants) {
                                       {"until", to_json(until)}});
     json::array stops;
     for (const auto& [session, time] : m_stops)
-        stops.push_back(json::object{{"session", session}, {"time", time}});
+        stops.push_back(json::object{{"session", session.text}, {"time", time}});
     m_database.run("INSERT OR REPLACE INTO yolo VALUES (1, ?)",
                    {protocol::json_text(json::object{{"orders", stored}, {"stops", stops}})});
 }

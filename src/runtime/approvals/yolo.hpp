@@ -10,10 +10,10 @@ struct Reach {
     using Scope = op::YoloScope;
 
     Scope scope = Scope::all;
-    // The session's name, or the workspace's folder.
+    // The session's lasting id, or the workspace's folder.
     std::string place;
     // One run of that session, by its id. With none, it is also the session once it has been resumed.
-    std::string run;
+    RunId run;
 
     bool holds(const Session& session) const;
 };
@@ -54,6 +54,7 @@ private:
 
     bool in_force(const Grant& grant) const;
     const Session* session_of(const Reach& reach) const;
+    std::string name_of_place(const Reach& reach) const;
     bool includes(const Reach& outer, const Reach& inner) const;
     void record(const Reach& reach, std::string_view action, const std::string& actor, const std::string& detail);
     void load(const json::value& stored);
@@ -64,8 +65,8 @@ private:
     Journal& m_journal;
     sql::Database& m_database;
     std::vector<Grant> m_grants;
-    // When a stop last reached each session, by its name. It ends the --yolo of any command that began before.
-    std::map<std::string, std::int64_t> m_stops;
+    // When a stop last reached each session. It ends the --yolo of any command that began before.
+    std::map<SessionId, std::int64_t> m_stops;
     bool m_unsaved = false;
     Timer m_expiry;
 };

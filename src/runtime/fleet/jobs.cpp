@@ -1,14 +1,11 @@
 #include "runtime/fleet/jobs.hpp"
 
-#include "agents/prompt.hpp"
 #include "runtime/fleet/closing.hpp"
 
 namespace muntin::runtime {
 namespace {
 
 using protocol::State;
-
-constexpr const char* prompt_id = "first";
 
 // A job that met a usage limit stays open while that lasts, in case its user would rather carry on another way.
 bool done(const Session& session) {
@@ -19,23 +16,8 @@ bool done(const Session& session) {
 } // namespace
 
 void Jobs::restore() {
-    for (const auto& session : m_services.sessions.all()) {
-        // The session is saved a moment before its prompt is, and outlives a damaged database.
-        const auto& prompt = session->record.first_prompt;
-        if (prompt && !session->gone() && attempt([&] { m_prompts.find(*session, prompt_id); }))
-            attempt([&] {
-                const auto& agent = m_services.sessions.agent_of(*session);
-                m_prompts.hold(session, {prompt_id, agents::prepare_prompt(agent, *prompt), "job"});
-            });
+    for (const auto& session : m_services.sessions.all())
         see_through(session);
-    }
-}
-
-void Jobs::give(const SessionRef& session, const std::string& text, const std::string& actor) {
-    // A session that is resumed still holds it, ahead of any others.
-    if (!m_prompts.knows(*session, prompt_id))
-        m_prompts.hold(session, {prompt_id, text, actor});
-    see_through(session);
 }
 
 void Jobs::see_through(const SessionRef& session) {

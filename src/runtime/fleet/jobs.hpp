@@ -9,14 +9,14 @@ class Jobs {
 public:
     Jobs(const Gate::Services& services, Prompts& prompts) : m_services(services), m_prompts(prompts) {}
 
+    static constexpr const char* prompt_id = "first";
+
     // Takes up those of an earlier runtime.
     void restore();
-    // `text` is ready to paste.
-    void give(const SessionRef& session, const std::string& text, const std::string& actor);
-
-private:
+    // Closes the session once its work is done, if it is to be closed.
     void see_through(const SessionRef& session);
 
+private:
     Gate::Services m_services;
     Prompts& m_prompts;
     TaskGroup m_tasks;

@@ -72,7 +72,7 @@ void Progress::end_turn(Session& session) {
     const auto now = std::time(nullptr);
     if (const auto limit = agents::usage_limit_on(session.watch->agent(), session.watch->screen(), now)) {
         const auto until = limit->until.value_or(now + m_settings.of(session.record).limit_wait.count());
-        m_services.journal.note("limited", session.record.name, {{"until", std::int64_t{until} * 1000}});
+        m_services.journal.note("limited", session.record, {{"until", std::int64_t{until} * 1000}});
         m_queue.impose_limit(session, until);
     }
 }
@@ -83,7 +83,7 @@ void Progress::set_stalled(Session& session, bool stalled) {
     const auto edit = session.stalled.edit();
     *edit = stalled;
     if (stalled) {
-        m_services.journal.note("stalled", session.record.name, {});
+        m_services.journal.note("stalled", session.record, {});
         m_services.supervisor.notify_user(session, "stalled", "its turn is showing no progress");
     }
 }

@@ -48,7 +48,7 @@ Delivery Gate::pass(const Services& services, const SessionRef& session, Purpose
     attempt([&] { gate.record(); });
     auto outcome = to_json(delivery).get_object();
     outcome["of"] = gate.m_entry.value_or(0);
-    services.journal.note("outcome", session->record.name, outcome);
+    services.journal.note("outcome", session->record, outcome);
     return delivery;
 }
 
@@ -56,7 +56,7 @@ Delivery Gate::turn_away(Journal& journal, const Session& session, const Purpose
     auto entry = purpose.entry();
     entry["outcome"] = name_of(Delivery::Outcome::refused);
     entry["reason"] = protocol::to_json(reason);
-    journal.note("action", session.record.name, entry);
+    journal.note("action", session.record, entry);
     return {Delivery::Outcome::refused, reason};
 }
 
@@ -81,7 +81,7 @@ void Gate::require_agent() const {
 
 void Gate::record() {
     if (!m_entry)
-        m_entry = m_services.journal.record("action", m_session->record.name, m_purpose.entry());
+        m_entry = m_services.journal.record("action", m_session->record, m_purpose.entry());
 }
 
 void Gate::write(const Obstacle& obstacle, const std::function<std::vector<vt::InputEvent>()>& decide, Effect effect) {

@@ -23,8 +23,9 @@ SessionRef agent_behind(pid_t process, const Sessions& sessions) {
     auto lineage = ancestors(process);
     if (auto own = process_info(process))
         lineage.push_back(*std::move(own));
-    // A child that was left in the background has lost its parents, but not this. It may outlive its session, too.
-    const auto named = variable(process_environment(process), "MUNTIN_SESSION");
+    // A child that was left in the background has lost its parents, but not its environment. It may outlive its
+    // session, too.
+    const auto named = sessions.find_by_environment(process_environment(process));
 
     for (const auto& session : all) {
         if (!restricted(*session))
@@ -33,7 +34,7 @@ SessionRef agent_behind(pid_t process, const Sessions& sessions) {
         const bool whole = session->record.started_by_agent || session->record.started_as_agent;
         const auto* agent = session->watch && session->watch->process() ? &*session->watch->process() : nullptr;
         const auto root = session->gone() ? 0 : whole || !agent ? session->link->pid().value_or(0) : agent->pid;
-        if ((whole && named == session->record.name) ||
+        if ((whole && named == session) ||
             std::any_of(lineage.begin(), lineage.end(), [&](const ProcessInfo& each) { return each.pid == root; }))
             return session;
     }
@@ -76,7 +77,7 @@ void check_may_prompt(const Request& request, const Session& session) {
 }
 
 void note_refusal(const Request& request, std::string_view action, const std::string& reason) {
-    request.runtime.journal.note_done(request.agent ? request.agent->record.name : "", request.actor, action,
+    request.runtime.journal.note_done(request.agent ? request.agent->record : Journal::Subject(), request.actor, action,
                                       {{"outcome", "refused"}, {"reason", excerpt(reason)}});
 }
 

@@ -45,7 +45,7 @@ Nothing handle(const Request& request, const op::Reconsider&) {
 Nothing handle(const Request& request, const op::Trust& given) {
     const config::ProjectFile file{given.file, given.text};
     request.runtime.journal.record(
-        "action", "",
+        "action", {},
         {{"actor", request.actor}, {"action", "trust"}, {"subject", excerpt(file.path)}, {"outcome", "delivered"}});
     file.trust(request.runtime.home.trust_folder());
     return {};

@@ -49,6 +49,13 @@ public:
 
     // `key` is the argument that names the session.
     json::value carry_out(json::object arguments, std::string_view key) {
+        // A further name may say that it is on the same remote.
+        if (auto* other = arguments.if_contains(field_of_type<protocol::SessionName>(m_operation));
+            other && other->is_string()) {
+            if (const auto parts = RemoteTarget::parse(other->get_string());
+                parts && parts->remote == m_link.spec().name)
+                *other = parts->target;
+        }
         arguments[key] = m_name_there;
         const auto* timeout = arguments.if_contains(field_of_type<protocol::Seconds>(m_operation));
         const auto deadline = timeout ? deadline_of(protocol::from_json<protocol::Timeout>(*timeout)) : never;
@@ -56,7 +63,7 @@ public:
         if (m_operation.on_remote != Operation::OnRemote::its_runtime_unhurried)
             m_link.try_now(m_link.was_reachable() ? deadline : std::max(deadline, after(5s)));
         if (m_operation.retry == Operation::Retry::until_timeout)
-            return wait(std::move(arguments), deadline);
+            return wait(std::move(arguments), key, deadline);
         return m_operation.access == protocol::Access::read ? look(m_operation, arguments) : act(std::move(arguments));
     }
 
@@ -119,7 +126,9 @@ private:
     }
 
     // A wait outlasts the link. Asking again harms nothing: one that brings a prompt also brings its id.
-    json::value wait(json::object arguments, Deadline deadline) {
+    json::value wait(json::object arguments, std::string_view key, Deadline deadline) {
+        const auto sessions = m_machine->sessions();
+        const auto awaited = std::ranges::find(sessions, m_name, &protocol::SessionInfo::name);
         const auto elapsed = field_of_type<protocol::Elapsed>(m_operation);
         const auto began =
             wall_time() -
@@ -144,6 +153,9 @@ private:
                 throw Error(*failure);
             if (result)
                 return *std::move(result);
+            // The session may be renamed before the link is back.
+            if (const auto parts = awaited == sessions.end() ? std::nullopt : RemoteTarget::parse(awaited->target()))
+                arguments[key] = parts->target;
         }
         if (Clock::now() < deadline)
             m_link.require_reachable();

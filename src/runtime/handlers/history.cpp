@@ -64,25 +64,29 @@ std::vector<op::TranscriptTurn> handle(const Request& request, const op::Transcr
     return turns;
 }
 
+// The record of a session that has been removed is still found by its name, until another session takes that.
+Journal::Filter session_on_record(const Request& request, const std::string& id_or_name) {
+    const auto session = request.runtime.sessions.find_target(id_or_name);
+    return session ? session->id() : request.runtime.journal.last_known_as(id_or_name);
+}
+
 op::JournalEntries handle(const Request& request, const op::Audit& given) {
     const auto& since = given.since;
     const auto span =
         since ? std::chrono::duration_cast<std::chrono::milliseconds>(parse_duration(*since)).count() : wall_time();
-    return {request.runtime.journal.audit(wall_time() - span, given.session)};
+    const auto session = given.session ? session_on_record(request, *given.session) : std::nullopt;
+    return {given.session && !session ? json::array() : request.runtime.journal.audit(wall_time() - span, session)};
 }
 
 // A reader that is catching up may name a session that has been removed since, if that has left any events.
-std::optional<std::string> session_wanted(const Request& request, const std::optional<protocol::Target>& target,
-                                          std::optional<std::int64_t> after) {
+Journal::Filter session_wanted(const Request& request, const std::optional<protocol::Target>& target,
+                               std::optional<std::int64_t> after) {
     if (after && *after < 0)
         throw Error(ExitCode::bad_usage, "an event's number is 0 or more");
     if (!target)
         return std::nullopt;
-    auto& journal = request.runtime.journal;
-    if (!target->pane && after &&
-        (request.runtime.sessions.find(target->name) || journal.before_latest(1, target->name) < journal.last()))
-        return target->name;
-    return request.session(*target)->record.name;
+    const auto known = !target->pane && after ? session_on_record(request, target->name) : std::nullopt;
+    return known ? known : request.session(*target)->id();
 }
 
 void let_others_run() {
@@ -92,8 +96,7 @@ void let_others_run() {
 }
 
 // The next page that has any events, or an empty one at the deadline.
-Journal::Page await_page(Journal& journal, std::int64_t seq, const std::optional<std::string>& session,
-                         Deadline deadline) {
+Journal::Page await_page(Journal& journal, std::int64_t seq, const Journal::Filter& session, Deadline deadline) {
     while (journal.grown().wait_until([&] { return journal.last() != seq; }, deadline)) {
         auto page = journal.events_after(seq, session, page_size);
         if (!page.events.empty())
@@ -105,12 +108,12 @@ Journal::Page await_page(Journal& journal, std::int64_t seq, const std::optional
 }
 
 // A reader asks for each page when it is ready for it, so a slow one costs nothing here.
-op::EventPage handle(const Request& request, const op::NextEvents& given) {
+op::FollowedPage handle(const Request& request, const op::NextEvents& given) {
     auto& journal = request.runtime.journal;
     const auto session = session_wanted(request, given.target, given.after);
     auto [events, last] =
         await_page(journal, given.after.value_or(journal.last()), session, deadline_of(given.timeout));
-    return {{std::move(events)}, last};
+    return {{{std::move(events)}, last}, session};
 }
 
 op::Sample handle(const Request& request, const op::Observe& given) {
@@ -139,7 +142,7 @@ op::Sample handle(const Request& request, const op::Observe& given) {
     }
 
     auto sessions = session ? request.runtime.sessions.all() : sessions_for(request.runtime, {}, false);
-    std::erase_if(sessions, [&](const SessionRef& each) { return session && each->record.name != *session; });
+    std::erase_if(sessions, [&](const SessionRef& each) { return session && each->id() != session; });
     Sessions::await_first_looks(sessions);
     return {{{std::move(events)}, sample.last}, infos_of(sessions)};
 }

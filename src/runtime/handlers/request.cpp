@@ -13,13 +13,13 @@ SessionRef Request::session(const protocol::Target& target) const {
     if (target.pane)
         return runtime.panes.session_in(*target.pane);
     const auto& name = target.name;
-    if (auto session = runtime.sessions.find(name))
-        return session;
-    // The dashboard knows a pane that it was told about by this id alone.
-    for (const auto& session : runtime.sessions.all()) {
-        if (session->origin == protocol::Origin::found && session->record.id == name)
-            return Panes::borrow(session);
-    }
+    if (auto session = runtime.sessions.find_target(name))
+        return session->origin == protocol::Origin::found ? Panes::borrow(session) : session;
+    // A program's MUNTIN_SESSION stays as it was when its session is renamed.
+    const auto environment = process_environment(caller);
+    if (auto own = runtime.sessions.find_by_environment(environment);
+        own && variable(environment, "MUNTIN_SESSION") == name)
+        return own;
     throw no_such_session(name);
 }
 
@@ -75,7 +75,7 @@ SessionRef Request::kept_session(const protocol::Target& target) const {
 }
 
 SessionRef Request::adopt(const SessionRef& found, std::optional<std::string> name) const {
-    const auto keep_prompts = [&](const std::string& given) { runtime.prompts.hand_over(*found, given); };
+    const auto keep_prompts = [&](const Session& adopted) { runtime.prompts.hand_over(*found, adopted); };
     auto adopted = runtime.panes.adopt(found, std::move(name), keep_prompts);
     runtime.prompts.take_up(adopted);
     return adopted;

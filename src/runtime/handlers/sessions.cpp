@@ -16,13 +16,14 @@ using protocol::Origin;
 using protocol::SessionInfo;
 
 void note(const Request& request, const Session& session, json::object facts = {}) {
-    request.runtime.journal.note_done(session.record.name, request.actor, request.operation.name, std::move(facts));
+    request.runtime.journal.note_done(session.record, request.actor, request.operation.name, std::move(facts));
 }
 
 SessionInfo handle(const Request& request, const op::Start& given) {
     auto& runtime = request.runtime;
     auto& sessions = runtime.sessions;
     SessionRecord record{given.session};
+    record.session_id = given.resumes.value_or(SessionId{record.id});
     record.conversation.id = given.conversation_id;
     // From here on the session itself keeps its container up.
     runtime.containers.release(record.wrapper.down);
@@ -33,29 +34,36 @@ SessionInfo handle(const Request& request, const op::Start& given) {
         throw Error(ExitCode::refused, "an agent may not choose the rules of a session; leave out --config");
     if (given.name_stem)
         record.name = sessions.free_name(*given.name_stem);
-    if (const auto ended = given.resumes ? sessions.find(record.name) : nullptr)
-        Prompts::await_rest(*ended);
-    const auto prompt = record.first_prompt;
-    const auto text =
-        prompt ? agents::prepare_prompt(runtime.catalog.at(record.agent.value_or("")), *prompt, false) : "";
+    const auto id = record.session_id;
+    const auto earlier = sessions.find(id);
+    if ((earlier && !given.resumes) || (given.resumes && given.first_prompt))
+        throw Error(ExitCode::bad_usage, "a session that exists can only be resumed, and with no first prompt");
+    if (earlier) {
+        Prompts::await_rest(*earlier);
+        // A job whose prompt has been typed comes back as an ordinary session.
+        record.stop_when_done = earlier->record.stop_when_done &&
+                                std::ranges::count(runtime.prompts.held_ids(*earlier), Jobs::prompt_id) > 0;
+    }
     record.life = runtime.queue.enter(record);
-    const auto name = record.name;
-    const auto id = record.id;
+    if (given.first_prompt) {
+        const auto text = agents::prepare_prompt(runtime.catalog.at(record.agent.value_or("")), *given.first_prompt);
+        runtime.prompts.hold_for(id, {Jobs::prompt_id, text, request.actor});
+    }
     SessionRef session;
     const auto failure = attempt([&] {
         session = given.resumes ? sessions.resume(std::move(record), given.size)
                                 : sessions.start(std::move(record), given.size);
-        note(request, *session, {{"subject", excerpt(shell_line(session->record.command))}});
-        if (prompt)
-            runtime.jobs.give(session, text, request.actor);
-        runtime.prompts.take_up(session);
     });
     if (failure) {
-        // The caller hears that it failed, so a later runtime must not type its prompt.
-        if (const auto left = sessions.find(name); left && left->record.id == id)
-            left->edit_record()->first_prompt.reset();
+        // The caller hears that it failed, so nothing must type its prompt later.
+        if (const auto left = sessions.find(id); given.first_prompt)
+            left ? void(runtime.prompts.withdraw(*left, Jobs::prompt_id, failure->what()))
+                 : runtime.store.forget_session(id);
         throw Error(*failure);
     }
+    note(request, *session, {{"subject", excerpt(shell_line(session->record.command))}});
+    runtime.prompts.take_up(session);
+    runtime.jobs.see_through(session);
     runtime.queue.advance();
     return session->info();
 }
@@ -65,7 +73,8 @@ op::Recipe handle(const Request& request, const op::GetRecipe& given) {
     request.runtime.containers.await_cleared(*session);
     request.runtime.progress.find_conversation(*session);
     const auto& record = session->record;
-    return {record, record.conversation.id, session->has_conversation(), session->life().facts().ticket.has_value()};
+    return {record, session->id(), record.conversation.id, session->has_conversation(),
+            session->life().facts().ticket.has_value()};
 }
 
 Nothing handle(const Request& request, const op::HoldContainer& given) {
@@ -102,6 +111,19 @@ SessionInfo handle(const Request& request, const op::Keys& given) {
                               typed == protocol::Typed::not_reading ? "is not reading its input" : "has ended"));
     // Not which keys, since they may be a password.
     note(request, *session);
+    return session->info();
+}
+
+SessionInfo handle(const Request& request, const op::Rename& given) {
+    const auto session = request.session(given.target);
+    const auto previous = session->record.name;
+    if (session->origin == Origin::found)
+        throw Error(ExitCode::bad_usage,
+                    formatted("'{0}' is only a pane; `muntin adopt {0} --name NAME` names it", previous));
+    if (given.name != previous) {
+        request.runtime.sessions.rename(*session, given.name);
+        note(request, *session, {{"subject", formatted("{} to {}", previous, given.name)}, {"previous", previous}});
+    }
     return session->info();
 }
 
@@ -169,9 +191,10 @@ op::Removed handle(const Request& request, const op::Remove& given) {
 }
 
 op::Removed handle(const Request& request, const op::Retire& given) {
-    if (const auto session = request.session(given.target); session->hosted() && !session->gone())
+    const auto session = request.session(given.target);
+    if (session->hosted() && !session->gone())
         close_session(request.runtime.gate, session, request.actor, false);
-    return handle(request, op::Remove{given.target});
+    return handle(request, op::Remove{session->id().text});
 }
 
 op::Removed handle(const Request& request, const op::Cancel& given) {

@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-// Prompts that wait in the database for the agent to open its external editor. Each is kept under a session's name or
+// Prompts that wait in the database for the agent to open its external editor. Each is kept under a session's id or
 // a workspace's folder, which cannot be mistaken for each other.
 namespace muntin::runtime {
 namespace {
@@ -23,15 +23,16 @@ void drop(const Request& request, const std::string& place) {
     request.runtime.store.database().run("DELETE FROM staged WHERE place = ?", {place});
 }
 
-void note(const Request& request, const std::string& place, const std::string& action, const std::string& text,
-          const std::string& detail) {
-    const bool workspace = place.starts_with('/');
+// `session` is null if the place is a workspace.
+void note(const Request& request, const SessionRef& session, const std::string& place, const std::string& action,
+          const std::string& text, const std::string& detail) {
     json::object facts{{"subject", excerpt(text)}};
-    if (workspace)
+    if (!session)
         facts["workspace"] = protocol::to_json(place);
     if (!detail.empty())
         facts["reason"] = detail;
-    request.runtime.journal.note_done(workspace ? "" : place, request.actor, action, std::move(facts));
+    request.runtime.journal.note_done(session ? session->record : Journal::Subject(), request.actor, action,
+                                      std::move(facts));
 }
 
 op::Staged handle(const Request& request, const op::PreparePrompt& given) {
@@ -49,15 +50,15 @@ op::Staged handle(const Request& request, const op::PreparePrompt& given) {
         throw Error(ExitCode::bad_usage, "adopt the pane first, or stage the prompt for its workspace");
     if (session)
         check_may_prompt(request, *session);
-    const auto place = session ? session->record.name : *workspace;
+    const auto place = session ? session->id().text : *workspace;
     const auto earlier = staged_at(request, place);
     if (given.text)
         request.runtime.store.database().run("INSERT OR REPLACE INTO staged VALUES (?, ?)", {place, text});
     else
         drop(request, place);
     if (given.text || earlier)
-        note(request, place, given.text ? "stage" : "unstage", given.text ? text : *earlier, "");
-    return {place, given.text.has_value(), earlier.has_value()};
+        note(request, session, place, given.text ? "stage" : "unstage", given.text ? text : *earlier, "");
+    return {session ? session->record.name : place, given.text.has_value(), earlier.has_value()};
 }
 
 // By descent, since an adopted pane's programs have no variable that names it.
@@ -75,7 +76,7 @@ op::StagedPrompt handle(const Request& request, const op::TakeStaged& given) {
     const Path folder = session ? session->folder() : Path(given.folder);
     std::vector<std::string> places;
     if (session)
-        places.push_back(session->key());
+        places.push_back(session->id().text);
     for (auto rows = request.runtime.store.database().query(
              "SELECT place FROM staged WHERE place LIKE '/%' ORDER BY length(place) DESC");
          rows.next();) {
@@ -86,8 +87,9 @@ op::StagedPrompt handle(const Request& request, const op::TakeStaged& given) {
         if (const auto text = staged_at(request, place)) {
             drop(request, place);
             const auto& draft = given.draft;
-            note(request, place, "hand over", *text, draft.empty() ? "" : "in place of the draft: " + draft);
-            return {place, *text};
+            const auto owner = place.starts_with('/') ? nullptr : session;
+            note(request, owner, place, "hand over", *text, draft.empty() ? "" : "in place of the draft: " + draft);
+            return {owner ? owner->record.name : place, *text};
         }
     }
     throw Error(formatted("no prompt is staged for {}{}; `muntin prepare-prompt` stages one",

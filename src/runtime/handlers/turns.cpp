@@ -141,7 +141,7 @@ private:
     }
 
     std::string last_denial() const {
-        const auto record = m_runtime.journal.audit(m_began, m_session->record.name);
+        const auto record = m_runtime.journal.audit(m_began, m_session->id());
         for (auto entry = record.rbegin(); entry != record.rend(); ++entry) {
             if (const protocol::Fields facts(*entry); facts.text("action") == "reject")
                 return ", after a denial: " +
@@ -226,7 +226,7 @@ op::TurnTaken handle(const Request& request, const op::TakeTurn& given) {
     const TurnClaim claim(session, turn_owner);
     OwnedTurn turn(request, given, session);
     if (runtime.yolo.covers(*session) && !was_covered)
-        runtime.journal.note_done(session->record.name, request.actor, "yolo start", {{"reason", "for one turn"}});
+        runtime.journal.note_done(session->record, request.actor, "yolo start", {{"reason", "for one turn"}});
     runtime.approvals.reconsider(*session);
     const Task progress([&] {
         if (given.progress)

@@ -11,7 +11,7 @@ std::optional<Reach> reach_of(const Request& request, const auto& given, bool ad
         throw Error(ExitCode::bad_usage, "choose one of a session, --workspace and --all");
     if (given.target) {
         const auto session = adopts ? request.kept_session(*given.target) : request.session(*given.target);
-        return Reach{Reach::Scope::session, session->record.name, session->record.id};
+        return Reach{Reach::Scope::session, session->id().text, session->record.id};
     }
     if (workspace)
         return Reach{Reach::Scope::workspace, *workspace};

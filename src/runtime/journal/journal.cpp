@@ -21,22 +21,32 @@ constexpr std::size_t longest_backlog = 2000;
 constexpr std::size_t longest_excerpt = 4096;
 
 json::object gap(std::int64_t after, std::int64_t seq, std::string_view reason) {
-    return {{"seq", seq},     {"time", static_cast<double>(wall_time()) / 1000},
-            {"type", "gap"},  {"session", nullptr},
-            {"after", after}, {"reason", reason}};
+    return {{"seq", seq},
+            {"time", static_cast<double>(wall_time()) / 1000},
+            {"type", "gap"},
+            {"session", nullptr},
+            {"session_id", nullptr},
+            {"after", after},
+            {"reason", reason}};
+}
+
+sql::Value value_of(const Journal::Filter& session) {
+    return session ? sql::Value(session->text) : nullptr;
 }
 
 } // namespace
 
 Journal::Entry Journal::Entry::from(const sql::Rows& row) {
-    return {row.integer(0).value_or(0), row.integer(1).value_or(0), row.text(2), row.text(3), row.text(4)};
+    return {
+        row.integer(0).value_or(0), row.integer(1).value_or(0), row.text(2), {{row.text(5)}, row.text(3)}, row.text(4)};
 }
 
 json::object Journal::Entry::event() const {
     json::object event{{"seq", seq},
                        {"time", static_cast<double>(time) / 1000},
                        {"type", type},
-                       {"session", session.empty() ? nullptr : protocol::to_json(session)}};
+                       {"session", session.name.empty() ? nullptr : protocol::to_json(session.name)},
+                       {"session_id", session.name.empty() ? nullptr : protocol::to_json(session.id.text)}};
     const auto parsed = protocol::parse_json(facts);
     event.insert(parsed.as_object().begin(), parsed.as_object().end());
     return event;
@@ -55,19 +65,19 @@ Journal::Journal(sql::Database& database, const Path& counter) : m_database(data
     // Now, so that the file has its room on the disk before that is full.
     save_counter();
     if (eventful)
-        publish("restarted", "");
+        publish("restarted", {});
 }
 
 Journal::~Journal() {
     attempt([this] { write_backlog(); });
 }
 
-Journal::Entry Journal::next_entry(std::string_view type, const std::string& session, const json::object& facts,
+Journal::Entry Journal::next_entry(std::string_view type, const Subject& session, const json::object& facts,
                                    bool lasting) const {
     return {m_last + 1, wall_time(), std::string(type), session, protocol::json_text(facts), lasting};
 }
 
-std::int64_t Journal::record(std::string_view type, const std::string& session, const json::object& facts) {
+std::int64_t Journal::record(std::string_view type, const Subject& session, const json::object& facts) {
     write_backlog();
     write(next_entry(type, session, facts, true));
     ++m_last;
@@ -76,22 +86,21 @@ std::int64_t Journal::record(std::string_view type, const std::string& session, 
     return m_last;
 }
 
-std::int64_t Journal::note(std::string_view type, const std::string& session, const json::object& facts) {
+std::int64_t Journal::note(std::string_view type, const Subject& session, const json::object& facts) {
     append(next_entry(type, session, facts, true));
     return m_last;
 }
 
-void Journal::publish(std::string_view type, const std::string& session, const json::object& facts) {
+void Journal::publish(std::string_view type, const Subject& session, const json::object& facts) {
     append(next_entry(type, session, facts, false));
 }
 
-void Journal::note_done(const std::string& session, const std::string& actor, std::string_view action,
-                        json::object facts) {
+void Journal::note_done(const Subject& session, const std::string& actor, std::string_view action, json::object facts) {
     facts.insert({{"actor", actor}, {"action", action}, {"outcome", "delivered"}});
     note("action", session, facts);
 }
 
-std::string Journal::note_proposal(const std::string& session, const protocol::Proposal& proposal) {
+std::string Journal::note_proposal(const Subject& session, const protocol::Proposal& proposal) {
     auto id = formatted("p{}", m_last + 1);
     note("proposal", session,
          {{"proposal", id}, {"kind", name_of(proposal.kind)}, {"subject", excerpt(proposal.subject.unescaped())}});
@@ -117,8 +126,8 @@ void Journal::write(const Entry& entry) {
         m_database.run("DELETE FROM journal WHERE seq <= (SELECT seq FROM journal ORDER BY seq DESC LIMIT 1 OFFSET ?)",
                        {entries_kept});
     }
-    m_database.run(formatted("INSERT INTO {} VALUES (?, ?, ?, ?, ?)", entry.lasting ? "journal" : "news"),
-                   {entry.seq, entry.time, entry.type, entry.session, entry.facts});
+    m_database.run(formatted("INSERT INTO {} VALUES (?, ?, ?, ?, ?, ?)", entry.lasting ? "journal" : "news"),
+                   {entry.seq, entry.time, entry.type, entry.session.name, entry.facts, entry.session.id.text});
 }
 
 void Journal::write_backlog() {
@@ -131,7 +140,7 @@ void Journal::save_counter() const {
     std::ignore = ::pwrite(m_counter.number(), &m_last, sizeof m_last, 0);
 }
 
-Journal::Page Journal::events_after(std::int64_t seq, const std::optional<std::string>& session, std::int64_t most) {
+Journal::Page Journal::events_after(std::int64_t seq, const Filter& session, std::int64_t most) {
     if (seq > m_last)
         return {json::array(1, gap(seq, m_last, "no event has had that number here")), m_last};
 
@@ -143,7 +152,7 @@ Journal::Page Journal::events_after(std::int64_t seq, const std::optional<std::s
     };
     const auto take = [&](const Entry& entry) {
         skip_to(entry.seq - 1);
-        if (!session || entry.session == *session)
+        if (!session || entry.session.id == session)
             page.events.emplace_back(entry.event());
         page.last = entry.seq;
         --most;
@@ -162,21 +171,30 @@ Journal::Page Journal::events_after(std::int64_t seq, const std::optional<std::s
     return page;
 }
 
-std::int64_t Journal::before_latest(std::int64_t count, const std::optional<std::string>& session) {
+std::int64_t Journal::before_latest(std::int64_t count, const Filter& session) {
     auto rows =
-        m_database.query("SELECT min(seq) FROM (SELECT seq FROM journal WHERE ?1 IS NULL OR session = ?1 UNION "
-                         "ALL SELECT seq FROM news WHERE ?1 IS NULL OR session = ?1 ORDER BY seq DESC LIMIT ?2)",
-                         {sql::nullable(session), count});
+        m_database.query("SELECT min(seq) FROM (SELECT seq FROM journal WHERE ?1 IS NULL OR session_id = ?1 UNION "
+                         "ALL SELECT seq FROM news WHERE ?1 IS NULL OR session_id = ?1 ORDER BY seq DESC LIMIT ?2)",
+                         {value_of(session), count});
     rows.next();
     return rows.integer(0).value_or(m_backlog.empty() ? m_last + 1 : m_backlog.front().seq) - 1;
 }
 
-json::array Journal::audit(std::int64_t since, const std::optional<std::string>& session) {
+std::optional<protocol::SessionId> Journal::last_known_as(const std::string& id_or_name) {
+    auto rows =
+        m_database.query("SELECT session_id, seq FROM journal WHERE ?1 IN (session, session_id) UNION ALL SELECT "
+                         "session_id, seq FROM news WHERE ?1 IN (session, session_id) ORDER BY seq DESC LIMIT 1",
+                         {id_or_name});
+    return rows.next() ? Filter(protocol::SessionId{rows.text(0)}) : std::nullopt;
+}
+
+json::array Journal::audit(std::int64_t since, const Filter& session) {
     json::array entries;
     std::map<std::int64_t, std::size_t> places;
-    auto rows = m_database.query("SELECT * FROM journal WHERE time >= ?1 AND (?2 IS NULL OR session = ?2) AND type IN "
-                                 "('action', 'outcome', 'turn_ended') ORDER BY seq",
-                                 {since, sql::nullable(session)});
+    auto rows =
+        m_database.query("SELECT * FROM journal WHERE time >= ?1 AND (?2 IS NULL OR session_id = ?2) AND type IN "
+                         "('action', 'outcome', 'turn_ended') ORDER BY seq",
+                         {since, value_of(session)});
     while (rows.next()) {
         const auto entry = Entry::from(rows);
         auto event = entry.event();
@@ -187,7 +205,7 @@ json::array Journal::audit(std::int64_t since, const std::optional<std::string>&
             }
             continue;
         }
-        event["session"] = protocol::to_json(entry.session);
+        event["session"] = protocol::to_json(entry.session.name);
         // It stays so if the runtime was killed before it saw the result.
         event.insert({{"outcome", "uncertain"}, {"reason", nullptr}});
         places[entry.seq] = entries.size();

@@ -29,26 +29,28 @@ json::object facts_of(const SessionInfo& session, std::initializer_list<std::str
 
 void publish_changes(Journal& journal, const SessionInfo& before, const SessionInfo& now) {
     if (before.dialog && (!now.dialog || now.dialog->id != before.dialog->id))
-        journal.publish("proposal_closed", before.name, {{"proposal", before.dialog->id}});
+        journal.publish("proposal_closed", before, {{"proposal", before.dialog->id}});
     if (!listed(now)) {
         if (listed(before))
-            journal.publish("removed", before.name);
+            journal.publish("removed", before);
         return;
     }
     if (in_turn(before) && (!now.live() || now.state == State::running))
-        journal.note("turn_ended", now.name, {{"outcome", "cut short"}});
+        journal.note("turn_ended", now, {{"outcome", "cut short"}});
     const bool fresh = !listed(before);
     if (fresh)
-        journal.publish("started", now.name, facts_of(now, {"origin", "agent", "profile", "cwd"}));
+        journal.publish("started", now, facts_of(now, {"origin", "agent", "profile", "cwd"}));
+    if (!fresh && now.name != before.name)
+        journal.publish("renamed", now, {{"previous", to_json(before.name)}});
     if (fresh || now.state != before.state) {
-        journal.publish("state", now.name, {{"state", name_of(now.state)}, {"agent", to_json(now.agent)}});
+        journal.publish("state", now, {{"state", name_of(now.state)}, {"agent", to_json(now.agent)}});
         if (!now.live())
-            journal.publish("exited", now.name, facts_of(now, {"exit_code", "stopped", "interrupted", "failure"}));
+            journal.publish("exited", now, facts_of(now, {"exit_code", "stopped", "interrupted", "failure"}));
     }
     if (now.held_prompts != before.held_prompts)
-        journal.publish("prompts", now.name, {{"held_prompts", now.held_prompts}});
+        journal.publish("prompts", now, {{"held_prompts", now.held_prompts}});
     if (now.archived && !before.archived)
-        journal.publish("archived", now.name);
+        journal.publish("archived", now);
 }
 
 } // namespace muntin::runtime

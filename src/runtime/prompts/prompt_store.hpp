@@ -33,7 +33,10 @@ public:
 
     // The prompt goes behind those already there, and replaces one with the same id.
     void add(Session& session, const Prompt& prompt);
-    void rename(const Session& session, const std::string& to);
+    // The same, for a session that is about to be made.
+    void add(const SessionId& session, const Prompt& prompt);
+    void move_all(const Session& from, const Session& to);
+    void replace_text(const Session& session, const Prompt& prompt);
     void update(Session& session, const Prompt& prompt);
     // On a full disk this waits, since going on would leave the database telling another story.
     void update_when_possible(Session& session, const Prompt& prompt);

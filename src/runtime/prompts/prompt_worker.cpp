@@ -115,9 +115,6 @@ bool PromptWorker::deliver(Prompt& prompt) {
     if (!next || next->id != prompt.id || next->text != prompt.text)
         return true;
 
-    // Until now a resume would have had to give the first prompt again, and from now on it must not.
-    if (can_take_prompt(*m_session) && m_session->record.first_prompt)
-        m_session->edit_record()->first_prompt.reset();
     const auto first_step = prompt.step = pasted ? Prompt::Step::paste : Prompt::Step::none;
     prompt.typing = true;
     save(prompt);

@@ -38,8 +38,15 @@ std::optional<std::string> why_not_hold(const Session& session, bool behind_othe
 } // namespace
 
 void Prompts::restore() {
-    for (const auto& session : m_services.sessions.all())
+    for (const auto& session : m_services.sessions.all()) {
+        // Format 1 may have had a first prompt only as the user gave it.
+        if (auto next = m_store.next(*session); next && next->delivery.reason == "unprepared") {
+            next->text = agents::without_controls(next->text);
+            attempt([&] { next->text = agents::prepare_prompt(m_services.sessions.agent_of(*session), next->text); });
+            m_store.replace_text(*session, *next);
+        }
         take_up(session);
+    }
 }
 
 void Prompts::take_up(const SessionRef& session) {
@@ -49,10 +56,6 @@ void Prompts::take_up(const SessionRef& session) {
 
 void Prompts::await_rest(Session& session) {
     session.changed.wait_until([&] { return !session.gone() || !session.prompt_work->has_worker; });
-}
-
-void Prompts::hand_over(const Session& found, const std::string& name) {
-    m_store.rename(found, name);
 }
 
 int Prompts::give_up(Session& session, const std::string& reason) {
@@ -121,11 +124,7 @@ bool Prompts::withdraw(Session& session, const std::string& id, const std::strin
     const auto prompt = m_store.find(session, id);
     if (!prompt || !prompt->held() || prompt->typing)
         return !prompt;
-    const bool next_in_line = m_store.next(session).value().id == id;
     m_store.update(session, refuse(session, *prompt, reason));
-    // A resume would otherwise give the first prompt after all.
-    if (next_in_line && session.record.first_prompt)
-        session.edit_record()->first_prompt.reset();
     return true;
 }
 

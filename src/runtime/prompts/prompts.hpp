@@ -17,7 +17,7 @@ public:
     // Returns once an ended session's prompts are no longer being worked on, so that its next run can have them.
     static void await_rest(Session& session);
     // Moves a pane's prompts to the session that it is being adopted as.
-    void hand_over(const Session& found, const std::string& name);
+    void hand_over(const Session& found, const Session& adopted) { m_store.move_all(found, adopted); }
     // Records each held prompt as refused, for a session that is about to be forgotten. Returns how many there were.
     int give_up(Session& session, const std::string& reason);
 
@@ -27,6 +27,9 @@ public:
 
     // Keeps text that is ready to paste until the agent can take it, whatever it shows before that.
     void hold(const SessionRef& session, const Prompt& prompt);
+
+    // The same, for a session that is about to be made, so that it never exists without this prompt.
+    void hold_for(const SessionId& session, const Prompt& prompt) { m_store.add(session, prompt); }
 
     // Refuses a prompt that is still held, and never waits. False if typing it has begun.
     bool withdraw(Session& session, const std::string& id, const std::string& reason);

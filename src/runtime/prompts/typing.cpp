@@ -76,7 +76,7 @@ Gate::Purpose purpose_of(const Prompt& prompt) {
 
 void record_whole(Journal& journal, const Session& session, const Prompt& prompt) {
     if (const auto whole = protocol::to_json(prompt.text); excerpt(prompt.text) != whole)
-        journal.note_done(session.record.name, prompt.actor, "keep unsent prompt",
+        journal.note_done(session.record, prompt.actor, "keep unsent prompt",
                           {{"prompt", prompt.id}, {"subject", whole}});
 }
 

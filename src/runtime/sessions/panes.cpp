@@ -116,20 +116,20 @@ SessionRef Panes::borrow(const SessionRef& session) {
 }
 
 SessionRef Panes::adopt(const SessionRef& found, std::optional<std::string> name,
-                        const std::function<void(const std::string&)>& on_named) {
+                        const std::function<void(const Session&)>& on_added) {
     if (found->origin != Origin::found)
         throw Error(ExitCode::bad_usage, formatted("that is already the session '{}'", found->record.name));
     if (found->life().ended())
         throw Error("that pane's program has ended");
     auto record = found->record;
-    record.id = protocol::HostId::generate().text;
+    record.id = record.session_id.text = protocol::HostId::generate().text;
     record.name = name ? *std::move(name) : m_sessions.free_name(found->info().kind());
     auto adopted = m_sessions.add(std::move(record), Origin::adopted);
     {
         // Readers of events hear that the pane has gone before they hear of the session.
         const auto placement = adopted->placement.edit();
         place(*adopted, found->placement->shown_in.value(), *placement);
-        on_named(adopted->record.name);
+        on_added(*adopted);
         m_sessions.forget(found);
     }
     adopted->link->refresh();
@@ -235,6 +235,7 @@ SessionRef Panes::add_found(const adapters::Server& server, const adapters::Pane
     const PaneAddress address{server, pane.id};
     const auto name = watch(server)->multiplexer().target_name(pane.id);
     SessionRecord record{{.id = server.identity + '/' + name, .name = name}};
+    record.session_id = {record.id};
     record.pane = address;
     auto session = m_sessions.add(std::move(record), Origin::found);
     place(*session, address, *session->placement.edit());

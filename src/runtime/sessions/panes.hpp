@@ -31,9 +31,9 @@ public:
     SessionRef session_in(const adapters::PaneAddress& address);
     // A pane that was only found is not forgotten while any copy of the result exists, unless it closes.
     static SessionRef borrow(const SessionRef& session);
-    // `on_named` runs while both sessions exist.
+    // `on_added` runs while both sessions exist.
     SessionRef adopt(const SessionRef& found, std::optional<std::string> name,
-                     const std::function<void(const std::string&)>& on_named);
+                     const std::function<void(const Session&)>& on_added);
 
 private:
     using Outcome = ServerWatch::Outcome;

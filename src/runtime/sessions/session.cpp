@@ -26,7 +26,7 @@ void Session::announce() {
 }
 
 int Session::held_prompts() const {
-    return m_sessions.m_store.held_prompts(key());
+    return m_sessions.m_store.held_prompts(id());
 }
 
 State Session::state() const {
@@ -65,6 +65,7 @@ Path Session::workspace() const {
 protocol::SessionInfo Session::info() const {
     const auto facts = life().facts();
     protocol::SessionInfo info{.name = record.name,
+                               .session_id = id(),
                                .id = record.id,
                                .origin = origin,
                                .state = state(),

@@ -87,8 +87,7 @@ public:
     void announce();
     const protocol::SessionInfo& announced() const { return m_announced; }
 
-    // The database knows a session by this. A pane's name is not enough, since another server has one like it.
-    const std::string& key() const { return origin == protocol::Origin::found ? record.id : record.name; }
+    const SessionId& id() const { return record.session_id; }
     const LifeCycle& life() const { return record.life; }
     bool gone() const { return life().ended() || life().removed(); }
     bool hosted() const { return origin == protocol::Origin::hosted; }

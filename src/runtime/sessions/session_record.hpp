@@ -4,10 +4,24 @@
 #include "protocol/launch.hpp"
 #include "runtime/sessions/life_cycle.hpp"
 
+namespace muntin::agents {
+BOOST_DESCRIBE_STRUCT(Conversation, (), (id, file))
+BOOST_DESCRIBE_STRUCT(Usage, (), (model, cost_usd, context_percent))
+} // namespace muntin::agents
+
+template <>
+const muntin::protocol::Shape muntin::protocol::ShapeOf<muntin::runtime::LifeCycle>::shape;
+
 namespace muntin::runtime {
+
+using protocol::RunId;
+using protocol::SessionId;
 
 // What is kept of a session when no runtime is running. It never holds the environment.
 struct SessionRecord : protocol::LaunchSpec {
+    SessionId session_id;
+    // The name that it had in format 1. Programs from then have no MUNTIN_SESSION_ID, and know it only by this.
+    std::optional<std::string> format_1_name;
     // The bridge has given way to the agent's own interface.
     bool fell_back = false;
     bool started_by_agent = false;
@@ -29,9 +43,11 @@ struct SessionRecord : protocol::LaunchSpec {
     // A session that was started by its command shares the usage limit of the profile that is named after its agent.
     std::string limit_group() const { return profile.value_or(agent.value_or("")); }
 };
+BOOST_DESCRIBE_STRUCT(SessionRecord, (protocol::LaunchSpec),
+                      (session_id, format_1_name, fell_back, started_by_agent, pane, life, limited_until, resumed,
+                       unread, answer_unconfirmed, conversation, usage))
 
-// A field that is absent has its default, so adding one needs no migration.
-json::value to_json(const SessionRecord& record);
+// Reads a record of any format. A field that is absent has its default, so adding one needs no migration.
 SessionRecord record_from(const json::value& value);
 
 } // namespace muntin::runtime

@@ -22,12 +22,18 @@ bool ended_from_outside(const std::optional<protocol::Ended>& ended) {
     return signal == SIGTERM || signal == SIGKILL || signal == SIGHUP;
 }
 
+// A host that has waited in the queue since format 1 has no id to give its program, so it keeps the name from then.
+const std::string& name_for_program(const SessionRecord& record) {
+    return record.format_1_name && record.id == record.session_id.text ? *record.format_1_name : record.name;
+}
+
 } // namespace
 
 void Sessions::restore() {
     for (auto& record : m_store.sessions()) {
         const auto origin = record.pane ? Origin::adopted : Origin::hosted;
         const protocol::SessionInfo known{.name = record.name,
+                                          .session_id = record.session_id,
                                           .state =
                                               record.life.ended() ? protocol::State::exited : protocol::State::starting,
                                           .archived = record.life.facts().archived};
@@ -38,10 +44,26 @@ void Sessions::restore() {
     m_newcomers = m_sessions;
 }
 
-SessionRef Sessions::find(std::string_view name) const {
-    const auto found = std::find_if(m_sessions.begin(), m_sessions.end(), [&](const SessionRef& session) {
-        return session->origin != Origin::found && session->record.name == name;
+SessionRef Sessions::find(const SessionId& id) const {
+    const auto found = std::ranges::find(m_sessions, id, &Session::id);
+    return found == m_sessions.end() ? nullptr : *found;
+}
+
+SessionRef Sessions::find_target(const std::string& id_or_name) const {
+    if (auto session = find({id_or_name}))
+        return session;
+    const auto found = std::ranges::find_if(m_sessions, [&](const SessionRef& session) {
+        return session->origin != Origin::found && session->record.name == id_or_name;
     });
+    return found == m_sessions.end() ? nullptr : *found;
+}
+
+SessionRef Sessions::find_by_environment(const Environment& environment) const {
+    if (const auto id = variable(environment, "MUNTIN_SESSION_ID"))
+        return find({*id});
+    const auto name = variable(environment, "MUNTIN_SESSION");
+    const auto found = std::ranges::find_if(
+        m_sessions, [&](const SessionRef& session) { return name && session->record.format_1_name == name; });
     return found == m_sessions.end() ? nullptr : *found;
 }
 
@@ -69,7 +91,7 @@ std::string Sessions::free_name(std::string_view wanted) const {
     if (stem.empty())
         stem = "session";
     auto name = stem;
-    for (int number = 2; find(name); ++number)
+    for (int number = 2; find_target(name); ++number)
         name = formatted("{}-{}", stem, number);
     return name;
 }
@@ -86,10 +108,12 @@ SessionRef Sessions::start(SessionRecord record, std::optional<Size> size) {
 }
 
 SessionRef Sessions::resume(SessionRecord record, std::optional<Size> size) {
-    const auto ended = find(record.name);
+    const auto ended = find(record.session_id);
     if (!ended || !ended->hosted() || !ended->life().ended())
         throw Error("there is no ended session " + quoted_text(record.name) + " to resume");
     record.started_by_agent |= ended->record.started_by_agent;
+    record.name = ended->record.name;
+    record.format_1_name = ended->record.format_1_name;
     record.resumed = true;
     record.owns_worktree = ended->record.owns_worktree;
     record.limited_until = ended->record.limited_until;
@@ -118,7 +142,7 @@ SessionRef Sessions::resume(SessionRecord record, std::optional<Size> size) {
 void Sessions::admit(Session& session) {
     session.edit_record()->life.admit();
     m_newcomers.push_back(session.shared_from_this());
-    session.link->start(session.record.name);
+    session.link->start(name_for_program(session.record));
 }
 
 void Sessions::stop(Session& session) {
@@ -127,15 +151,28 @@ void Sessions::stop(Session& session) {
     session.link->stop();
 }
 
+void Sessions::rename(Session& session, const std::string& name) {
+    assert(session.origin != Origin::found);
+    check_free(name);
+    auto renamed = session.record;
+    renamed.name = name;
+    // An edit alone would be acknowledged on a full disk too.
+    m_store.save(renamed);
+    session.edit_record()->name = name;
+}
+
+void Sessions::check_free(const std::string& name) const {
+    protocol::check_session_name(name);
+    if (const auto holder = find_target(name))
+        throw Error(ExitCode::bad_usage,
+                    formatted("the name {} is taken{}; choose another, or free it with `muntin remove {}`",
+                              quoted_text(name), holder->life().facts().archived ? " by an archived session" : "",
+                              name));
+}
+
 SessionRef Sessions::add(SessionRecord record, Origin origin) {
     if (origin != Origin::found) {
-        const auto& name = record.name;
-        protocol::check_session_name(name);
-        if (const auto holder = find(name))
-            throw Error(ExitCode::bad_usage,
-                        formatted("the name {} is taken{}; choose another, or free it with `muntin remove {}`",
-                                  quoted_text(name), holder->life().facts().archived ? " by an archived session" : "",
-                                  name));
+        check_free(record.name);
         save_new(record);
     }
     m_changed.notify();
@@ -145,7 +182,7 @@ SessionRef Sessions::add(SessionRecord record, Origin origin) {
 void Sessions::forget(const SessionRef& session) {
     if (session->life().removed())
         return;
-    m_store.forget_session(session->key());
+    m_store.forget_session(session->id());
     if (session->origin != Origin::found)
         m_store.forget_files(session->record.id);
     session->m_record.life.remove();
@@ -164,10 +201,10 @@ void Sessions::mark_ended(Session& session, std::optional<int> exit_code, bool f
 }
 
 void Sessions::save(const Session& session) {
-    if (find(session.record.name).get() != &session)
+    if (session.origin == Origin::found || find(session.id()).get() != &session)
         return;
     if (const auto failure = attempt([&] { m_store.save(session.record); })) {
-        if (m_unsaved_names.insert(session.record.name).second)
+        if (m_unsaved.insert(session.id()).second)
             log_line(failure->what());
         m_save_again.set_no_later_than(after(write_retry_time));
     }
@@ -182,11 +219,11 @@ void Sessions::save_new(const SessionRecord& record) {
 }
 
 void Sessions::save_unsaved() {
-    std::erase_if(m_unsaved_names, [this](const std::string& name) {
-        const auto session = find(name);
+    std::erase_if(m_unsaved, [this](const SessionId& id) {
+        const auto session = find(id);
         return !session || !attempt([&] { m_store.save(session->record); });
     });
-    if (!m_unsaved_names.empty())
+    if (!m_unsaved.empty())
         m_save_again.set(after(write_retry_time));
 }
 
@@ -225,7 +262,7 @@ void Sessions::connect_host(Session& session, std::optional<Size> size) {
     if (!session.life().ended())
         session.link->connect(size);
     if (!session.life().facts().ticket)
-        session.link->start(session.record.name);
+        session.link->start(name_for_program(session.record));
 }
 
 } // namespace muntin::runtime

@@ -25,7 +25,11 @@ public:
 
     // Oldest first.
     const std::vector<SessionRef>& all() const { return m_sessions; }
-    SessionRef find(std::string_view name) const;
+    SessionRef find(const SessionId& id) const;
+    // The session that has this id, or else this name.
+    SessionRef find_target(const std::string& id_or_name) const;
+    // The session that gave a process this environment, whatever it has been called since.
+    SessionRef find_by_environment(const Environment& environment) const;
     const ProcessReader& processes() const { return m_processes; }
     // The profile of such a session is at a usage limit.
     bool limited(const SessionRecord& record) const;
@@ -36,8 +40,10 @@ public:
 
     // Records the session, has its host start the program, or with a ticket hold it, and waits for that.
     SessionRef start(SessionRecord record, std::optional<Size> size);
-    // The same, in the place of the ended session of that name. If the program cannot start, that one stays.
+    // The same, in the place of the ended run of the record's session. If the program cannot start, that one stays.
     SessionRef resume(SessionRecord record, std::optional<Size> size);
+    // Throws if the name is not free, or cannot be stored.
+    void rename(Session& session, const std::string& name);
     // Starts the program of one that was queued.
     void admit(Session& session);
     // Ends a hosted session's program by force, and waits for that.
@@ -78,6 +84,7 @@ private:
     friend Session;
     // On a full disk this is tried again until it works.
     void save(const Session& session);
+    void check_free(const std::string& name) const;
     void save_new(const SessionRecord& record);
     void save_unsaved();
     void launch(Session& session, std::optional<Size> size);
@@ -92,7 +99,7 @@ private:
     std::function<bool(const Session&)> m_under_yolo = [](const Session&) { return false; };
     std::vector<SessionRef> m_sessions;
     std::vector<SessionRef> m_newcomers;
-    std::set<std::string> m_unsaved_names;
+    std::set<SessionId> m_unsaved;
     Timer m_save_again{[this] { save_unsaved(); }};
     std::optional<Size> m_resting;
     Condition m_changed;

@@ -4,7 +4,9 @@
 #include "base/wall_time.hpp"
 #include "protocol/daemon.hpp"
 #include "runtime/log.hpp"
+#include "runtime/storage/migrations.hpp"
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 
@@ -50,10 +52,20 @@ Error set_aside_and_give_way(const protocol::Home& home, std::string_view cause)
     return Error(news + "; no session has ended, so try again");
 }
 
-void salvage(const protocol::Home& home, sql::Database& database) {
+std::optional<std::int64_t> format_to_salvage(const protocol::Home& home) {
     const auto kept = awaiting_salvage(home) / home.database().filename();
     if (!fs::exists(kept))
-        return;
+        return std::nullopt;
+    auto format = newest_format;
+    attempt([&] {
+        sql::Database damaged(kept, sql::Database::Mode::read_only);
+        format = std::clamp<std::int64_t>(format_of(damaged), 1, newest_format);
+    });
+    return format;
+}
+
+void salvage(const protocol::Home& home, sql::Database& database) {
+    const auto kept = awaiting_salvage(home) / home.database().filename();
     database.run_script("BEGIN");
     for (const auto& table : salvaged) {
         attempt([&] {

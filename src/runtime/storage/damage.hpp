@@ -10,7 +10,9 @@ namespace muntin::runtime {
 // Starts the successor and asks this process to end. Returns what to tell whoever met the damage.
 Error set_aside_and_give_way(const protocol::Home& home, std::string_view cause);
 
-// Does nothing unless a database has just been set aside.
+// The format of the database that has just been set aside, if one has.
+std::optional<std::int64_t> format_to_salvage(const protocol::Home& home);
+// Copies its rows to a new database of that format.
 void salvage(const protocol::Home& home, sql::Database& database);
 
 } // namespace muntin::runtime

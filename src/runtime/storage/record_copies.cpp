@@ -14,7 +14,7 @@ void RecordCopies::save(SessionRecord record) {
     record.unread = 0;
     record.usage = {};
     record.answer_unconfirmed = true;
-    auto text = protocol::json_text(to_json(record));
+    auto text = protocol::json_text(protocol::encoded(record));
     if (auto& written = m_written[record.id]; text != written) {
         replace_file(m_home.record_copy({record.id}), text);
         written = std::move(text);
@@ -40,12 +40,20 @@ std::vector<SessionRecord> RecordCopies::missing_from(const std::vector<SessionR
         const auto& id = entry.second;
         // If the copy is damaged too, nothing is known of the program, so it is trusted with the least.
         SessionRecord record{{.id = id.text, .name = "recovered-" + id.text, .cwd = "/"}};
+        record.session_id = {id.text};
         record.started_by_agent = true;
         const bool read =
             !attempt([&] { record = record_from(protocol::parse_json(read_file(m_home.record_copy(id)))); });
-        const auto has_name = [&](const SessionRecord& other) { return other.name == record.name; };
-        const bool is_free = std::ranges::none_of(known, has_name) && std::ranges::none_of(missing, has_name);
-        if ((read && is_free) || protocol::connect_to_host(m_home, id))
+        const auto any = [&](const auto& test) {
+            return std::ranges::any_of(known, test) || std::ranges::any_of(missing, test);
+        };
+        const bool has_row = any([&](const SessionRecord& other) { return other.session_id == record.session_id; });
+        const bool name_taken = any([&](const SessionRecord& other) {
+            return other.name == record.name && other.session_id != record.session_id;
+        });
+        if (name_taken)
+            record.name = "recovered-" + id.text;
+        if ((read && !has_row && !name_taken) || protocol::connect_to_host(m_home, id))
             missing.push_back(std::move(record));
     }
     return missing;

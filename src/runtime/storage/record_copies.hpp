@@ -16,7 +16,8 @@ public:
     void save(SessionRecord record);
     void forget(const std::string& id);
 
-    // The sessions that `known` lacks, oldest first. One of them may have to take the place of its namesake.
+    // The sessions that `known` lacks, oldest first. One of them may have to take the place of another run of its
+    // session.
     std::vector<SessionRecord> missing_from(const std::vector<SessionRecord>& known) const;
 
 private:

@@ -3,90 +3,48 @@
 #include "base/error.hpp"
 #include "base/format.hpp"
 #include "runtime/storage/damage.hpp"
-
-#include <array>
+#include "runtime/storage/migrations.hpp"
 
 namespace muntin::runtime {
-namespace {
 
 using protocol::json_text;
 using protocol::parse_json;
 using protocol::to_json;
-
-// The schema's version is how many of these have been run. A released one never changes: add another.
-constexpr std::array migrations{R"(
-    CREATE TABLE sessions (
-        position INTEGER PRIMARY KEY AUTOINCREMENT,
-        name TEXT NOT NULL UNIQUE,
-        record TEXT NOT NULL -- JSON
-    );
-    CREATE TABLE servers (server TEXT PRIMARY KEY); -- JSON
-    CREATE TABLE journal (
-        seq INTEGER PRIMARY KEY,
-        time INTEGER NOT NULL, -- milliseconds since 1970
-        type TEXT NOT NULL,
-        session TEXT NOT NULL,
-        facts TEXT NOT NULL -- JSON
-    );
-    CREATE TABLE news ( -- as the journal, with which it shares its numbers
-        seq INTEGER PRIMARY KEY,
-        time INTEGER NOT NULL,
-        type TEXT NOT NULL,
-        session TEXT NOT NULL,
-        facts TEXT NOT NULL
-    );
-    CREATE TABLE prompts (
-        position INTEGER PRIMARY KEY AUTOINCREMENT,
-        session TEXT NOT NULL,
-        id TEXT NOT NULL,
-        actor TEXT NOT NULL,
-        outcome TEXT NOT NULL,
-        reason TEXT NOT NULL,
-        typing INTEGER NOT NULL,
-        turn INTEGER NOT NULL, -- Prompt::Turn
-        text TEXT NOT NULL,
-        approves_nothing INTEGER NOT NULL,
-        UNIQUE (session, id)
-    );
-    CREATE TABLE allowances (
-        run TEXT NOT NULL, -- the session's id, and after a space what tells one run of its agent from another
-        tool TEXT NOT NULL,
-        subject TEXT NOT NULL,
-        PRIMARY KEY (run, tool, subject)
-    );
-    CREATE TABLE yolo (only_row INTEGER PRIMARY KEY, orders TEXT NOT NULL); -- JSON
-    CREATE TABLE staged (
-        place TEXT PRIMARY KEY, -- a session's name, or a workspace's folder
-        text TEXT NOT NULL
-    );
-)"};
-
-std::int64_t schema_version(sql::Database& database) {
-    auto rows = database.query("PRAGMA user_version");
-    rows.next();
-    return rows.integer(0).value_or(0);
-}
-
-} // namespace
 
 Store::Store(const protocol::Home& home)
     : m_database(home.database(), sql::Database::Mode::read_write), m_copies(home) {
     m_database.on_damage([home](std::string_view cause) { return set_aside_and_give_way(home, cause); });
     // This needs no file of shared memory, so a runtime can start on a full disk.
     m_database.run_script("PRAGMA locking_mode = EXCLUSIVE");
-    auto version = schema_version(m_database);
-    if (version < 0 || version > std::ssize(migrations))
+    if (const auto version = format_of(m_database); version < 0 || version > newest_format)
         throw Error(
             formatted("{} was written by a newer muntin (format {}; this one reads up to {}); upgrade to use it",
-                      quoted_path(home.database()), version, migrations.size()));
+                      quoted_path(home.database()), version, newest_format));
     // A commit then outlives the death of this process, and costs no wait for the disk. What must also outlive the
     // machine is synced before it is acknowledged.
     m_database.run_script(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 8388608");
-    for (; version < std::ssize(migrations); ++version)
-        m_database.run_script(
-            formatted("BEGIN; {}\nPRAGMA user_version = {}; COMMIT", migrations[version], version + 1));
-    salvage(home, m_database);
+    migrate(m_database, 1);
+    if (const auto format = format_to_salvage(home)) {
+        migrate(m_database, *format);
+        salvage(home, m_database);
+    }
+    if (format_of(m_database) == 1) {
+        // The migration finds what each session owns by its row, so those that have only a copy are given one first.
+        for (const auto& lost : m_copies.missing_from(read_json("SELECT record FROM sessions", record_from))) {
+            m_had_lost_sessions = true;
+            attempt([&] {
+                m_database.run(
+                    "REPLACE INTO sessions (name, record) SELECT ?1, ?2 WHERE json_extract(?2, '$.name') = ?1",
+                    {lost.name, read_file(home.record_copy({lost.id}))});
+            });
+        }
+    }
+    migrate(m_database, newest_format);
+    // A copy of format 1 must not stay, since it would bring back a first prompt that has been typed since.
+    for (const auto& old :
+         read_json("SELECT record FROM sessions WHERE NOT instr(record, '\"session_id\":')", record_from))
+        attempt([&] { save(old); });
 }
 
 template <typename Item>
@@ -104,7 +62,7 @@ std::vector<SessionRecord> Store::sessions() {
     for (auto& lost : m_copies.missing_from(sessions)) {
         m_had_lost_sessions = true;
         attempt([&] { save(lost); });
-        std::erase_if(sessions, [&](const SessionRecord& each) { return each.name == lost.name; });
+        std::erase_if(sessions, [&](const SessionRecord& each) { return each.session_id == lost.session_id; });
         sessions.push_back(std::move(lost));
     }
     return sessions;
@@ -112,17 +70,17 @@ std::vector<SessionRecord> Store::sessions() {
 
 void Store::save(const SessionRecord& session) {
     m_copies.save(session);
-    m_database.run("INSERT INTO sessions (name, record) VALUES (?1, ?2) ON CONFLICT (name) DO UPDATE SET record = ?2",
-                   {session.name, json_text(to_json(session))});
+    m_database.run("INSERT INTO sessions (id, record) VALUES (?1, ?2) ON CONFLICT (id) DO UPDATE SET record = ?2",
+                   {session.session_id.text, json_text(to_json(session))});
 }
 
-void Store::forget_session(const std::string& key) {
-    m_database.run("DELETE FROM prompts WHERE session = ?", {key});
-    m_database.run("DELETE FROM staged WHERE place = ?", {key});
-    m_database.run("DELETE FROM sessions WHERE name = ?", {key});
+void Store::forget_session(const SessionId& id) {
+    m_database.run("DELETE FROM prompts WHERE session = ?", {id.text});
+    m_database.run("DELETE FROM staged WHERE place = ?", {id.text});
+    m_database.run("DELETE FROM sessions WHERE id = ?", {id.text});
 }
 
-int Store::held_prompts(const std::string& key) {
+int Store::held_prompts(const SessionId& id) {
     if (m_counted_at != m_database.changes())
         attempt([&] {
             std::map<std::string, int> held;
@@ -131,7 +89,7 @@ int Store::held_prompts(const std::string& key) {
             m_held = std::move(held);
             m_counted_at = m_database.changes();
         });
-    return m_held[key];
+    return m_held[id.text];
 }
 
 std::vector<adapters::Server> Store::servers() {

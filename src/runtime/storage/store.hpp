@@ -22,13 +22,13 @@ public:
     std::vector<SessionRecord> sessions();
     bool had_lost_sessions() const { return m_had_lost_sessions; }
     void save(const SessionRecord& session);
-    // The session's prompts go too, since a later session of the same name must not get them.
-    void forget_session(const std::string& key);
+    // The session's prompts and staged text go too.
+    void forget_session(const SessionId& id);
     // Deletes what is kept outside the database for one run of a session.
-    void forget_files(const std::string& id) { m_copies.forget(id); }
+    void forget_files(const RunId& id) { m_copies.forget(id); }
 
     // Never throws: a database that cannot be read leaves the last count.
-    int held_prompts(const std::string& key);
+    int held_prompts(const SessionId& id);
 
     // The multiplexers in whose panes sessions may be showing.
     std::vector<adapters::Server> servers();

@@ -161,7 +161,7 @@ void Supervisor::propose(Session& session, Supervision& seen, Deadline opened_at
     session.announce();
     const auto& dialog = *session.watch->reading().dialog;
     auto& proposal = seen.proposal.emplace(protocol::proposal_of(session.watch->agent(), dialog));
-    proposal.id = m_journal.note_proposal(session.record.name, proposal);
+    proposal.id = m_journal.note_proposal(session.record, proposal);
     // A redrawn dialog has a new id, since it cannot be proved to be the same. But it keeps its place, and nobody is
     // called twice.
     const auto before = std::exchange(seen.being_redrawn, std::nullopt);
@@ -191,7 +191,7 @@ void Supervisor::propose_again(Session& session) {
 void Supervisor::end_turn(Session& session) {
     const bool failed = session.watch->reading().state == agents::State::error;
     const auto* otherwise = session.watch->reading().paused ? "interrupted" : "finished";
-    m_journal.note("turn_ended", session.record.name, {{"outcome", failed ? "failed" : otherwise}});
+    m_journal.note("turn_ended", session.record, {{"outcome", failed ? "failed" : otherwise}});
     // Some agents report nothing, and can be tied to their conversation only while they run.
     if (session.watch->tracker().usage().model.empty())
         attempt([&] {

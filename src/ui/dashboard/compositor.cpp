@@ -95,9 +95,9 @@ SessionPane& Compositor::open_pane(const protocol::SessionInfo& session, Size si
     if (auto* pane = pane_of(session.id))
         return *pane;
     // A session that is merely in sight may not ring, notify or write to the clipboard.
-    const auto on_notice = [this, id = session.id, name = session.name](const vt::Notice& notice) {
-        if (pane_of(id) == m_pane_with_keys) {
-            m_display.forward(notice, name);
+    const auto on_notice = [this, id = session.id](const vt::Notice& notice) {
+        if (const auto* now = m_model.find(id); now && pane_of(id) == m_pane_with_keys) {
+            m_display.forward(notice, now->name);
             present();
         }
     };

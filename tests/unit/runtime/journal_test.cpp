@@ -39,11 +39,11 @@ struct Kept {
 } // namespace
 
 TEST_CASE_FIXTURE(Kept, "any amount of news leaves the audit whole, and what it pushed out of its own is a gap") {
-    journal->record("action", "api", {});
+    journal->record("action", {{"api"}, "api"}, {});
     store.database().run_script("WITH RECURSIVE n(i) AS (SELECT 2 UNION ALL SELECT i + 1 FROM n WHERE i < 249998) "
-                                "INSERT INTO news SELECT i, 0, 'state', 'api', '{}' FROM n");
+                                "INSERT INTO news SELECT i, 0, 'state', 'api', '{}', 'api' FROM n");
     reopen();
-    journal->publish("state", "api");
+    journal->publish("state", {{"api"}, "api"});
     CHECK(journal->last() == 250000);
     CHECK(journal->audit(0, std::nullopt).size() == 1);
     CHECK(told(0, 2) == "1 action, 150000 gap, 150001 state");
@@ -51,27 +51,27 @@ TEST_CASE_FIXTURE(Kept, "any amount of news leaves the audit whole, and what it 
 
 TEST_CASE_FIXTURE(Kept, "an action that cannot be recorded takes no number, and news is written once it can be") {
     fail_writes(true);
-    CHECK_THROWS(journal->record("action", "api", {}));
-    journal->publish("state", "api");
+    CHECK_THROWS(journal->record("action", {{"api"}, "api"}, {}));
+    journal->publish("state", {{"api"}, "api"});
     CHECK(told(0, 10) == "1 state");
     fail_writes(false);
-    journal->record("action", "api", {});
+    journal->record("action", {{"api"}, "api"}, {});
     reopen();
     CHECK(told(0, 10) == "1 state, 2 action, 3 restarted");
 }
 
 TEST_CASE_FIXTURE(Kept, "a proposal's id is not given again, though it could never be written") {
     fail_writes(true);
-    const auto id = journal->note_proposal("api", {});
+    const auto id = journal->note_proposal({}, {});
     reopen();
     CHECK(told(0, 10) == "1 gap");
-    CHECK(journal->note_proposal("api", {}) != id);
+    CHECK(journal->note_proposal({}, {}) != id);
 }
 
 TEST_CASE_FIXTURE(Kept, "while nothing can be written, news gives way to the record") {
     fail_writes(true);
-    journal->note("turn_ended", "api", {});
+    journal->note("turn_ended", {{"api"}, "api"}, {});
     for (int count = 0; count < 2100; ++count)
-        journal->publish("state", "api");
+        journal->publish("state", {{"api"}, "api"});
     CHECK(told(0, 2) == "1 turn_ended, 102 gap, 103 state");
 }

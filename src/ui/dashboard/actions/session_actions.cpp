@@ -2,6 +2,7 @@
 #include "client/left_behind.hpp"
 #include "client/new_session.hpp"
 #include "ui/dashboard/app.hpp"
+#include "ui/dashboard/modes/form.hpp"
 
 namespace muntin::ui {
 namespace {
@@ -30,6 +31,38 @@ std::string why_not_fork(const Model&, const SessionInfo& session) {
 void fork_selected(App& app, const Intent& intent) {
     app.in_background(
         [&app, intent] { app.model.add_started(client::fork_session(app.context, *intent.session, std::nullopt)); });
+}
+
+class RenameForm : public Form {
+public:
+    explicit RenameForm(const SessionInfo& session)
+        : Form("Rename " + session.name, {"rename", "renaming…", "the rename goes on"}, false), m_session(session),
+          m_name(add_field("Name", session.name)) {}
+
+private:
+    void submit(App& app) override {
+        const op::Rename request{m_session.target(), m_name.value().value_or(m_session.name)};
+        app.in_background([&app, request, form = weak_from_this()] {
+            const auto failure = attempt([&] { app.call(request); });
+            if (const auto open_form = form.lock())
+                open_form->finish(app.model, failure);
+            else if (failure)
+                throw Error(*failure);
+        });
+    }
+
+    SessionInfo m_session;
+    const Field& m_name;
+};
+
+void open_rename_form(Model& model) {
+    model.enter_mode(std::make_shared<RenameForm>(*model.selected()));
+}
+
+std::string why_not_rename(const Model& model, const SessionInfo& session) {
+    return session.origin == Origin::found
+               ? formatted("{} is only a pane; {} adopts it", session.name, model.keys.label(action::adopt))
+               : "";
 }
 
 std::string why_not_adopt(const Model&, const SessionInfo& session) {
@@ -106,7 +139,8 @@ std::vector<Action> session_actions() {
     return {
         {action::create, {{'n'}}, {"new session", "new"}, KeyEffect::open, Needs::nothing, offer_profiles},
         {"resume", {{'r'}}, {"resume an ended one", "resume"}, KeyEffect::act, session, resume_selected, why_not_resume},
-        {"fork", {{'f'}}, {"fork the conversation"}, KeyEffect::act, session, fork_selected, why_not_fork},
+        {"fork", {{'f'}}, {"fork, rename"}, KeyEffect::act, session, fork_selected, why_not_fork},
+        {"rename", {{','}}, {}, KeyEffect::open, session, open_rename_form, why_not_rename},
         {action::adopt, {{'A'}}, {"adopt another pane", "adopt"}, KeyEffect::act, session, adopt_selected, why_not_adopt},
         {"cancel", {{'c'}}, {"cancel a queued one", "cancel"},
          KeyEffect::act, session, end_selected<op::Cancel>, why_not_cancel, confirm_cancel},

@@ -22,7 +22,7 @@ void Form::press(Model& model, vt::KeyEvent key) {
     m_typed_ahead = m_submitted;
     if (cancels(key)) {
         if (m_submitted)
-            model.message = {"the start was cancelled"};
+            model.message = {std::string(m_words.abandoned)};
         model.leave_mode();
     } else if (m_submitted) {
         return;
@@ -50,14 +50,17 @@ void Form::finish(Model& model, const std::optional<Error>& failure) {
 }
 
 Hints Form::hints(const Model&) const {
-    return {hint_for(tab_key, "next field"), hint_for(enter_key, "start"), hint_for(escape_key, "cancel")};
+    Hints all{hint_for(enter_key, m_words.submit), hint_for(escape_key, "cancel")};
+    if (m_fields.size() > 1)
+        all.insert(all.begin(), hint_for(tab_key, "next field"));
+    return all;
 }
 
 void Form::draw(Frame& frame) {
     constexpr int label_columns = 11;
     auto& surface = frame.surface;
     const int columns = std::min(popup_columns, frame.screen.columns - 4);
-    const auto note = m_submitted ? "starting…" : m_error;
+    const auto note = m_submitted ? std::string(m_words.working) : m_error;
     const auto notes = note.empty() ? std::vector<std::string_view>() : wrap_line(note, columns);
     const auto area =
         draw_popup(frame, {columns, static_cast<int>(m_fields.size() + notes.size())}, m_title, m_warns_of_queue);

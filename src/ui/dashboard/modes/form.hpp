@@ -29,7 +29,13 @@ protected:
         std::optional<std::string> value() const;
     };
 
-    Form(std::string title, bool warns_of_queue) : m_title(std::move(title)), m_warns_of_queue(warns_of_queue) {}
+    // What Enter does, what shows meanwhile, and what is said if the form is left by then.
+    struct Words {
+        std::string_view submit, working, abandoned;
+    };
+
+    Form(std::string title, Words words, bool warns_of_queue)
+        : m_title(std::move(title)), m_words(words), m_warns_of_queue(warns_of_queue) {}
 
     const Field& add_field(std::string_view label, std::string placeholder);
     // Begins the work. `finish` must follow, unless the user has left the form by then.
@@ -39,6 +45,7 @@ private:
     void press(Model& model, vt::KeyEvent key);
 
     std::string m_title;
+    Words m_words;
     bool m_warns_of_queue;
     std::deque<Field> m_fields;
     std::size_t m_current = 0;

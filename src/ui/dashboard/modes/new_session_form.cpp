@@ -27,8 +27,8 @@ void start_session(App& app, const protocol::LaunchOptions& options, const std::
 class NewSessionForm : public Form {
 public:
     NewSessionForm(const std::string& profile, std::string name, std::string folder)
-        : Form("New session · " + profile, true), m_profile(profile), m_name(add_field("Name", std::move(name))),
-          m_folder(add_field("Folder", std::move(folder))),
+        : Form("New session · " + profile, {"start", "starting…", "the start was cancelled"}, true), m_profile(profile),
+          m_name(add_field("Name", std::move(name))), m_folder(add_field("Folder", std::move(folder))),
           m_worktree(add_field("Worktree", "none; or a branch to work on")) {}
 
 private:

@@ -121,7 +121,8 @@ void time_audit(ScalingStep& step, int records) {
     step.stop_runtime();
     sql::Database(stage.scratch().path() / "muntin/state/state.db", sql::Database::Mode::read_write)
         .run("WITH RECURSIVE copies(number) AS (SELECT 1 UNION ALL SELECT number + 1 FROM copies WHERE number < ?1) "
-             "INSERT INTO journal (time, type, session, facts) SELECT time, type, session, facts "
+             "INSERT INTO journal (time, type, session, facts, session_id) "
+             "SELECT time, type, session, facts, session_id "
              "FROM copies CROSS JOIN (SELECT * FROM journal "
              "WHERE type = 'action' AND session = 'api' AND facts LIKE '%Go on%' LIMIT 1)",
              {std::int64_t{records}});
