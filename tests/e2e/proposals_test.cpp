@@ -269,7 +269,7 @@ read -r go
     tmux.run({"new-window", "-d", "-c", scratch.path(), path("agent/mock")});
     REQUIRE(eventually([&] { return contains(attempt({"status", "%1"}).output, "starting"); }));
     run({"adopt", "%1", "--name", "api"});
-    run({"keys", "api", "Enter"});
+    tmux.run({"send-keys", "-t", "%1", "Enter"});
     REQUIRE(eventually([&] { return file("codes").ends_with('\n'); }));
     CHECK(file("codes") == "3 3 3\n");
 }

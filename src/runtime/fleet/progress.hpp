@@ -25,7 +25,7 @@ private:
     };
 
     void observe(Session& session);
-    void follow_loading(Session& session);
+    static void follow_loading(Session& session);
     void follow_work(Session& session, Followed& followed);
     void end_turn(Session& session);
     void set_stalled(Session& session, bool stalled);

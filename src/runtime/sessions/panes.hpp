@@ -42,7 +42,7 @@ private:
     void mark_viewers(const ServerWatch& watch);
     void follow_foregrounds(ServerWatch& watch);
     Outcome capture(ServerWatch& watch);
-    void show(Session& session, std::optional<adapters::PaneAddress> address, bool focused);
+    static void show(Session& session, std::optional<adapters::PaneAddress> address, bool focused);
     void follow(Session& session, const adapters::Pane& pane, const std::vector<ProcessInfo>& foreground);
     void place(Session& session, const adapters::PaneAddress& address, Placement& placement);
     SessionRef add_found(const adapters::Server& server, const adapters::Pane& pane);
