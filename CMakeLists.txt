@@ -16,6 +16,8 @@ option(MUNTIN_WERROR "Treat warnings as errors" OFF)
 
 # Designated initializers leave fields at their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${MUNTIN_WERROR}>:-Werror>)
+# The shapes of plain types are instantiated once, in protocol/shape.cpp.
+add_compile_options($<$<CXX_COMPILER_ID:Clang,AppleClang>:-Wno-undefined-var-template>)
 
 include(cmake/libraries.cmake)
 include(cmake/layer.cmake)

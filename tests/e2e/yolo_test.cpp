@@ -171,7 +171,7 @@ TEST_CASE_FIXTURE(Yolo, "yolo for a pane adopts it, and yolo for all leaves othe
 TEST_CASE_FIXTURE(Yolo, "a mistaken yolo order says what is wrong, and turns nothing on") {
     start_agent("api");
     expect_error({"yolo", "start"}, ExitCode::bad_usage, "say where");
-    expect_error({"yolo", "on", "api"}, ExitCode::bad_usage, "start, stop or status");
+    expect_error({"yolo", "on", "api"}, ExitCode::bad_usage, "none of: start, stop, status");
     expect_error({"yolo", "start", "api", "--all"}, ExitCode::bad_usage, "choose one");
     expect_error({"yolo", "start", "api", "--for", "8"}, ExitCode::bad_usage, "span of time");
     expect_error({"yolo", "start", "api", "--for", "999999999d"}, ExitCode::bad_usage, "365d");
