@@ -58,6 +58,17 @@ TEST_CASE_FIXTURE(MockAgents, "an answer works on a dialog that its own runtime 
     CHECK(logged("api", "answer") == Words{"yes ls"});
 }
 
+TEST_CASE_FIXTURE(MockAgents, "a new runtime gives no answer to a dialog that replaced the one last proposed") {
+    start_agent("api");
+    ask("api", {"ls"});
+    run({"runtime", "stop"});
+    order("api", {{"dialogs", json::array{"rm -rf build"}}});
+    REQUIRE(eventually([&] { return logged("api", "drawn").size() == 2; }));
+    expect_error({"approve", "api"}, ExitCode::refused, "opened after this command began");
+    run({"approve", "api"});
+    CHECK(logged("api", "answer") == Words{"yes rm -rf build"});
+}
+
 TEST_CASE_FIXTURE(MockAgents, "nothing is typed at a suspended agent") {
     start_agent("api");
     ask("api", {"ls", "rm -rf build"});
@@ -82,7 +93,7 @@ TEST_CASE_FIXTURE(MockAgents, "no second answer is typed while the agent may not
         REQUIRE(reaches("api", protocol::State::blocked));
         expect_error({"approve", "api"}, ExitCode::failed, "uncertain");
     };
-    SUBCASE("a person's answer, and then a new runtime") {
+    SUBCASE("an answer, and then a new runtime") {
         run({"new", "api", "--", "mock", setup});
         approve_once();
         run({"runtime", "stop"});
@@ -96,7 +107,13 @@ TEST_CASE_FIXTURE(MockAgents, "no second answer is typed while the agent may not
         in_a_pane();
         approve_once();
     }
-    SUBCASE("keys that a person pressed, of which one is unread") {
+    SUBCASE("an answer in an adopted pane, and then a new runtime") {
+        in_a_pane();
+        approve_once();
+        run({"runtime", "stop"});
+        REQUIRE(reaches("api", protocol::State::blocked));
+    }
+    SUBCASE("keys that a person pressed") {
         SUBCASE("in a session") {
             run({"new", "api", "--", "mock", setup});
         }
@@ -106,7 +123,13 @@ TEST_CASE_FIXTURE(MockAgents, "no second answer is typed while the agent may not
         REQUIRE(reaches("api", protocol::State::blocked));
         run({"keys", "api", "1"});
         REQUIRE(eventually([&] { return file("api.keys") == "1"; }));
-        run({"keys", "api", "x"});
+    }
+    SUBCASE("keys typed straight into an adopted pane, of which one is unread") {
+        in_a_pane();
+        REQUIRE(reaches("api", protocol::State::blocked));
+        tmux->run({"send-keys", "-t", "%0", "1"});
+        REQUIRE(eventually([&] { return file("api.keys") == "1"; }));
+        tmux->run({"send-keys", "-t", "%0", "x"});
     }
     expect_error({"approve", "api"}, ExitCode::refused, "has not been seen to read");
     CHECK(logged("api", "answer") == Words{"yes ls"});

@@ -86,9 +86,12 @@ private:
     }
 
     void step(Action action, const std::string& text = "") {
-        const auto obstacle = [this] {
-            const auto reason = why_not_now();
-            return reason ? reason : m_gate.watch().tracker().why_not_answer();
+        const auto obstacle = [this]() -> std::optional<std::string> {
+            if (auto reason = why_not_now())
+                return reason;
+            if (m_gate.watch().may_be_answered())
+                return "the agent has not been seen to read the last keys at this dialog; answer it in the session";
+            return m_gate.watch().tracker().why_not_answer();
         };
         m_gate.pursue({action, text}, obstacle);
     }

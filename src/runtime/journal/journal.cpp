@@ -107,6 +107,15 @@ std::string Journal::note_proposal(const Subject& session, const protocol::Propo
     return id;
 }
 
+std::optional<std::string> Journal::unanswered_subject(const Subject& session) {
+    // A pane that is not adopted keeps only its name from one look to the next.
+    auto rows = m_database.query(
+        "SELECT type, json_extract(facts, '$.subject') FROM journal WHERE (session_id = ? OR session = ?) "
+        "AND type IN ('proposal', 'action', 'turn_ended') ORDER BY seq DESC LIMIT 1",
+        {session.id.text, session.name});
+    return rows.next() && rows.text(0) == "proposal" ? std::optional(rows.text(1)) : std::nullopt;
+}
+
 void Journal::append(Entry entry) {
     m_last = entry.seq;
     m_backlog.push_back(std::move(entry));

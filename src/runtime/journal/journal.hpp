@@ -48,6 +48,8 @@ public:
     void note_done(const Subject& session, const std::string& actor, std::string_view action, json::object facts = {});
     // Returns the proposal's id.
     std::string note_proposal(const Subject& session, const protocol::Proposal& proposal);
+    // What the session's last proposal asked, unless something was done or a turn ended since.
+    std::optional<std::string> unanswered_subject(const Subject& session);
 
     // Each action with its outcome, and each turn's end, oldest first. `since` is in milliseconds since 1970.
     json::array audit(std::int64_t since, const Filter& session);

@@ -35,8 +35,14 @@ void AgentWatch::set_process(const ProcessInfo& process) {
 }
 
 void AgentWatch::see(const vt::ScreenImage& screen, std::uint64_t keystrokes) {
-    if (m_keystrokes && m_keystrokes != keystrokes)
+    const bool typed = m_keystrokes && m_keystrokes != keystrokes;
+    if (typed)
         m_last_keystroke = Clock::now();
+    // A new size changes the screen without the agent's drawing anything.
+    if (screen == m_screen || screen.size != m_screen.size)
+        m_may_be_answered |= typed && reading().dialog;
+    else
+        m_may_be_answered = false;
     m_keystrokes = keystrokes;
     // Not every agent synchronizes its frames, and one that is half drawn must not close a proposal.
     if (screen != m_screen && reading().dialog && !is_plain(agents::read_screen(m_agent, screen))) {

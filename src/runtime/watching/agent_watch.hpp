@@ -39,6 +39,10 @@ public:
     protocol::Guard guard() const;
     // When somebody was last seen to have typed, other than through the gate.
     Deadline last_keystroke() const { return m_last_keystroke; }
+    // Keys have reached the open dialog, and nothing has been drawn since. They may have answered it, in which case
+    // the next key would meet another.
+    bool may_be_answered() const { return m_may_be_answered; }
+    void assume_answered() { m_may_be_answered = true; }
 
 private:
     struct WaitingHook {
@@ -57,6 +61,7 @@ private:
     vt::ScreenImage m_screen;
     std::optional<std::uint64_t> m_keystrokes;
     Deadline m_last_keystroke;
+    bool m_may_be_answered = false;
     std::optional<ProcessInfo> m_process;
     std::optional<Path> m_first_folder;
     // The registry is read only for an agent that sends no reports, which say the same and need no polling.

@@ -121,7 +121,16 @@ void Supervisor::follow_dialog(Session& session, Supervision& seen, bool first_l
         seen.dialog_serial = session.watch->tracker().dialog_serial();
     // A first look, or a pane's poll, finds a dialog some time after it has opened. One that takes another's place gets
     // no such benefit, since a command may have been meant for the other.
-    const bool found_open = !seen.proposal && (first_look || !session.hosted());
+    bool found_open = !seen.proposal && (first_look || !session.hosted());
+    if (first_look && dialog) {
+        attempt([&] {
+            if (const auto waiting = m_journal.unanswered_subject(session.record))
+                found_open &= agents::squeezed(*waiting) == agents::squeezed(dialog->subject.unescaped());
+        });
+        // A host remembers by itself whether the keys of an earlier runtime had an effect.
+        if (!session.hosted() && session.record.answer_unconfirmed)
+            session.watch->assume_answered();
+    }
     // Whatever was answered has now been seen to go, so the next dialog is not that one.
     if ((seen.proposal && session.watch && (replaced || !dialog)) ||
         (session.watch && session.watch->reading().draft && !dialog)) {
