@@ -106,8 +106,9 @@ ExitCode create(const Invocation& invocation) {
         client::required_pane(invocation.context);
     auto session = client::new_session(invocation.context, options);
     if (arguments.flag("split") && session.live()) {
-        const auto failure = attempt(
-            [&] { session = client::show_in_pane(invocation.context, session.target(), {.take_focus = true}).session; });
+        const auto failure = attempt([&] {
+            session = client::show_in_pane(invocation.context, session.target(), {.take_focus = true}).session;
+        });
         if (failure)
             throw Error(failure->code(),
                         formatted("'{}' was started, but is in no pane: {}", session.name, failure->what()));
