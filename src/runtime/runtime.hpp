@@ -7,6 +7,7 @@
 #include "runtime/fleet/progress.hpp"
 #include "runtime/fleet/queue.hpp"
 #include "runtime/links/host_link.hpp"
+#include "runtime/log.hpp"
 #include "runtime/prompts/prompts.hpp"
 #include "runtime/remotes/machines.hpp"
 #include "runtime/sessions/panes.hpp"
@@ -23,7 +24,7 @@ struct Runtime {
         jobs.restore();
         // What was lost may have been the user's word to stop a loop's --yolo.
         if (store.had_lost_sessions())
-            attempt([this] { yolo.stop({}, "recovery"); });
+            best_effort("stop yolo after a recovery", [this] { yolo.stop({}, "recovery"); });
     }
 
     void follow_rule_files() {

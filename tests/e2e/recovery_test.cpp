@@ -195,6 +195,17 @@ TEST_CASE_FIXTURE(Damage, "a prompt that was pasted when the runtime was killed 
     CHECK(logged("api", "prompt") == Words{"hang", "held"});
 }
 
+TEST_CASE_FIXTURE(Damage, "a failure that no command hears of is in the runtime's log, with its reason") {
+    start_agent("api");
+    run({"runtime", "stop"});
+    change("CREATE TRIGGER full BEFORE INSERT ON journal BEGIN SELECT raise(ABORT, 'no room'); END");
+    order("api", {{"dialogs", json::array{"ls"}}});
+    REQUIRE(reaches("api", protocol::State::blocked));
+    const auto log = file("muntin/state/runtime.log");
+    CHECK(contains(log, "could not write an event: "));
+    CHECK(contains(log, "no room"));
+}
+
 TEST_CASE_FIXTURE(Damage, "a job is never stored without its prompt, nor its prompt without the job") {
     start("api", "echo ready; exec cat");
     expect_error({"new", "api", "--text", "work", "--", "mock"}, ExitCode::bad_usage, "is taken");

@@ -4,6 +4,7 @@
 #include "base/format.hpp"
 #include "git/workspace.hpp"
 #include "runtime/approvals/owner_dialogs.hpp"
+#include "runtime/log.hpp"
 #include "runtime/watching/replies.hpp"
 
 #include <boost/algorithm/string/replace.hpp>
@@ -78,7 +79,7 @@ Approvals::Approvals(const Gate::Services& services, sql::Database& database, Se
                      Prompts& prompts, const agents::Catalog& catalog)
     : m_services(services), m_database(database), m_settings(settings), m_yolo(yolo), m_prompts(prompts),
       m_catalog(catalog) {
-    attempt([&] {
+    best_effort("clear old allowances", [&] {
         m_database.run("DELETE FROM allowances WHERE substr(run, 1, instr(run, ' ') - 1) NOT IN "
                        " (SELECT json_extract(record, '$.id') FROM sessions)");
     });

@@ -1,6 +1,7 @@
 #include "runtime/fleet/closing.hpp"
 
 #include "runtime/gate/answers.hpp"
+#include "runtime/log.hpp"
 
 namespace muntin::runtime {
 namespace {
@@ -34,7 +35,7 @@ void close_session(const Gate::Services& services, const SessionRef& session, co
     session->edit_record()->life.ask_to_stop();
     const auto busy = [&] { return session->watch && session->watch->reading().state == agents::State::busy; };
     // Whichever of these fails, the last step is sure.
-    attempt([&] {
+    best_effort("ask an agent to leave", [&] {
         services.sessions.look_again(*session);
         if (session->proposal()) {
             deny_dialogs(services, session, actor);

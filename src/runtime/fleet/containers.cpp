@@ -6,6 +6,7 @@
 #include "base/stream.hpp"
 #include "base/text.hpp"
 #include "protocol/run_marker.hpp"
+#include "runtime/log.hpp"
 
 #include <algorithm>
 
@@ -93,7 +94,7 @@ void Containers::clear(Session& session, Known& known) {
     command.arguments.insert(command.arguments.end(),
                              {"sh", "-c", sweep_script, "sh", protocol::run_marker({record.id})});
     if (bool swept = session.life().facts().ticket.has_value(); !swept) {
-        attempt([&] { swept = succeeds_on_terminal(command); });
+        best_effort("end the processes in a container", [&] { swept = succeeds_on_terminal(command); });
         if (!swept)
             known.problem = formatted("'{}' has ended here, but could not be reached inside its container; look there",
                                       record.name);

@@ -1,6 +1,7 @@
 #include "runtime/fleet/jobs.hpp"
 
 #include "runtime/fleet/closing.hpp"
+#include "runtime/log.hpp"
 
 namespace muntin::runtime {
 namespace {
@@ -31,7 +32,7 @@ void Jobs::see_through(const SessionRef& session) {
             session->edit_record()->life.fail(failure->what());
         else if (session->state() == State::error)
             session->edit_record()->life.fail("its turn failed");
-        attempt([&] { close_session(m_services, session, "job", false); });
+        best_effort("close a finished job", [&] { close_session(m_services, session, "job", false); });
     });
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/format.hpp"
 #include "base/scope_exit.hpp"
+#include "runtime/log.hpp"
 
 #include <cassert>
 
@@ -45,7 +46,7 @@ Delivery Gate::pass(const Services& services, const SessionRef& session, Purpose
     if (failure)
         delivery = {gate.m_unconfirmed ? Delivery::Outcome::uncertain : Delivery::Outcome::refused, failure->what()};
 
-    attempt([&] { gate.record(); });
+    best_effort("record an action", [&] { gate.record(); });
     auto outcome = to_json(delivery).get_object();
     outcome["of"] = gate.m_entry.value_or(0);
     services.journal.note("outcome", session->record, outcome);

@@ -1,10 +1,12 @@
 #include "agents/prompt.hpp"
+
 #include "agents/reply_mark.hpp"
 #include "base/format.hpp"
 #include "base/scope_exit.hpp"
 #include "base/wall_time.hpp"
 #include "runtime/handlers/access.hpp"
 #include "runtime/handlers/request.hpp"
+#include "runtime/log.hpp"
 #include "runtime/sessions/endings.hpp"
 #include "runtime/watching/replies.hpp"
 #include "vt/line_text.hpp"
@@ -56,7 +58,8 @@ public:
     op::TurnTaken take() {
         const auto withdraw = [this] {
             bool withdrawn = false;
-            attempt([&] { withdrawn = m_runtime.prompts.withdraw(*m_session, m_prompt.id, "its sender gave up"); });
+            best_effort("withdraw a prompt",
+                        [&] { withdrawn = m_runtime.prompts.withdraw(*m_session, m_prompt.id, "its sender gave up"); });
             return withdrawn;
         };
         const ScopeExit leave([&] { withdraw(); });

@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/format.hpp"
 #include "base/wall_time.hpp"
+#include "runtime/log.hpp"
 
 #include <unistd.h>
 
@@ -69,7 +70,7 @@ Journal::Journal(sql::Database& database, const Path& counter) : m_database(data
 }
 
 Journal::~Journal() {
-    attempt([this] { write_backlog(); });
+    best_effort("write the last events", [this] { write_backlog(); });
 }
 
 Journal::Entry Journal::next_entry(std::string_view type, const Subject& session, const json::object& facts,
@@ -120,7 +121,7 @@ void Journal::append(Entry entry) {
     m_last = entry.seq;
     m_backlog.push_back(std::move(entry));
     save_counter();
-    attempt([this] { write_backlog(); });
+    best_effort("write an event", [this] { write_backlog(); });
     if (m_backlog.size() > longest_backlog) {
         const auto news = std::ranges::find(m_backlog, false, &Entry::lasting);
         m_backlog.erase(news == m_backlog.end() ? m_backlog.begin() : news);

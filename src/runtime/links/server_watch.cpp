@@ -1,5 +1,7 @@
 #include "runtime/links/server_watch.hpp"
 
+#include "runtime/log.hpp"
+
 #include <algorithm>
 
 namespace muntin::runtime {
@@ -76,7 +78,7 @@ ServerWatch::Outcome ServerWatch::tick() {
         // The server went after its listing, and this tick is the last.
         if (gone()) {
             m_panes.clear();
-            attempt([&] { m_on_listed(*this); });
+            best_effort("end a closed multiplexer's sessions", [&] { m_on_listed(*this); });
         }
     }
     return outcome;

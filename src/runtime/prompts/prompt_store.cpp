@@ -1,6 +1,7 @@
 #include "runtime/prompts/prompt_store.hpp"
 
 #include "base/format.hpp"
+#include "runtime/log.hpp"
 #include "runtime/storage/store.hpp"
 
 namespace muntin::runtime {
@@ -10,7 +11,7 @@ constexpr std::int64_t prompts_kept = 1000;
 
 PromptStore::PromptStore(sql::Database& database) : m_database(database) {
     // A pane that is not adopted has no session of its own, but a retry there must be as harmless as any.
-    attempt([&] {
+    best_effort("clear old prompts", [&] {
         m_database.run("DELETE FROM prompts WHERE session NOT IN (SELECT id FROM sessions) AND "
                        "position <= (SELECT max(position) FROM prompts) - ?",
                        {prompts_kept});

@@ -1,6 +1,7 @@
 #include "runtime/prompts/prompt_worker.hpp"
 
 #include "base/scope_exit.hpp"
+#include "runtime/log.hpp"
 
 namespace muntin::runtime {
 namespace {
@@ -44,7 +45,7 @@ void PromptWorker::start(TaskGroup& tasks, const SessionRef& session, const Serv
     tasks.start([session, services] {
         const auto attention = session->link->attend();
         // If the database cannot be read, the prompts stay there for the next send or the next runtime.
-        attempt([&] { PromptWorker(session, services).serve(); });
+        best_effort("send held prompts", [&] { PromptWorker(session, services).serve(); });
         *session->prompt_work.edit() = {};
     });
 }

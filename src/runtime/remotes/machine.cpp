@@ -1,6 +1,7 @@
 #include "runtime/remotes/machine.hpp"
 
 #include "base/format.hpp"
+#include "runtime/log.hpp"
 
 #include <algorithm>
 
@@ -51,7 +52,8 @@ bool Machine::take_snapshot(const json::value& snapshot) {
     const auto before = outline();
     take_sessions(fields.items("sessions"));
     if (outline() != before)
-        attempt([&] { replace_file(m_rows_file, protocol::json_text(fields.at("sessions"))); });
+        best_effort("save a remote's sessions",
+                    [&] { replace_file(m_rows_file, protocol::json_text(fields.at("sessions"))); });
 
     using Requests = std::vector<protocol::Proposal>;
     const auto known = std::exchange(m_requests, protocol::from_json<Requests>(m_translation.of(

@@ -5,6 +5,7 @@
 #include "protocol/operations/viewing.hpp"
 #include "protocol/remote_link.hpp"
 #include "protocol/value_limit.hpp"
+#include "runtime/log.hpp"
 
 namespace muntin::runtime {
 namespace {
@@ -42,7 +43,7 @@ Remote::Remote(config::Remote spec, Path memory, const Translation& translation,
 }
 
 void Remote::remember() const {
-    attempt([this] {
+    best_effort("save a remote's state", [this] {
         replace_file(m_memory, protocol::json_text(json::object{{"fault", protocol::to_json(m_fault)},
                                                                 {"slow", m_slow},
                                                                 {"denied_until", m_denied_until},

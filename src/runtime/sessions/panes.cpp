@@ -2,6 +2,7 @@
 
 #include "adapters/reach.hpp"
 #include "base/format.hpp"
+#include "runtime/log.hpp"
 
 #include <algorithm>
 
@@ -139,7 +140,7 @@ SessionRef Panes::adopt(const SessionRef& found, std::optional<std::string> name
 Panes::Outcome Panes::on_listed(ServerWatch& watch) {
     m_sessions.changed().notify();
     if (watch.gone())
-        attempt([&] { m_store.forget(watch.server()); });
+        best_effort("forget a multiplexer", [&] { m_store.forget(watch.server()); });
     else if (watch.fault())
         return Outcome::unchanged;
     mark_viewers(watch);

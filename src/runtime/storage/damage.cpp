@@ -44,7 +44,7 @@ Error set_aside_and_give_way(const protocol::Home& home, std::string_view cause)
     log_line(news);
 
     // No client may come for hours, and meanwhile there are rules to apply and a queue to move.
-    attempt([&] {
+    best_effort("start the next runtime", [&] {
         const auto lock = lock_file(home.start_lock());
         protocol::start_runtime(home, own_environment());
     });
@@ -57,7 +57,7 @@ std::optional<std::int64_t> format_to_salvage(const protocol::Home& home) {
     if (!fs::exists(kept))
         return std::nullopt;
     auto format = newest_format;
-    attempt([&] {
+    best_effort("read the damaged database", [&] {
         sql::Database damaged(kept, sql::Database::Mode::read_only);
         format = std::clamp<std::int64_t>(format_of(damaged), 1, newest_format);
     });
@@ -68,7 +68,7 @@ void salvage(const protocol::Home& home, sql::Database& database) {
     const auto kept = awaiting_salvage(home) / home.database().filename();
     database.run_script("BEGIN");
     for (const auto& table : salvaged) {
-        attempt([&] {
+        best_effort("salvage a table", [&] {
             sql::Database damaged(kept, sql::Database::Mode::read_only);
             database.insert_all(table.first,
                                 damaged.query(formatted("SELECT * FROM {} WHERE {}", table.first, table.second)));

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/format.hpp"
+#include "runtime/log.hpp"
 #include "runtime/storage/damage.hpp"
 #include "runtime/storage/migrations.hpp"
 
@@ -33,7 +34,7 @@ Store::Store(const protocol::Home& home)
         // The migration finds what each session owns by its row, so those that have only a copy are given one first.
         for (const auto& lost : m_copies.missing_from(read_json("SELECT record FROM sessions", record_from))) {
             m_had_lost_sessions = true;
-            attempt([&] {
+            best_effort("restore a session from its copy", [&] {
                 m_database.run(
                     "REPLACE INTO sessions (name, record) SELECT ?1, ?2 WHERE json_extract(?2, '$.name') = ?1",
                     {lost.name, read_file(home.record_copy({lost.id}))});
@@ -44,7 +45,7 @@ Store::Store(const protocol::Home& home)
     // A copy of format 1 must not stay, since it would bring back a first prompt that has been typed since.
     for (const auto& old :
          read_json("SELECT record FROM sessions WHERE NOT instr(record, '\"session_id\":')", record_from))
-        attempt([&] { save(old); });
+        best_effort("convert a session", [&] { save(old); });
 }
 
 template <typename Item>
@@ -61,7 +62,7 @@ std::vector<SessionRecord> Store::sessions() {
     auto sessions = read_json("SELECT record FROM sessions ORDER BY position", record_from);
     for (auto& lost : m_copies.missing_from(sessions)) {
         m_had_lost_sessions = true;
-        attempt([&] { save(lost); });
+        best_effort("save a recovered session", [&] { save(lost); });
         std::erase_if(sessions, [&](const SessionRecord& each) { return each.session_id == lost.session_id; });
         sessions.push_back(std::move(lost));
     }
@@ -82,7 +83,7 @@ void Store::forget_session(const SessionId& id) {
 
 int Store::held_prompts(const SessionId& id) {
     if (m_counted_at != m_database.changes())
-        attempt([&] {
+        best_effort("count held prompts", [&] {
             std::map<std::string, int> held;
             for (auto rows = m_database.query("SELECT session FROM prompts WHERE outcome = 'queued'"); rows.next();)
                 ++held[rows.text(0)];
@@ -98,7 +99,8 @@ std::vector<adapters::Server> Store::servers() {
 
 void Store::save(const adapters::Server& server) {
     // The next client names it again, so a full disk need not keep anybody from looking.
-    attempt([&] { m_database.run("INSERT OR IGNORE INTO servers VALUES (?)", {json_text(to_json(server))}); });
+    best_effort("remember a multiplexer",
+                [&] { m_database.run("INSERT OR IGNORE INTO servers VALUES (?)", {json_text(to_json(server))}); });
 }
 
 void Store::forget(const adapters::Server& server) {

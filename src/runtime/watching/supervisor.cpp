@@ -6,6 +6,7 @@
 #include "base/wall_time.hpp"
 #include "protocol/readings.hpp"
 #include "runtime/journal/session_events.hpp"
+#include "runtime/log.hpp"
 
 namespace muntin::runtime {
 namespace {
@@ -123,7 +124,7 @@ void Supervisor::follow_dialog(Session& session, Supervision& seen, bool first_l
     // no such benefit, since a command may have been meant for the other.
     bool found_open = !seen.proposal && (first_look || !session.hosted());
     if (first_look && dialog) {
-        attempt([&] {
+        best_effort("read the last proposal", [&] {
             if (const auto waiting = m_journal.unanswered_subject(session.record))
                 found_open &= agents::squeezed(*waiting) == agents::squeezed(dialog->subject.unescaped());
         });
