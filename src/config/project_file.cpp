@@ -2,19 +2,12 @@
 
 #include "base/error.hpp"
 #include "base/format.hpp"
-
-#include <boost/uuid/name_generator_sha1.hpp>
-#include <boost/uuid/uuid_io.hpp>
+#include "config/path_notes.hpp"
 
 namespace muntin::config {
 namespace {
 
 constexpr std::size_t largest_file = 1 << 20;
-
-// Trust is a copy of the text, under a name made from the path.
-Path copy_of(const Path& file, const Path& trust_folder) {
-    return trust_folder / to_string(boost::uuids::name_generator_sha1(boost::uuids::ns::url())(file.native()));
-}
 
 } // namespace
 
@@ -31,7 +24,7 @@ std::optional<ProjectFile> ProjectFile::in(const Path& folder) {
 
 std::optional<std::string> ProjectFile::why_not_trusted(const Path& trust_folder) const {
     std::optional<std::string> trusted;
-    attempt([&] { trusted = read_file(copy_of(path, trust_folder), largest_file); });
+    attempt([&] { trusted = PathNotes(trust_folder).find(path); });
     if (trusted == text)
         return std::nullopt;
     return formatted("{} is ignored, as it {}; read it, then run `muntin config trust` there", quoted_path(path),
@@ -39,8 +32,8 @@ std::optional<std::string> ProjectFile::why_not_trusted(const Path& trust_folder
 }
 
 void ProjectFile::trust(const Path& trust_folder) const {
-    ensure_private_folder(trust_folder);
-    replace_file(copy_of(path, trust_folder), text);
+    // Trust is a copy of the text.
+    PathNotes(trust_folder).set(path, text);
 }
 
 } // namespace muntin::config

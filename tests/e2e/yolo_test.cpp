@@ -1,5 +1,6 @@
 #include "base/format.hpp"
 #include "e2e/harness/mock_agents.hpp"
+#include "e2e/harness/reboot.hpp"
 #include "support/tmux_server.hpp"
 
 #include <csignal>
@@ -187,6 +188,35 @@ TEST_CASE_FIXTURE(Yolo, "yolo allows nothing once a session's own config has gon
     run({"yolo", "start", "api"});
     std::filesystem::remove(path("strict.json"));
     CHECK(outcome_of("api", "ls") == needs_operator);
+}
+
+TEST_CASE_FIXTURE(Yolo, "a new runtime knows that a config which has gone had rules, until an empty one is left") {
+    const auto config = path("muntin/config.json");
+    configure(R"({"rules": [{"action": "deny", "match": "make"}]})");
+    start_agent("api");
+    run({"yolo", "start", "api"});
+    std::filesystem::remove(config);
+    SUBCASE("after a stop") {
+        run({"runtime", "stop"});
+    }
+    SUBCASE("after a kill") {
+        kill_runtime(*this);
+    }
+    REQUIRE(reaches("api", State::ready));
+    REQUIRE(outcome_of("api", "make") == needs_operator);
+    // The proposal itself keeps the reason for which it was left.
+    const auto ruling = [&] { return protocol::json_text(json({"explain", "api"}).at("evidence")); };
+    CHECK(contains(ruling(), "had rules, and has gone"));
+
+    write_file(config, "");
+    CHECK(!contains(ruling(), "has gone"));
+    CHECK(eventually([&] { return !contains(ruling(), "had rules"); }));
+    run({"reject", "api"});
+    std::filesystem::remove(config);
+    run({"runtime", "stop"});
+    REQUIRE(reaches("api", State::ready));
+    CHECK(outcome_of("api", "make") == 0);
+    CHECK(logged("api", "answer") == Words{"no make", "yes make"});
 }
 
 TEST_CASE_FIXTURE(Yolo, "the yolo mark says what yolo does, also after a --no-yolo turn") {

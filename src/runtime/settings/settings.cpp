@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "config/guarded_files.hpp"
+#include "config/path_notes.hpp"
 
 namespace muntin::runtime {
 
@@ -30,12 +31,24 @@ void Settings::load(const Path& file, Loaded& loaded) const {
         loaded.config = config::load(present ? std::optional(file) : std::nullopt, m_catalog.get(), own_environment());
     loaded.was_good = true;
     loaded.problem.reset();
+    // Yolo outlasts this runtime, so the knowledge that there were rules to hold it back must too.
+    const config::PathNotes with_rules(m_home.state_folder / "had-rules");
+    const bool noted = with_rules.find(file).has_value();
+    const bool had_rules = loaded.had_rules || noted;
     // An editor that is saving, or git that is switching branches, leaves no file or an empty one for a moment.
-    if (loaded.had_rules && text.empty() && (!present || loaded.stamp->recent))
+    if (had_rules && !present) {
         loaded.problem =
             quoted_path(file) + " had rules, and has gone; put it back, or leave an empty file there to have none";
-    else
+    } else if (had_rules && text.empty() && loaded.stamp->recent) {
+        loaded.problem =
+            quoted_path(file) + " had rules, and was emptied less than a second before, so it may have been half saved";
+    } else {
         loaded.had_rules = loaded.config.has_rules;
+        // A full disk must not make a good config wrong. Without a stamp, the next use tries again.
+        if (loaded.had_rules != noted &&
+            attempt([&] { noted ? with_rules.erase(file) : with_rules.set(file, file.native()); }))
+            loaded.stamp.reset();
+    }
     loaded.text = std::move(text);
 }
 
