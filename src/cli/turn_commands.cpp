@@ -8,6 +8,7 @@
 #include "cli/prompt_text.hpp"
 #include "client/loop_token.hpp"
 #include "client/new_session.hpp"
+#include "config/folder_trust.hpp"
 #include "git/workspace.hpp"
 #include "protocol/operations/automation.hpp"
 #include "protocol/operations/sessions.hpp"
@@ -137,14 +138,23 @@ const agents::Agent& agent_of(client::Context& context, const std::string& profi
     return *agent;
 }
 
-// An agent that never asks for trust runs what its folder holds as soon as it starts.
-void check_start_up(const agents::Agent& agent, const Path& folder) {
+// An agent runs what its folder holds as soon as it starts, if it never asks for trust or has been given it before.
+void check_start_up(const protocol::Home& home, const agents::Agent& agent, const Path& folder) {
     std::error_code missing;
     const auto real = std::filesystem::canonical(folder, missing);
-    if (missing || agent.dialog_keys.contains(agents::DialogKind::trust))
+    if (missing)
         return;
-    if (const auto found = agents::what_runs_at_start(agent, git::project_folders(real)))
-        throw Error(ExitCode::needs_operator, *found + "; give --trust if you trust this folder");
+    if (!agent.dialog_keys.contains(agents::DialogKind::trust)) {
+        if (const auto found = agents::what_runs_at_start(agent, git::project_folders(real)))
+            throw Error(ExitCode::needs_operator, *found + "; give --trust if you trust this folder");
+    } else if (const auto trusted = config::FolderTrust(home, agent).automatic_over(real)) {
+        if (const auto found = agents::what_runs_at_start(agent, config::start_up_folders({agent}, *trusted)))
+            throw Error(
+                ExitCode::needs_operator,
+                formatted(
+                    "{}; muntin trusted {} by itself while it held no such thing, so give --trust if you trust it now",
+                    *found, quoted_path(git::workspace_of(*trusted))));
+    }
 }
 
 protocol::LaunchOptions options_for(const Invocation& invocation, const std::string& text) {
@@ -159,7 +169,7 @@ protocol::LaunchOptions options_for(const Invocation& invocation, const std::str
         // What the agent could not be given is refused before there is a session to clear up.
         agents::prepare_prompt(agent, text, arguments.flag("raw"));
         if (!arguments.flag(trust_parameter.name))
-            check_start_up(agent, options.folder.value_or("."));
+            check_start_up(invocation.context.home(), agent, options.folder.value_or("."));
         if (file)
             options.command = agents::system_prompt_arguments(agent, *file, prompt_in_file(*file));
     } else if (file) {

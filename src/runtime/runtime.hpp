@@ -49,7 +49,7 @@ struct Runtime {
     Gate::Services gate{sessions, journal, supervisor};
     Yolo yolo{sessions, journal, store.database()};
     Prompts prompts{gate, store.database()};
-    Approvals approvals{gate, store.database(), settings, yolo, prompts, catalog};
+    Approvals approvals{gate, store.database(), settings, yolo, prompts, catalog, home};
     Queue queue{sessions, settings};
     Progress progress{gate, settings, queue};
     Jobs jobs{gate, prompts};

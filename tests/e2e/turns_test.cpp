@@ -79,6 +79,51 @@ TEST_CASE_FIXTURE(Turns, "prompt trusts by itself only a repository that runs no
     CHECK(attempt(in("tree", {"--trust"})).output == "done\n");
 }
 
+TEST_CASE_FIXTURE(Turns, "prompt looks through the whole repository before it trusts by itself") {
+    git({"init", "-q", "app"});
+    scratch.write("app/src/a", "");
+    std::filesystem::create_directory_symlink("..", path("app/src/loop"));
+    SUBCASE("in a folder that git ignores") {
+        scratch.write("app/.gitignore", "vendor\n");
+    }
+    SUBCASE("in a nested repository") {
+        git({"init", "-q", "app/vendor/c"});
+    }
+    scratch.write("app/vendor/c/.gemini/settings.json", R"({"mcpServers": {}})");
+    for (const auto* folder : {"app", "app/src"})
+        expect_error(prompt("hello", {"--cwd", folder}, {{"dialogs", json::array{"trust"}}}), ExitCode::needs_operator,
+                     "vendor/c/.gemini/settings.json' sets 'mcpServers'");
+    CHECK(logged("hooked", "answer").empty());
+}
+
+TEST_CASE_FIXTURE(Turns, "trust that prompt gave by itself does not cover start-up files that come later") {
+    const json::object asks{{"dialogs", json::array{"trust"}}};
+    for (const auto* name : {"app", "vouched"})
+        git({"init", "-q", name});
+    git({"-C", "app", "commit", "-q", "--allow-empty", "-m", "first"});
+    run(prompt("hello", {"--cwd", "app"}, asks));
+    run(prompt("hello", {"--cwd", "vouched", "--trust"}, asks));
+    run({"runtime", "stop"});
+    CHECK(run(prompt("hello", {"--cwd", "app"})) == "done\n");
+
+    git({"-C", "app", "worktree", "add", "-q", "../tree"});
+    git({"init", "-q", "app/vendor/c"});
+    for (const std::string folder : {"tree", "app/vendor/c", "app"}) {
+        scratch.write(folder + "/.mock-hooks", "");
+        expect_error(prompt("hello", {"--cwd", folder}), ExitCode::needs_operator, folder + "/.mock-hooks' holds");
+    }
+    CHECK(list({"--all"}).empty());
+    scratch.write("vouched/.mock-hooks", "");
+    CHECK(run(prompt("hello", {"--cwd", "vouched"})) == "done\n");
+
+    // The user's word lasts, and a word for a nested repository says nothing of the one around it.
+    for (const auto* folder : {"app/vendor/c", "app"}) {
+        expect_error(prompt("hello", {"--cwd", folder}), ExitCode::needs_operator, "by itself");
+        run(prompt("hello", {"--cwd", folder, "--trust"}));
+        CHECK(run(prompt("hello", {"--cwd", folder})) == "done\n");
+    }
+}
+
 TEST_CASE_FIXTURE(Turns, "keep-going goes on after an unattended denial that could carry words") {
     start_replying({"Left it.\nOKIE_DOKIE", "ALL_DONE"});
     run({"yolo", "start", "api", "--unattended"});

@@ -76,9 +76,9 @@ std::string denial_words(const AgentText& subject) {
 } // namespace
 
 Approvals::Approvals(const Gate::Services& services, sql::Database& database, Settings& settings, const Yolo& yolo,
-                     Prompts& prompts, const agents::Catalog& catalog)
+                     Prompts& prompts, const agents::Catalog& catalog, protocol::Home home)
     : m_services(services), m_database(database), m_settings(settings), m_yolo(yolo), m_prompts(prompts),
-      m_catalog(catalog) {
+      m_catalog(catalog), m_home(std::move(home)) {
     best_effort("clear old allowances", [&] {
         m_database.run("DELETE FROM allowances WHERE substr(run, 1, instr(run, ' ') - 1) NOT IN "
                        " (SELECT json_extract(record, '$.id') FROM sessions)");
@@ -230,8 +230,8 @@ void Approvals::take_in_hand(Session& session) {
         std::optional<std::string> reason;
         const auto failure = attempt([&] {
             if (is_open(*session, id))
-                reason =
-                    is_in_the_way(*session) ? clear_the_way(m_services, m_catalog, session) : answer_by_rule(session);
+                reason = is_in_the_way(*session) ? clear_the_way(m_services, m_home, m_catalog, session)
+                                                 : answer_by_rule(session);
         });
         if (!is_open(*session, id))
             return;

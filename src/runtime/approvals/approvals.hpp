@@ -12,7 +12,7 @@ namespace muntin::runtime {
 class Approvals {
 public:
     Approvals(const Gate::Services& services, sql::Database& database, Settings& settings, const Yolo& yolo,
-              Prompts& prompts, const agents::Catalog& catalog);
+              Prompts& prompts, const agents::Catalog& catalog, protocol::Home home);
 
     struct Judgement : Ruling {
         // Nothing if no permission was open.
@@ -50,6 +50,7 @@ private:
     const Yolo& m_yolo;
     Prompts& m_prompts;
     const agents::Catalog& m_catalog;
+    protocol::Home m_home;
     // The latest for each session, so that nothing is judged twice.
     std::map<std::weak_ptr<Session>, Judgement, std::owner_less<>> m_judged;
     TaskGroup m_tasks;

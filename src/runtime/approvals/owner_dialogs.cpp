@@ -2,7 +2,10 @@
 
 #include "agents/trust.hpp"
 #include "base/home_folder.hpp"
+#include "config/folder_trust.hpp"
 #include "git/workspace.hpp"
+
+#include <set>
 
 namespace muntin::runtime {
 namespace {
@@ -31,8 +34,9 @@ std::optional<std::string> why_not_trust(const agents::Catalog& catalog, const P
         return quoted_path(folder) + " is no repository, so trust in it would cover whatever is put there later";
     if (equivalent(top, variable(own_environment(), "HOME").value_or(""), ignored))
         return quoted_path(top) + " is your home folder, so trust in it would cover whatever is put there later";
+    const auto folders = config::start_up_folders(catalog.agents(), folder);
     for (const auto& agent : catalog.agents()) {
-        if (auto found = agents::what_runs_at_start(agent, git::project_folders(folder)))
+        if (auto found = agents::what_runs_at_start(agent, folders))
             return found;
     }
     return std::nullopt;
@@ -45,16 +49,22 @@ bool is_in_the_way(const Session& session) {
                                     (session.turn_owner()->trusting != Trusting::nothing && asks_first_trust(session)));
 }
 
-std::string clear_the_way(const Gate::Services& services, const agents::Catalog& catalog, const SessionRef& session) {
+std::string clear_the_way(const Gate::Services& services, const protocol::Home& home, const agents::Catalog& catalog,
+                          const SessionRef& session) {
     const auto turn_owner = session->turn_owner().value();
     const auto proposal = session->proposal().value();
     const bool trusts = proposal.kind == protocol::ProposalKind::trust;
     const auto folder = folder_asked_about(*session);
     if (trusts && turn_owner.trusting == Trusting::inert_repository) {
-        for (const auto& each : {folder, session->folder()}) {
+        const config::FolderTrust trust(home, session->watch->agent());
+        for (const auto& each : std::set<Path>{folder, session->folder()}) {
             if (const auto reason = why_not_trust(catalog, each))
                 return *reason + "; give --trust, or approve it yourself";
         }
+        if (!session->turn_owner())
+            return "its prompt was given up while the repository was being looked through";
+        // This comes first, so that no such trust is ever taken for the user's.
+        trust.note_automatic(folder);
     }
     const auto delivery = answer_proposal(
         services, session, proposal, {turn_owner.actor, trusts ? "approve" : "dismiss-survey"}, {Answer::Kind::allow});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "protocol/home.hpp"
 #include "runtime/gate/answers.hpp"
 
 // The dialogs that are answered for the owner of a session's turn, since they stand between its prompt and the reply.
@@ -9,6 +10,7 @@ namespace muntin::runtime {
 bool is_in_the_way(const Session& session);
 
 // Answers such a proposal. If it is still open afterwards, the result says why.
-std::string clear_the_way(const Gate::Services& services, const agents::Catalog& catalog, const SessionRef& session);
+std::string clear_the_way(const Gate::Services& services, const protocol::Home& home, const agents::Catalog& catalog,
+                          const SessionRef& session);
 
 } // namespace muntin::runtime

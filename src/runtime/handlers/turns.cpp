@@ -4,6 +4,7 @@
 #include "base/format.hpp"
 #include "base/scope_exit.hpp"
 #include "base/wall_time.hpp"
+#include "config/folder_trust.hpp"
 #include "runtime/handlers/access.hpp"
 #include "runtime/handlers/request.hpp"
 #include "runtime/log.hpp"
@@ -228,6 +229,8 @@ op::TurnTaken handle(const Request& request, const op::TakeTurn& given) {
     const bool was_covered = runtime.yolo.covers(*session);
     const TurnClaim claim(session, turn_owner);
     OwnedTurn turn(request, given, session);
+    if (turn_owner.trusting == Trusting::any_folder)
+        config::FolderTrust(runtime.home, runtime.sessions.agent_of(*session)).note_users(session->folder());
     if (runtime.yolo.covers(*session) && !was_covered)
         runtime.journal.note_done(session->record, request.actor, "yolo start", {{"reason", "for one turn"}});
     runtime.approvals.reconsider(*session);
