@@ -13,6 +13,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// An upgrade may remove our file while the shell sleeps, so the shell must choose the successor as own_executable does.
+constexpr const char* standby_script = R"(read -r _; [ -x "$1" ] || { shift; set -- muntin "$@"; }; exec "$@")";
+
 // Three in a row, and after those one in each such time.
 constexpr std::chrono::seconds cost_of_a_revival{20};
 constexpr auto most_owed = 3 * cost_of_a_revival;
@@ -35,7 +38,7 @@ Standby::Standby(const protocol::Home& home) {
     const auto failure = attempt([&] {
         auto pipe = make_pipe();
         auto arguments = home.command({std::string(revive_command)});
-        arguments.insert(arguments.begin(), {"/bin/sh", "-c", R"(read -r _; exec "$@")", "muntin-standby"});
+        arguments.insert(arguments.begin(), {"/bin/sh", "-c", standby_script, "muntin-standby"});
         m_process.emplace(
             Launch{.arguments = std::move(arguments), .input = pipe.read_end.number(), .errors = STDERR_FILENO});
         m_lifeline = std::move(pipe.write_end);

@@ -46,6 +46,23 @@ TEST_CASE_FIXTURE(MockAgents,
     CHECK(eventually([&] { return logged("api", "prompt").back() == "held"; }));
 }
 
+TEST_CASE_FIXTURE(MockAgents, "the standby runs the muntin on PATH if the runtime's own file has gone") {
+    fs::create_directory(path("old"));
+    fs::copy_file(built_program("muntin"), path("old/muntin"));
+    REQUIRE(
+        run_command({{path("old/muntin"), "new", "other", "--", "cat"}, "", environment, scratch.path()}).exit_code ==
+        0);
+    REQUIRE(process_arguments(runtime_pid()).at(0) == fs::canonical(path("old/muntin")));
+    start_agent("api");
+    fs::remove_all(path("old"));
+
+    run({"send", "api", "--text", "hang"});
+    run({"send", "api", "--text", "held"});
+    ::kill(runtime_pid(), SIGKILL);
+    order("api", {{"state", "ready"}});
+    CHECK(eventually([&] { return logged("api", "prompt") == Words{"hang", "held"}; }));
+}
+
 TEST_CASE_FIXTURE(MockAgents, "a runtime and a host whose sockets are deleted make them again") {
     start_agent("api");
     const auto before = status("api");
