@@ -81,6 +81,53 @@ TEST_CASE_FIXTURE(Typist, "a key does not stand alone merely because the dashboa
     check_untouched();
 }
 
+TEST_CASE_FIXTURE(Typist,
+                  "typing that runs on into a session does not reach its dialog, but a key after a pause does") {
+    open();
+    std::string opening;
+    SUBCASE("in the whole terminal") {
+        opening = "\r";
+    }
+    SUBCASE("in the pane") {
+        opening = right_arrow;
+    }
+    SUBCASE("by a click") {
+        opening = terminal->click_on("1. Yes");
+    }
+    const auto before = file("api.keys");
+    terminal->press(opening + "\r\x1b[I\x1b[200~1\x1b[201~");
+    type("please do not\r");
+    REQUIRE(terminal->shows("keys dropped"));
+    CHECK(file("api.keys") == before);
+    pause_typing();
+    terminal->press("\r");
+    CHECK(eventually([&] { return logged("api", "answer") == Words{"yes rm -rf build"}; }));
+}
+
+TEST_CASE_FIXTURE(Typist, "a dialog takes keys after a pause when the key that opened its session had to wait") {
+    open();
+    terminal->press("j\r");
+    REQUIRE(terminal->shows("Ctrl-Q goes back"));
+    terminal->press_apart({"\r"});
+    CHECK(eventually([&] { return logged("api", "answer") == Words{"yes rm -rf build"}; }));
+}
+
+TEST_CASE_FIXTURE(Typist, "Ctrl-Q leaves a dialog while its keys are dropped") {
+    open();
+    terminal->press("\r\r" + std::string(ctrl_q));
+    type("so");
+    check_untouched();
+}
+
+TEST_CASE_FIXTURE(Typist, "an agent with no dialog gets what is typed ahead, though another has one") {
+    open();
+    start_agent("web");
+    REQUIRE(terminal->shows("2 live"));
+    terminal->press_apart({"j"});
+    terminal->press_apart({"\rhello"});
+    CHECK(shows("web", "hello"));
+}
+
 TEST_CASE_FIXTURE(Typist, "text that is typed while the form waits for set-up answers nothing") {
     begin_set_up();
     type("now ");

@@ -52,6 +52,7 @@ void App::begin_handoff(const protocol::SessionInfo& session) {
         draw_soon();
     });
     handoff->viewer().use_palette(compositor.palette());
+    model.note_hand_over(session);
     m_handoff_name = session.name;
     m_handoff_over = !handoff->viewer().live();
     compositor.clear();

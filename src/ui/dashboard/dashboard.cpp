@@ -38,13 +38,14 @@ public:
     App::Exit run() {
         m_feed.emplace(m_app);
         m_keyboard.emplace(Keyboard::Handlers{.on_events = [this](Events events) { handle(events); },
-                                              .on_oversized_paste = [this] { refuse_paste(); },
+                                              .on_oversized_paste = [this] { show_refusal(oversized_paste_message); },
                                               .on_palette = [this] { share_palette(); },
                                               .on_theme_change = [this] { ask_for_palette(); },
                                               .on_hang_up = [this] { m_app.exit = App::Exit::quit; }});
         const auto listener = listen_for_notifications(m_app.context, m_app.display, "",
                                                        std::bind_front(&Dashboard::take_notification, this));
         ask_for_palette();
+        m_pause.set(m_model.pause_at());
         run_loop_until([this] { return leaving(); });
         m_keyboard->wait_for_answers();
         m_app.end_handoff();
@@ -125,9 +126,7 @@ private:
         m_app.draw_soon();
     }
 
-    void refuse_paste() {
-        m_app.handoff ? m_app.handoff->show_hint(oversized_paste_message) : m_app.fail(oversized_paste_message);
-    }
+    void show_refusal(const char* reason) { m_app.handoff ? m_app.handoff->show_hint(reason) : m_app.fail(reason); }
 
     void handle(Events events) {
         for (const auto& event : events) {
@@ -136,10 +135,10 @@ private:
         }
         while (!events.empty() && !leaving()) {
             draw_if_due();
-            if (m_app.handoff)
-                events = type_in_handoff(events);
+            if (!program_has_keys())
+                events = browse(events);
             else
-                events = m_model.in_pane() ? type_in_pane(events) : browse(events);
+                events = m_model.shields_dialog() ? shield_dialog(events) : type_in_program(events);
         }
         m_pause.set(m_model.pause_at());
         mark_selected_seen();
@@ -147,6 +146,20 @@ private:
     }
 
     // Each of these returns the events that it left.
+    Events shield_dialog(Events events) {
+        const auto& event = events.front();
+        const auto* key = std::get_if<vt::KeyEvent>(&event);
+        if (key ? *key != detach_key : std::holds_alternative<vt::PasteEvent>(event)) {
+            m_model.note_program_input(event);
+            show_refusal("keys dropped: a dialog is open, so pause first");
+        } else {
+            type_in_program(events.first(1));
+        }
+        return events.subspan(1);
+    }
+
+    Events type_in_program(Events events) { return m_app.handoff ? type_in_handoff(events) : type_in_pane(events); }
+
     Events type_in_handoff(Events events) {
         const auto left = m_app.handoff->handle(events);
         for (const auto& event : events.first(events.size() - left.size()))
@@ -206,6 +219,8 @@ private:
             return m_pause.set(after(20ms));
         draw_if_due();
         m_model.waiting_key() ? carry_out(m_model.note_pause()) : void(m_model.note_pause());
+        // The key that waited may have given the keyboard to a program.
+        m_pause.set(m_model.pause_at());
     }
 
     // The dashboard starts on this session once it is listed, unless the user acts first.

@@ -24,6 +24,7 @@ void Model::set_sessions(std::vector<SessionInfo> sessions) {
     m_sessions = std::move(sessions);
     std::ranges::stable_sort(m_sessions, {}, [](const auto& each) { return std::pair(group_of(each), each.ticket); });
     std::erase_if(m_tabs, [this](const auto& entry) { return !find(entry.first); });
+    look_for_dialog();
     tell_mode();
     if (selected() || m_sessions.empty())
         return;

@@ -90,6 +90,10 @@ public:
     void paste(std::string_view text, Deadline now = Clock::now());
     // A sentence that began in a program may go on at the list.
     void note_program_input(const vt::InputEvent& event, Deadline now = Clock::now());
+    // Whatever gives the keyboard to a session's program must call this.
+    void note_hand_over(const protocol::SessionInfo& session, Deadline now = Clock::now());
+    // From a hand-over to the first pause, keys were not typed at what the program shows, so no dialog may get them.
+    bool shields_dialog() const { return m_hand_over && m_hand_over->met_dialog; }
     // Returns false if the click has unlocked the keys, and must do no more.
     bool note_click();
     // Does at once what the key means, since no sentence holds a click.
@@ -116,6 +120,13 @@ private:
         Callback run;
     };
 
+    struct HandOver {
+        std::string session_id;
+        // This stays set if the dialog closes, since half a sentence is no use to the program.
+        bool met_dialog = false;
+    };
+
+    void look_for_dialog();
     void tell_mode() { std::shared_ptr<Mode>(m_mode)->follow_sessions(*this); }
     std::optional<Intent> run(const Callback& meaning);
     bool take_back();
@@ -131,6 +142,8 @@ private:
     Deadline m_pressed_at;
     Deadline m_pause_at = never;
     std::optional<WaitingKey> m_waiting;
+    // This is set until the first pause after a program got the keyboard.
+    std::optional<HandOver> m_hand_over;
     std::optional<std::string> m_lock;
     std::optional<Intent> m_intent;
 };

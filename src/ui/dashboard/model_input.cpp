@@ -47,6 +47,7 @@ std::optional<Intent> Model::press(vt::KeyEvent key, Deadline now) {
 std::optional<Intent> Model::note_pause() {
     m_pause_at = never;
     m_guard.note_pause();
+    m_hand_over.reset();
     if (m_waiting && m_waiting->mode.lock() != m_mode)
         take_back();
     return m_waiting ? run(std::exchange(m_waiting, std::nullopt)->run) : std::nullopt;
@@ -66,6 +67,18 @@ void Model::note_program_input(const vt::InputEvent& event, Deadline now) {
     else
         return;
     m_pause_at = now + typing_pause;
+}
+
+void Model::note_hand_over(const protocol::SessionInfo& session, Deadline now) {
+    m_hand_over = HandOver{session.id};
+    m_pause_at = now + typing_pause;
+    look_for_dialog();
+}
+
+void Model::look_for_dialog() {
+    const auto* session = m_hand_over ? find(m_hand_over->session_id) : nullptr;
+    if (session && (session->dialog || session->state == protocol::State::blocked))
+        m_hand_over->met_dialog = true;
 }
 
 void Model::paste(std::string_view text, Deadline now) {

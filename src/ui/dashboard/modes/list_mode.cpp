@@ -87,6 +87,7 @@ bool Model::at_list() const {
 
 void Model::enter_pane() {
     enter_mode(std::make_shared<PaneMode>(*selected()));
+    note_hand_over(*selected());
 }
 
 bool Model::in_pane() const {
