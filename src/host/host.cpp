@@ -293,9 +293,9 @@ Contents Host::contents(bool history) {
 
 void Host::take_exit(ExitStatus status) {
     if (m_stopper)
-        m_stopper->end_jobs([this, status] { finish(status); });
-    else
-        finish(status);
+        return m_stopper->end_jobs([this, status] { finish(status); });
+    note_left_jobs(m_home, m_id, m_console->program().pid());
+    finish(status);
 }
 
 void Host::finish(ExitStatus status) {

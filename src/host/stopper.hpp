@@ -1,6 +1,7 @@
 #pragma once
 
 #include "host/program.hpp"
+#include "protocol/left_jobs.hpp"
 
 namespace muntin::host {
 
@@ -16,15 +17,12 @@ public:
 
 private:
     void take_step();
-    void look_at_jobs();
 
     Program& m_program;
     std::function<void(vt::KeyEvent)> m_press;
     Step m_next;
     Timer m_timer;
-    Timer m_next_look{[this] { look_at_jobs(); }};
-    Deadline m_kill_jobs_at;
-    Callback m_on_done;
+    std::optional<protocol::JobEnder> m_jobs;
 };
 
 } // namespace muntin::host

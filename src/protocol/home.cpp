@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/own_executable.hpp"
 #include "base/text.hpp"
+#include "protocol/left_jobs.hpp"
 
 #include <random>
 
@@ -53,7 +54,8 @@ void Home::prepare() const {
 
 void Home::delete_host_files(const HostId& id) const {
     std::error_code ignored;
-    for (const auto& path : {record_copy(id), host_socket(id), saved_screen(id), launch_files(id)})
+    for (const auto& path :
+         {record_copy(id), host_socket(id), saved_screen(id), launch_files(id), left_jobs_file(*this, id)})
         std::filesystem::remove_all(path, ignored);
 }
 

@@ -138,8 +138,12 @@ TEST_CASE_FIXTURE(MockAgents, "a caller that may only drive gets no more through
     start_agent("api");
     const auto proposal = ask("api", {"rm -rf build"});
     const HttpServer server(*this, {"--access", "drive"});
-    scratch.write("linger", R"(trap '' HUP; mkfifo go
-        (read -r _ <go; muntin approve api; echo $? >codes; muntin serve --http 0 --access operator; echo $? >>codes) >log 2>&1 &)");
+    // Only a daemon outlives `remove`.
+    scratch.write("daemon", R"(echo >detached; read -r _ <go
+        muntin approve api; echo $? >codes; muntin serve --http 0 --access operator; echo $? >>codes)");
+    scratch.write("linger", R"(mkfifo go detached
+        python3 -c 'import os; os.setsid(); os.execlp("sh", "sh", "daemon")' >log 2>&1 &
+        read -r _ <detached)");
     server.post("/v1/new", R"({"name": "parent", "command": ["sh", "linger"]})");
     REQUIRE(ends("parent"));
     server.post("/v1/remove?target=parent", "");

@@ -4,6 +4,7 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "git/worktree.hpp"
+#include "protocol/left_jobs.hpp"
 #include "runtime/fleet/closing.hpp"
 #include "runtime/handlers/request.hpp"
 #include "vt/key_names.hpp"
@@ -129,6 +130,12 @@ SessionInfo handle(const Request& request, const op::Rename& given) {
 
 SessionRef stop_session(const Request& request, const protocol::Target& target) {
     auto session = request.session(target);
+    if (session->hosted() && session->life().ended()) {
+        const auto id = session->id().text;
+        protocol::end_left_jobs(request.runtime.home, {session->record.id}, id);
+        // It may have been resumed or removed meanwhile.
+        session = request.session(protocol::Target{id});
+    }
     if (session->hosted()) {
         if (!session->gone())
             note(request, *session);
