@@ -36,7 +36,7 @@ const Path started_as = path_as_started();
 Path own_executable() {
     std::error_code missing;
     const auto file = std::filesystem::canonical(started_as, missing);
-    const auto tidy = started_as.lexically_normal();
+    auto tidy = started_as.lexically_normal();
     const auto is_us = [&](const Path& path) {
         std::error_code ignored;
         return std::filesystem::equivalent(path, file, ignored);

@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "cli/command_line.hpp"
 #include "client/layouts.hpp"
+#include "protocol/operations/viewing.hpp"
 
 #include <algorithm>
 

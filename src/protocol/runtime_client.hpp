@@ -31,7 +31,7 @@ public:
 
     // Throws the operation's own error. One that is cut off by the runtime's death is never sent again.
     template <Record Op>
-    Op::Result call(const Op& request) {
+    typename Op::Result call(const Op& request) {
         return from_json<typename Op::Result>(call(declare<Op>(), encoded(request)));
     }
     // The same, for a caller that passes JSON through.

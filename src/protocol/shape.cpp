@@ -138,7 +138,7 @@ struct Leaf<vt::PaletteEntry> {
 template <typename Type>
 constexpr Meaning meaning_of = std::is_same_v<Type, AgentText> ? Meaning::agent_text : Meaning::label;
 template <Meaning meaning>
-constexpr Meaning meaning_of<Text<meaning>> = meaning;
+constexpr Meaning meaning_of<Text<meaning>> = meaning; // NOLINT(modernize-avoid-c-style-cast): It is no cast.
 // An id is a target as a name is, so it too must say which remote it is on.
 template <>
 constexpr Meaning meaning_of<SessionId> = Meaning::session_name;

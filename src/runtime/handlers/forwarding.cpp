@@ -121,7 +121,7 @@ private:
     }
 
     template <typename Op>
-    Op::Result ask(const Op& question) {
+    typename Op::Result ask(const Op& question) {
         return protocol::from_json<typename Op::Result>(look(protocol::declare<Op>(), protocol::encoded(question)));
     }
 

@@ -20,7 +20,7 @@ public:
     Error error(const json::value& value) const;
 
 private:
-    void translate(const protocol::Shape& shape, json::value& value) const;
+    void translate(const protocol::Shape& declared, json::value& value) const;
     std::string translate_text(protocol::Meaning meaning, std::string_view text) const;
     void translate_record(const protocol::Shape& shape, json::object& object) const;
 

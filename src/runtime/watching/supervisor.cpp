@@ -50,6 +50,12 @@ bool looks_like(const protocol::Proposal& one, const protocol::Proposal& other) 
     return one.kind == other.kind && (contains(first, second) || contains(second, first));
 }
 
+bool replaces_one_on_record(Journal& journal, const Session& session, const agents::Dialog& dialog) {
+    std::optional<std::string> waiting;
+    best_effort("read the last proposal", [&] { waiting = journal.unanswered_subject(session.record); });
+    return waiting && agents::squeezed(*waiting) != agents::squeezed(dialog.subject.unescaped());
+}
+
 void learn(Session& session, const agents::Conversation& conversation, const agents::Usage& usage) {
     auto known = std::pair(session.record.conversation, session.record.usage);
     if (!conversation.id.empty() && conversation.id != known.first.id)
@@ -122,23 +128,17 @@ void Supervisor::follow_dialog(Session& session, Supervision& seen, bool first_l
         seen.dialog_serial = session.watch->tracker().dialog_serial();
     // A first look, or a pane's poll, finds a dialog some time after it has opened. One that takes another's place gets
     // no such benefit, since a command may have been meant for the other.
-    bool found_open = !seen.proposal && (first_look || !session.hosted());
-    if (first_look && dialog) {
-        best_effort("read the last proposal", [&] {
-            if (const auto waiting = m_journal.unanswered_subject(session.record))
-                found_open &= agents::squeezed(*waiting) == agents::squeezed(dialog->subject.unescaped());
-        });
-        // A host remembers by itself whether the keys of an earlier runtime had an effect.
-        if (!session.hosted() && session.record.answer_unconfirmed)
-            session.watch->assume_answered();
-    }
+    const bool just_found = first_look && dialog;
+    const bool found_open = !seen.proposal && (first_look || !session.hosted()) &&
+                            !(just_found && replaces_one_on_record(m_journal, session, *dialog));
+    // A host remembers by itself whether the keys of an earlier runtime had an effect.
+    if (just_found && !session.hosted() && session.record.answer_unconfirmed)
+        session.watch->assume_answered();
     // Whatever was answered has now been seen to go, so the next dialog is not that one.
-    if ((seen.proposal && session.watch && (replaced || !dialog)) ||
-        (session.watch && session.watch->reading().draft && !dialog)) {
-        if (session.record.answer_unconfirmed)
-            session.edit_record()->answer_unconfirmed = false;
-    }
-    if (seen.proposal && (!dialog || replaced)) {
+    const bool closed = seen.proposal && (!dialog || replaced);
+    if (session.record.answer_unconfirmed && session.watch && (closed || (!dialog && session.watch->reading().draft)))
+        session.edit_record()->answer_unconfirmed = false;
+    if (closed) {
         if (Clock::now() < seen.redrawn_by && !session.being_answered())
             seen.being_redrawn = seen.proposal;
         seen.proposal.reset();
