@@ -18,7 +18,6 @@ constexpr std::array<std::string_view, 3> shells{"bash", "zsh", "fish"};
 const std::map<std::string_view, std::string_view>& scripts() {
     static const std::map<std::string_view, std::string_view> by_file{
 #include "completions.inc"
-#include "protocol/operations/viewing.hpp"
     };
     return by_file;
 }

@@ -69,7 +69,7 @@ std::string_view gist_of(const protocol::SessionInfo& session) {
     const auto& dialog = *session.dialog;
     const std::string_view subject = dialog.subject.unescaped();
     if (subject.empty() || dialog.kind == protocol::ProposalKind::trust)
-        return std::string(name_of(dialog.kind));
+        return name_of(dialog.kind);
     const bool inside =
         dialog.tool && dialog.tool != protocol::ToolClass::command && subject.starts_with(session.cwd + '/');
     return subject.substr(inside ? session.cwd.size() + 1 : 0);

@@ -5,7 +5,9 @@
 using muntin::runtime::LifeCycle;
 
 TEST_CASE("a run that was asked to stop, or had failed, does not count as interrupted") {
-    LifeCycle killed, stopped, failed;
+    LifeCycle killed;
+    LifeCycle stopped;
+    LifeCycle failed;
     stopped.ask_to_stop();
     failed.fail("no such program");
     for (auto* life : {&killed, &stopped, &failed})
