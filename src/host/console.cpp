@@ -25,7 +25,8 @@ Console::Console(const protocol::Prepare& plan, Size size, std::span<const vt::P
 }
 
 void Console::take_output(std::string_view output) {
-    m_awaiting_reaction = m_awaiting_reaction && m_program.has_unread_input();
+    if (m_unanswered != Keys::none && !m_program.has_unread_input())
+        m_unanswered = Keys::none;
     while (!output.empty()) {
         output.remove_prefix(m_terminal.feed_frame(output));
         if (!m_terminal.synchronizing()) {
@@ -53,7 +54,7 @@ void Console::set_palette(std::span<const vt::PaletteEntry> palette) {
 Typed Console::type(std::span<const vt::InputEvent> events) {
     if (std::any_of(events.begin(), events.end(), is_deliberate)) {
         ++m_keystrokes;
-        m_awaiting_reaction = false;
+        m_unanswered = Keys::a_persons;
     }
     return write(events);
 }
@@ -71,10 +72,13 @@ Typed Console::type_guarded(std::span<const vt::InputEvent> events, const protoc
         if (line != row.line)
             return Typed::screen_changed;
     }
-    if (m_awaiting_reaction || m_program.has_unread_input())
+    // A key that an idle agent ignores must not hold up prompts for ever, and a paste answers no dialog.
+    const bool pastes = !events.empty() && std::holds_alternative<vt::PasteEvent>(events.front());
+    if (m_unanswered == Keys::guarded || (m_unanswered == Keys::a_persons && !pastes) || m_program.has_unread_input())
         return Typed::not_reading;
     const auto typed = write(events);
-    m_awaiting_reaction = typed == Typed::written;
+    if (typed == Typed::written)
+        m_unanswered = Keys::guarded;
     return typed;
 }
 

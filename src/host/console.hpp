@@ -30,6 +30,8 @@ public:
     protocol::Typed type_guarded(std::span<const vt::InputEvent> events, const protocol::Guard& guard);
 
 private:
+    enum class Keys { none, a_persons, guarded };
+
     void take_output(std::string_view output);
     protocol::Typed write(std::span<const vt::InputEvent> events);
 
@@ -38,9 +40,9 @@ private:
     Callback m_on_change;
     Timer m_unfinished_frame;
     std::uint64_t m_keystrokes = 0;
-    // The program has written nothing since the last guarded keys. It may have read them and then stalled, or a wrapper
-    // may have read them for it.
-    bool m_awaiting_reaction = false;
+    // The program has written nothing since these keys. It may have read them and then stalled, or a wrapper may have
+    // read them for it.
+    Keys m_unanswered = Keys::none;
     Program m_program;
     Waker m_waker{m_program};
 };

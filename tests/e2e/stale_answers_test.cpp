@@ -135,6 +135,15 @@ TEST_CASE_FIXTURE(MockAgents, "no second answer is typed while the agent may not
     CHECK(logged("api", "answer") == Words{"yes ls"});
 }
 
+TEST_CASE_FIXTURE(MockAgents, "a person's key that the agent has passed over does not keep an answer away") {
+    start_agent("api");
+    ask("api", {"ls"});
+    run({"keys", "api", "x"});
+    run({"approve", "api"});
+    CHECK(file("api.keys").ends_with("x1"));
+    CHECK(logged("api", "answer") == Words{"yes ls"});
+}
+
 TEST_CASE_FIXTURE(MockAgents, "an agent that has drawn again after dropping an answer can be answered again") {
     start_agent("api", {{"stuck", true}});
     ask("api", {"ls"});

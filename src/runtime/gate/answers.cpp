@@ -89,7 +89,8 @@ private:
         const auto obstacle = [this]() -> std::optional<std::string> {
             if (auto reason = why_not_now())
                 return reason;
-            if (m_gate.watch().may_be_answered())
+            // A host checks this itself, and also sees a redraw that changes nothing.
+            if (!m_gate.session().hosted() && m_gate.watch().may_be_answered())
                 return "the agent has not been seen to read the last keys at this dialog; answer it in the session";
             return m_gate.watch().tracker().why_not_answer();
         };
