@@ -41,7 +41,11 @@ void add_parameter(CLI::App& app, const Parameter& parameter, json::object& valu
             name, [store] { store(true); }, help);
         break;
     case Type::integer: option = app.add_option_function<std::int64_t>(name, store, help); break;
-    case Type::seconds: option = app.add_option_function<double>(name, store, help); break;
+    case Type::seconds:
+        option = app.add_option_function<double>(name, store, help);
+        option->transform(
+            CLI::AsNumberWithUnit(std::map<std::string, double>{{"s", 1}, {"m", 60}, {"h", 3600}}).description(""));
+        break;
     case Type::text:
     case Type::target:
         option = app.add_option_function<std::string>(

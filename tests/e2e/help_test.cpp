@@ -38,3 +38,12 @@ TEST_CASE_FIXTURE(World, "every --help has an example of its command, and the ex
         CHECK(fault_of({example, example}) == "");
     }
 }
+
+TEST_CASE_FIXTURE(World, "a span of time may have a unit, and an unknown unit is named") {
+    run({"new", "api", "--", "true"});
+    for (const auto* span : {"30", "0.5m", "30s", "1h"})
+        CHECK_MESSAGE(attempt({"wait", "api", "--state", "exited", "--timeout", span}).exit_code == 0, span);
+    run({"new", "web", "--", "cat"});
+    expect_error({"wait", "web", "--state", "exited", "--timeout", "0.001m"}, ExitCode::timed_out, "");
+    expect_error({"wait", "web", "--timeout", "3days"}, ExitCode::bad_usage, "days");
+}
