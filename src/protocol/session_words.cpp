@@ -110,7 +110,7 @@ std::string doing_words(const SessionInfo& session) {
     if (is_cut_off(session) && session.cut_off)
         return session.live() ? "A restart ended its turn; tell it to go on" : "A restart ended it in mid-turn";
     if (is_cut_off(session))
-        return session.exit_code ? "A restart or a signal ended it" : "A restart ended it";
+        return "A restart or a signal ended it";
     return session.failure.value_or(session.activity.unescaped());
 }
 
