@@ -49,6 +49,15 @@ TEST_CASE_FIXTURE(LandingWorld, "a message that a hook turns down is shown, and 
     CHECK(eventually([&] { return git("log -1 --format=%s main") == "fix: add a file"; }));
 }
 
+TEST_CASE_FIXTURE(LandingWorld, "a narrow terminal shows every way to land") {
+    task("api", "echo a >a");
+    UserTerminal terminal(*this, test::muntin({}), {50, 20});
+    REQUIRE(terminal.shows("api"));
+    terminal.press("M");
+    for (const auto* key : {"[y] land", "[r] by rebase", "[m] by merge", "[p] pull request", "[e] write the message"})
+        CHECK(terminal.shows(key));
+}
+
 TEST_CASE_FIXTURE(LandingWorld, "M lists the new files and lands the marked tasks, while the dashboard stays free") {
     scratch.write("bin/check", "#!/bin/sh\nuntil [ -e ~/go ]; do sleep 0.05; done\n");
     configure(R"({"check": ["check"]})");

@@ -9,6 +9,18 @@
 namespace muntin::ui {
 namespace {
 
+std::vector<Hints> in_rows(const Hints& hints, int columns) {
+    std::vector<Hints> rows(1);
+    for (const auto& hint : hints) {
+        rows.back().push_back(hint);
+        if (rows.back().size() > 1 && width_of(rows.back()) > columns) {
+            rows.back().pop_back();
+            rows.push_back({hint});
+        }
+    }
+    return rows;
+}
+
 class ConfirmationBox : public Mode {
 public:
     explicit ConfirmationBox(Confirmation its_question) : asked(std::move(its_question)) {}
@@ -52,17 +64,19 @@ public:
         }
 
         const int count = static_cast<int>(rows.size());
-        const auto area = draw_popup(frame, {columns, count + 2}, asked.title);
-        const int room = std::max(1, area.size.rows - 2);
+        const auto key_rows = in_rows(hints(frame.model), columns);
+        const int key_count = static_cast<int>(key_rows.size());
+        const auto area = draw_popup(frame, {columns, count + 1 + key_count}, asked.title);
+        const int room = std::max(1, area.size.rows - 1 - key_count);
         const int first = std::clamp(m_scroll.value_or(Scroll()).first_row, 0, std::max(0, count - room));
         m_scroll = room < count ? std::optional(Scroll{first, room}) : std::nullopt;
         for (int index = first; index < std::min(count, first + room); ++index)
             frame.surface.write({area.origin.column, area.origin.row + index - first}, area.size.columns,
                                 rows[index].text, rows[index].look);
         // A message may take the hint line, and the answers must be in sight whenever they are taken.
-        if (area.size.rows > 2)
-            draw_keys(frame.surface, {{area.origin.column, area.bottom() - 1}, {area.size.columns, 1}},
-                      hints(frame.model));
+        for (int index = 0; index < std::min(key_count, area.size.rows - room - 1); ++index)
+            draw_keys(frame.surface, {{area.origin.column, area.origin.row + room + 1 + index}, {area.size.columns, 1}},
+                      key_rows[index]);
     }
 
     Scroll* scroll() override { return m_scroll ? &*m_scroll : nullptr; }
