@@ -121,18 +121,20 @@ op::WorktreeEntry worktree_of(Context& context, const protocol::SessionInfo& ses
     throw Error(formatted("the worktree of '{}' is in the trash", session.name));
 }
 
-Entries list_worktrees(Context& context) {
+Entries list_worktrees(Context& context, WhichWorktrees which) {
     const auto sessions = local_sessions(context);
     Entries entries;
     for (const auto& repository : known_repositories(context, sessions)) {
         for (const auto& task : git::tasks_of(repository)) {
-            if (task.made_worktree)
+            if (task.made_worktree && which == WhichWorktrees::all)
                 entries.push_back(entry_for(task, owner_of(sessions, task)));
         }
         for (const auto& trashed : git::trash_of(repository))
             entries.push_back(entry_for(trashed, repository, sessions));
     }
     add_those_of_remotes<op::RemoteWorktrees>(context, entries);
+    if (which == WhichWorktrees::trashed)
+        std::erase_if(entries, [](const auto& entry) { return entry.state != WorktreeState::trashed; });
     return entries;
 }
 

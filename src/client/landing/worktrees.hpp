@@ -14,8 +14,10 @@ op::TrashMove restore(Context& context, const std::string& name, const Callback&
 // What the task's worktree holds now.
 op::WorktreeEntry worktree_of(Context& context, const protocol::SessionInfo& session);
 
+enum class WhichWorktrees { all, trashed };
+
 // These two leave out a remote that cannot be reached.
-std::vector<op::WorktreeEntry> list_worktrees(Context& context);
+std::vector<op::WorktreeEntry> list_worktrees(Context& context, WhichWorktrees which = WhichWorktrees::all);
 // Empties the trash, and then moves there what is landed and not in use. Returns all of those.
 std::vector<op::WorktreeEntry> prune_worktrees(Context& context);
 

@@ -226,8 +226,7 @@ void restore_as_picked(App& app, const Intent& picked) {
 
 void offer_trash(App& app, const Intent&) {
     app.in_background_alone([&app] {
-        auto trashed = client::list_worktrees(app.context);
-        std::erase_if(trashed, [](const auto& entry) { return entry.state != op::WorktreeState::trashed; });
+        auto trashed = client::list_worktrees(app.context, client::WhichWorktrees::trashed);
         if (trashed.empty())
             throw Error("the trash is empty");
         std::ranges::sort(trashed, std::greater(), &op::WorktreeEntry::kept_until);
