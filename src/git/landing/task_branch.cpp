@@ -61,7 +61,8 @@ std::optional<Setback> TaskBranch::outcome_of(const CommandResult& result, const
         return std::nullopt;
     if (m_git.run({"var", "GIT_COMMITTER_IDENT"}).exit_code == 128)
         throw Error("git does not know who you are; set user.name and user.email with `git config --global`");
-    if (may_need_terminal(result) && m_git.ask({"config", "--type=bool", "commit.gpgsign"}) == "true")
+    if (contains(result.errors, "write commit object") &&
+        m_git.ask({"config", "--type=bool", "commit.gpgsign"}) == "true")
         throw Error(formatted("git could not sign the commit ({}); unlock your key, and land it again",
                               printable(lines_of(trimmed(result.errors + '.')).front())));
     // Git exits with 1 when a hook says no, and with more when it fails by itself.
