@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/log.hpp"
+#include "protocol/number_keys.hpp"
 #include "protocol/status_line.hpp"
 #include "runtime/alerts/status_bars.hpp"
 #include "runtime/approvals/approvals.hpp"
@@ -74,6 +75,8 @@ struct Runtime {
     WorkWatch work{sessions, reviews, home.state_folder / "snapshots"};
     Machines machines{{home, sessions, panes, notifications}, settings};
     StatusBars status_bars{places, sessions.changed(), [this] { return status_of_all(); }};
+    // The open dashboards hold these. Once the last has closed, live sessions get the low numbers again.
+    std::weak_ptr<protocol::NumberKeys> number_keys;
 
     bool asked_to_stay = false;
     bool asked_to_stop = false;

@@ -330,3 +330,29 @@ TEST_CASE_FIXTURE(Fleet, "sessions out of sight follow the dashboard that was la
     first.press("?");
     CHECK(eventually([&] { return status("web").size == Size{120, 40}; }));
 }
+
+TEST_CASE_FIXTURE(World,
+                  "a number means the same session in every open dashboard, also after the runtime is replaced") {
+    for (const auto* name : {"one", "two", "three"})
+        run({"new", name, "--", "cat"});
+    {
+        UserTerminal first(*this, test::muntin({}));
+        REQUIRE(first.shows("3 · three"));
+        run({"stop", "one"});
+        run({"remove", "one"});
+        REQUIRE(first.stops_showing("· one"));
+        run({"new", "four", "--", "cat"});
+        REQUIRE(first.shows("1 · four"));
+        for (const auto* name : {"five", "six"}) {
+            UserTerminal second(*this, test::muntin({}));
+            for (const auto* row : {"1 · four", "2 · two", "3 · three"})
+                CHECK(second.shows(row));
+            run({"runtime", "stop"});
+            run({"new", name, "--", "cat"});
+            REQUIRE(first.shows(std::string("· ") + name));
+        }
+        CHECK(first.shows("1 · four"));
+    }
+    UserTerminal alone(*this, test::muntin({}));
+    CHECK(alone.shows("1 · two"));
+}

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "protocol/number_keys.hpp"
 #include "protocol/operation.hpp"
 #include "protocol/session_info.hpp"
 
@@ -19,34 +20,37 @@ struct List {
 };
 BOOST_DESCRIBE_STRUCT(List, (), (all, servers))
 
-// As `list`, for a client that will go on to type at hosts directly. It waits for no remote.
-struct OpenDashboard {
-    using Result = std::vector<SessionInfo>;
-    static Operation declaration() { return {.name = "open-dashboard", .access = Access::operate}; }
-};
-BOOST_DESCRIBE_STRUCT(OpenDashboard, (), ())
-
 struct Snapshot {
     std::vector<SessionInfo> sessions;
     // Those that scripts have filed.
     std::vector<Proposal> requests;
     std::vector<std::string> problems;
     std::optional<int> max_live;
+    NumberKeys numbers;
 
     bool operator==(const Snapshot&) const = default;
 };
-BOOST_DESCRIBE_STRUCT(Snapshot, (), (sessions, requests, problems, max_live))
+BOOST_DESCRIBE_STRUCT(Snapshot, (), (sessions, requests, problems, max_live, numbers))
+
+// The sessions and their numbers, for a client that will go on to type at hosts directly. It waits for no remote.
+struct OpenDashboard {
+    using Result = Snapshot;
+    static Operation declaration() { return {.name = "open-dashboard", .access = Access::operate}; }
+};
+BOOST_DESCRIBE_STRUCT(OpenDashboard, (), ())
 
 // Sends a snapshot now, and again whenever it changes.
 struct Watch {
     Servers servers;
     std::optional<std::string> config_file;
     bool all = false;
+    // A dashboard gives the numbers that it shows. They go on holding, unless another dashboard is open already.
+    std::optional<NumberKeys> numbers;
     using Result = Nothing;
     using Event = Snapshot;
     static Operation declaration() { return {.name = "watch", .time_limit = unlimited, .only_latest_event = true}; }
 };
-BOOST_DESCRIBE_STRUCT(Watch, (), (servers, config_file, all))
+BOOST_DESCRIBE_STRUCT(Watch, (), (servers, config_file, all, numbers))
 
 struct Status {
     Target target;

@@ -30,8 +30,28 @@ std::vector<SessionInfo> handle(const Request& request, const op::List& given) {
     return list_with(request, request.reached_machines(), given, true);
 }
 
-std::vector<SessionInfo> handle(const Request& request, const op::OpenDashboard&) {
-    return list_with(request, request.machines(), {}, false);
+std::shared_ptr<protocol::NumberKeys> shared_numbers(Runtime& runtime, const protocol::NumberKeys& unless_any) {
+    auto numbers = runtime.number_keys.lock();
+    if (!numbers)
+        runtime.number_keys = numbers = std::make_shared<protocol::NumberKeys>(unless_any);
+    return numbers;
+}
+
+void add_numbers(op::Snapshot& snapshot, protocol::NumberKeys& numbers, const Runtime& runtime) {
+    // Another dashboard may be beside another multiplexer, or have other remotes in its config.
+    numbers.give_out(snapshot.sessions, [&](const std::string& target) {
+        if (const auto session = runtime.sessions.find({target}))
+            return session->origin == Origin::found;
+        return std::ranges::any_of(runtime.machines.known_sessions(),
+                                   [&](const auto& each) { return each.target() == target && !each.archived; });
+    });
+    snapshot.numbers = numbers;
+}
+
+op::Snapshot handle(const Request& request, const op::OpenDashboard&) {
+    op::Snapshot snapshot{list_with(request, request.machines(), {}, false)};
+    add_numbers(snapshot, *shared_numbers(request.runtime, {}), request.runtime);
+    return snapshot;
 }
 
 SessionInfo handle(const Request& request, const op::Status& given) {
@@ -90,6 +110,7 @@ op::Capture handle(const Request& request, const op::Preview& given) {
 
 // Never returns: it is cancelled when its client goes.
 Nothing handle(const Request& request, const op::Watch& given) {
+    const auto numbers = given.numbers ? shared_numbers(request.runtime, *given.numbers) : nullptr;
     const auto reachable = request.watches(given.servers);
     std::vector<ServerWatch::Interest> interests;
     for (const auto& server : reachable)
@@ -117,6 +138,8 @@ Nothing handle(const Request& request, const op::Watch& given) {
             if (server->fault())
                 now.problems.emplace_back(server->fault()->what());
         }
+        if (numbers)
+            add_numbers(now, *numbers, request.runtime);
         if (now == sent) {
             request.runtime.sessions.changed().wait();
             continue;

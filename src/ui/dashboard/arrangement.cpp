@@ -56,7 +56,7 @@ std::vector<Arrangement::Tile> tiles_of(const Model& model, const config::SavedL
     const Size divided{area.size.columns - 1, area.size.rows - 1};
     if (tiling.leaves.empty()) {
         for (const auto& session : sessions) {
-            if (group_of(session) == Group::live)
+            if (group_of(session) == protocol::Group::live)
                 tiles.push_back({session.id});
         }
         if (!tiles.empty()) {

@@ -28,7 +28,9 @@ public:
                                               [this] { m_redraw.set_no_later_than(Clock::now()); }) {
         context.runtime().set_name("dashboard");
         m_model.sidebar = options.sidebar;
-        m_model.set_sessions(m_app.call(op::OpenDashboard()));
+        auto first = m_app.call(op::OpenDashboard());
+        m_model.numbers = std::move(first.numbers);
+        m_model.set_sessions(std::move(first.sessions));
         m_app.guarded([this] { read_surroundings(); });
         offer_to_resume(m_model);
         if (options.focus) {

@@ -23,7 +23,7 @@ void add_inbox(ListRows& rows, const Model& model, Rect area) {
     const int shown = std::min(count, area.size.rows - 1);
     // A session has a row of its own too, but a filed request can be seen only here.
     const auto* selected = model.selected();
-    const int place = selected && group_of(*selected) == Group::requests
+    const int place = selected && group_of(*selected) == protocol::Group::requests
                           ? static_cast<int>(std::ranges::find(waiting, selected) - waiting.begin())
                           : 0;
     const auto heading = count > shown ? formatted("NEEDS YOU · {} more", count - shown) : "NEEDS YOU";
@@ -43,7 +43,7 @@ std::vector<ListEntry> list_entries(const Model& model) {
     std::vector<ListEntry> entries;
     std::optional<protocol::Project> project;
     for (const auto& session : model.sessions()) {
-        if (group_of(session) == Group::requests)
+        if (group_of(session) == protocol::Group::requests)
             continue;
         if (auto own = project_of(session); own != project) {
             project = std::move(own);

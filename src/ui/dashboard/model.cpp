@@ -20,7 +20,7 @@ void Model::set_sessions(std::vector<SessionInfo> sessions) {
     if (message && std::ranges::any_of(sessions, has_moved_on) && std::ranges::none_of(m_sessions, has_moved_on))
         message.reset();
     m_sessions = std::move(sessions);
-    m_order.sort(m_sessions);
+    m_order.sort(m_sessions, numbers);
     std::erase_if(m_tabs, [this](const auto& entry) { return !find(entry.first); });
     std::erase_if(m_marks, [this](const auto& target) {
         return std::ranges::count(m_sessions, target, &SessionInfo::target) == 0;
@@ -105,7 +105,7 @@ void Model::tile(config::SavedLayout layout) {
     tiling = std::move(layout);
     const auto tiled = [this](const SessionInfo& session) {
         const auto& leaves = tiling->leaves;
-        return leaves.empty() ? group_of(session) == Group::live
+        return leaves.empty() ? group_of(session) == protocol::Group::live
                               : std::ranges::count(leaves, session.name, &config::LayoutLeaf::session) > 0;
     };
     const auto first = std::find_if(m_sessions.begin(), m_sessions.end(), tiled);

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "config/config.hpp"
+#include "protocol/list_order.hpp"
 #include "ui/dashboard/action.hpp"
-#include "ui/dashboard/list_order.hpp"
 #include "ui/dashboard/shown_proposal.hpp"
 #include "ui/dashboard/tabs.hpp"
 #include "ui/pager.hpp"
@@ -31,6 +31,7 @@ public:
     bool sidebar = false;
     std::vector<std::string> agents_on_path;
     std::optional<int> max_live;
+    protocol::NumberKeys numbers;
     // A tiling shows several sessions at once. One with no leaves is a built-in layout of the live sessions.
     std::optional<config::SavedLayout> tiling;
     // The user has added this many columns to the list.
@@ -66,7 +67,6 @@ public:
     // The selection stays on its session, or if that has gone, in its place.
     void set_sessions(std::vector<protocol::SessionInfo> sessions);
     const protocol::SessionInfo* find(std::string_view id) const;
-    const ListOrder& order() const { return m_order; }
     // Lists a session that we have just started, and selects it unless the user has gone on to something else.
     void add_started(const protocol::SessionInfo& session);
     // A session that was started now would have to wait.
@@ -143,7 +143,7 @@ private:
     // A mode may close itself, so whoever runs its code holds a copy of this.
     std::shared_ptr<Mode> m_mode;
     std::vector<protocol::SessionInfo> m_sessions;
-    ListOrder m_order;
+    protocol::ListOrder m_order;
     std::string m_selected;
     std::set<std::string> m_marks;
     // If a run of keys turns out to be a sentence, the marks that it made are undone.

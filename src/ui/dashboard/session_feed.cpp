@@ -51,7 +51,8 @@ void SessionFeed::watch(const protocol::Servers& servers) {
             receive(protocol::from_json<op::Snapshot>(event));
         });
         const auto failure = attempt([&] {
-            runtime.call(op::Watch{servers, std::filesystem::absolute(m_app.context.config_file())});
+            runtime.call(
+                op::Watch{servers, std::filesystem::absolute(m_app.context.config_file()), false, m_app.model.numbers});
         });
         if (failures == 1)
             m_app.fail(failure.value().what());
@@ -67,6 +68,7 @@ void SessionFeed::receive(op::Snapshot snapshot) {
         std::ranges::count(known, model.message->text) > std::ranges::count(m_problems, model.message->text))
         model.message.reset();
     model.max_live = snapshot.max_live;
+    model.numbers = std::move(snapshot.numbers);
     std::ranges::transform(snapshot.requests, std::back_inserter(snapshot.sessions), protocol::row_for);
     model.set_sessions(std::move(snapshot.sessions));
     for (const auto& problem : m_problems) {

@@ -156,7 +156,7 @@ private:
         else
             line.left(own_row && &session == m_model.selected() ? "▸" : " ", {.bold = true});
         line.skip(-1);
-        const auto position = own_row ? m_model.order().position_of(session) : std::nullopt;
+        const auto position = own_row ? m_model.numbers.position_of(session) : std::nullopt;
         if (!m_narrow)
             line.left(position ? std::to_string(*position + 1) : " ", {.dim = true});
         line.left(glyph_of(session), {.role = role_of(session), .bold = true});

@@ -55,6 +55,7 @@ void check_golden(const std::string& name, const std::string& screens) {
 }
 
 void DrawnModel::show(std::vector<SessionInfo> sessions) {
+    model.numbers.give_out(sessions);
     model.set_sessions(std::move(sessions));
     screen();
 }

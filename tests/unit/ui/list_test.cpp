@@ -79,7 +79,7 @@ struct Twelve : DrawnModel {
         std::map<std::string, std::pair<int, std::optional<std::size_t>>> found;
         for (const auto& row : arrange(model, size).rows) {
             if (row.kind == Arrangement::ListRow::Kind::session)
-                found[row.session->id] = {row.area.origin.row, model.order().position_of(*row.session)};
+                found[row.session->id] = {row.area.origin.row, model.numbers.position_of(*row.session)};
         }
         return found;
     }
@@ -126,6 +126,7 @@ TEST_CASE_FIXTURE(Twelve, "no change of state, and no request that comes or goes
             auto listed = all;
             if (random() % 2 == 0)
                 listed.push_back(protocol::row_for({.id = "p7", .kind = protocol::ProposalKind::request}));
+            model.numbers.give_out(listed);
             model.set_sessions(listed);
             REQUIRE(places() == before);
         }

@@ -11,7 +11,10 @@ using protocol::State;
 namespace {
 
 struct WithThree : DrawnModel {
-    WithThree() { model.set_sessions({session("a"), session("b"), session("c")}); }
+    WithThree() {
+        model.set_sessions({session("a"), session("b"), session("c")});
+        model.numbers.give_out(model.sessions());
+    }
     std::string selected() const { return model.selected()->name; }
 };
 

@@ -24,7 +24,7 @@ public:
         if (const auto position = position_of(key)) {
             const auto& sessions = model.sessions();
             const auto found = std::ranges::find(sessions, position,
-                                                 [&](const auto& each) { return model.order().position_of(each); });
+                                                 [&](const auto& each) { return model.numbers.position_of(each); });
             if (found == sessions.end())
                 return model.refusal(formatted("no session has the number {}", *position + 1));
             const auto step = static_cast<int>(&*found - model.selected());

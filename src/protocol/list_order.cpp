@@ -1,11 +1,8 @@
-#include "ui/dashboard/list_order.hpp"
+#include "protocol/list_order.hpp"
 
 #include <algorithm>
 
-namespace muntin::ui {
-
-using protocol::Origin;
-using protocol::SessionInfo;
+namespace muntin::protocol {
 
 Group group_of(const SessionInfo& session) {
     if (session.origin == Origin::found)
@@ -17,22 +14,24 @@ Group group_of(const SessionInfo& session) {
     return session.live() ? Group::live : Group::ended;
 }
 
-void ListOrder::sort(std::vector<SessionInfo>& sessions) {
+void ListOrder::sort(std::vector<SessionInfo>& sessions, const NumberKeys& numbers) {
     // A session is large, so the sorting is done on these.
     struct Place {
         SessionInfo* session;
+        std::size_t number;
         std::size_t project = SIZE_MAX;
         std::uint64_t arrival = 0;
     };
     std::vector<Place> places;
     places.reserve(sessions.size());
     for (auto& session : sessions)
-        places.push_back({&session});
-    std::ranges::stable_sort(
-        places, {}, [](const Place& each) { return std::pair(group_of(*each.session), each.session->ticket); });
+        places.push_back({&session, numbers.position_of(session).value_or(SIZE_MAX)});
+    std::ranges::stable_sort(places, {}, [](const Place& each) {
+        return std::tuple(each.number, group_of(*each.session), each.session->ticket);
+    });
 
     const auto known = std::exchange(m_arrivals, {});
-    for (auto& [session, project, arrival] : places) {
+    for (auto& [session, number, project, arrival] : places) {
         const auto earlier = known.find(session->target());
         arrival = m_arrivals[session->target()] = earlier == known.end() ? ++m_arrived : earlier->second;
         if (session->origin == Origin::filed)
@@ -45,7 +44,7 @@ void ListOrder::sort(std::vector<SessionInfo>& sessions) {
 
     std::vector<SessionInfo> sorted;
     sorted.reserve(places.size());
-    std::vector<protocol::Project> projects;
+    std::vector<Project> projects;
     for (const auto& place : places) {
         if (place.project != SIZE_MAX && (projects.empty() || projects.back() != m_projects[place.project]))
             projects.push_back(m_projects[place.project]);
@@ -53,26 +52,6 @@ void ListOrder::sort(std::vector<SessionInfo>& sessions) {
     }
     m_projects = std::move(projects);
     sessions = std::move(sorted);
-    number(sessions);
 }
 
-void ListOrder::number(const std::vector<SessionInfo>& sessions) {
-    for (auto& target : m_numbered) {
-        if (!m_arrivals.contains(target))
-            target.clear();
-    }
-    for (const auto& session : sessions) {
-        const auto unused = std::ranges::find(m_numbered, "");
-        if (unused == m_numbered.end())
-            return;
-        if (session.origin != Origin::filed && !position_of(session))
-            *unused = session.target();
-    }
-}
-
-std::optional<std::size_t> ListOrder::position_of(const SessionInfo& session) const {
-    const std::size_t position = std::ranges::find(m_numbered, session.target()) - m_numbered.begin();
-    return position < m_numbered.size() ? std::optional(position) : std::nullopt;
-}
-
-} // namespace muntin::ui
+} // namespace muntin::protocol
