@@ -77,7 +77,9 @@ void catch_fatal_signals(void (*handler)(int)) {
 TerminalModes::TerminalModes(std::string& bytes) {
     // In the background this stops us until we are in the foreground, where the settings are the ones to save.
     ::tcdrain(STDIN_FILENO);
-    if (::tcgetattr(STDIN_FILENO, &cooked) != 0)
+    // They are saved only once, since a program that borrowed the terminal may have left its own.
+    static const bool saved = ::tcgetattr(STDIN_FILENO, &cooked) == 0;
+    if (!saved)
         throw_errno("cannot use the terminal");
     catch_fatal_signals(restore_and_die);
     m_raw = cooked;

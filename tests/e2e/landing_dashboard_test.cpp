@@ -135,6 +135,26 @@ TEST_CASE_FIXTURE(LandingWorld,
     CHECK(contains(git("cat-file commit main~"), "SSH SIGNATURE"));
 }
 
+TEST_CASE_FIXTURE(LandingWorld, "a passphrase question that is broken off does not leave the shell's terminal raw") {
+    task("api", "echo a >a");
+    // Like a pinentry, it still has the terminal in its own modes when gpg has ended.
+    scratch.write("bin/signer", R"(#!/bin/sh
+[ -n "$GPG_TTY" ] || exit 1
+stty -icanon -echo <"$GPG_TTY"
+exit 1
+)");
+    shell("cd app; git config gpg.program signer; git config commit.gpgSign true");
+    UserTerminal terminal(*this, {"sh", "-c", shell_line(test::muntin({})) + "; stty -a >~/modes; echo left; cat"});
+    REQUIRE(terminal.shows("api"));
+    terminal.press("M");
+    REQUIRE(terminal.shows("[y] land"));
+    terminal.press_apart({"y"});
+    REQUIRE(terminal.shows("could not sign"));
+    terminal.press_apart({"q"});
+    REQUIRE(terminal.shows("left"));
+    CHECK(contains(file("modes"), " icanon"));
+}
+
 TEST_CASE_FIXTURE(WithGitHub, "what a gh that fails has said is passed on whole") {
     task("api", "echo a >a");
     std::filesystem::remove(path("bin/gh"));
