@@ -10,8 +10,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// A line can hold a whole image or file.
-constexpr std::size_t most_waiting_bytes = 128 << 20;
 constexpr std::size_t most_error_bytes = 1000;
 // Less than a host allows us between its SIGHUP and its SIGKILL.
 constexpr Duration time_to_save = 2s;
@@ -72,19 +70,15 @@ void AgentProcess::stop() {
 }
 
 void AgentProcess::receive(std::string_view bytes) {
-    if (m_waiting_bytes + m_partial_line.size() > most_waiting_bytes)
-        fail(formatted("it sent over {} MiB at once", most_waiting_bytes >> 20));
-    if (m_failure)
-        return;
-    for (std::size_t end = 0; (end = bytes.find('\n')) != std::string_view::npos; bytes.remove_prefix(end + 1)) {
-        auto line = std::exchange(m_partial_line, {}).append(bytes.substr(0, end));
-        if (trimmed(line).empty())
+    while (auto line = m_failure ? std::nullopt : m_splitter.take(bytes)) {
+        if (line->too_long || m_waiting_bytes > most_waiting_bytes)
+            return fail(formatted("it sent over {} MiB at once", most_waiting_bytes >> 20));
+        if (trimmed(line->text).empty())
             continue;
-        m_waiting_bytes += line.size();
-        m_lines.push_back(std::move(line));
+        m_waiting_bytes += line->text.size();
+        m_lines.push_back(std::move(line->text));
         m_news.notify();
     }
-    m_partial_line += bytes;
 }
 
 void AgentProcess::fail(std::string reason) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "agents/launch.hpp"
+#include "base/line_splitter.hpp"
 #include "base/process.hpp"
 #include "base/stream.hpp"
 #include "base/task.hpp"
@@ -28,12 +29,15 @@ public:
     void finish();
 
 private:
+    // A line can hold a whole image or file.
+    static constexpr std::size_t most_waiting_bytes = 128 << 20;
+
     void receive(std::string_view bytes);
     void fail(std::string reason);
 
     Condition& m_news;
     std::deque<std::string> m_lines;
-    std::string m_partial_line;
+    LineSplitter m_splitter{most_waiting_bytes};
     std::size_t m_waiting_bytes = 0;
     std::string m_last_errors;
     std::optional<std::string> m_failure;

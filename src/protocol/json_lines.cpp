@@ -1,6 +1,7 @@
 #include "protocol/json_lines.hpp"
 
 #include "base/format.hpp"
+#include "base/line_splitter.hpp"
 
 namespace muntin::protocol {
 
@@ -20,12 +21,13 @@ struct JsonLines::Inbox {
     }
 
     Handlers handlers;
-    std::string partial;
+    LineSplitter lines;
     bool closed = false;
 };
 
 JsonLines::JsonLines(Descriptor socket, std::size_t longest_line, Handlers handlers)
-    : m_longest_line(longest_line), m_inbox(std::make_shared<Inbox>(Inbox{std::move(handlers)})),
+    : m_longest_line(longest_line),
+      m_inbox(std::make_shared<Inbox>(Inbox{std::move(handlers), LineSplitter(longest_line)})),
       m_stream(std::move(socket), {[this, inbox = m_inbox](std::string_view bytes) { receive(*inbox, bytes); },
                                    [inbox = m_inbox] { inbox->end(); }, m_inbox->handlers.on_drained}) {}
 
@@ -34,19 +36,14 @@ JsonLines::~JsonLines() {
 }
 
 void JsonLines::receive(Inbox& inbox, std::string_view bytes) {
-    while (!inbox.closed && !bytes.empty()) {
-        const auto end = bytes.find('\n');
-        inbox.partial += bytes.substr(0, end);
-        if (inbox.partial.size() > m_longest_line) {
+    while (const auto line = inbox.closed ? std::nullopt : inbox.lines.take(bytes)) {
+        if (line->too_long) {
             const Error refusal(ExitCode::bad_usage,
                                 formatted("a request may be at most {} MiB", m_longest_line >> 20));
             send(json::object{{"error", error_to_json(refusal)}});
             return inbox.end();
         }
-        if (end == std::string_view::npos)
-            return;
-        bytes.remove_prefix(end + 1);
-        inbox.handlers.on_line(std::exchange(inbox.partial, {}));
+        inbox.handlers.on_line(line->text);
     }
 }
 

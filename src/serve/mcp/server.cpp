@@ -1,6 +1,8 @@
 #include "serve/mcp/server.hpp"
 
 #include "base/format.hpp"
+#include "base/line_splitter.hpp"
+#include "base/text.hpp"
 #include "protocol/value_limit.hpp"
 #include "serve/mcp/answers.hpp"
 #include "serve/standard_streams.hpp"
@@ -43,22 +45,12 @@ private:
     };
 
     void take(std::string_view bytes) {
-        while (!bytes.empty()) {
-            const auto end = bytes.find('\n');
-            if (!m_skipping)
-                m_line += bytes.substr(0, end);
-            if (m_line.size() > largest_request) {
+        while (const auto line = m_lines.take(bytes)) {
+            if (line->too_long)
                 refuse(nullptr, {Fault::Code::invalid_request,
                                  formatted("a request may be at most {} MiB", largest_request >> 20)});
-                m_line.clear();
-                m_skipping = true;
-            }
-            if (end == std::string_view::npos)
-                return;
-            bytes.remove_prefix(end + 1);
-            m_skipping = false;
-            if (const auto line = std::exchange(m_line, {}); line.find_first_not_of(" \t\r") != std::string::npos)
-                receive(line);
+            else if (!trimmed(line->text).empty())
+                receive(line->text);
         }
     }
 
@@ -137,9 +129,8 @@ private:
     }
 
     const Service& m_service;
-    std::string m_line;
+    LineSplitter m_lines{largest_request};
     // The rest of a line that was too long.
-    bool m_skipping = false;
     bool m_reader_gone = false;
     Condition m_progress;
     std::list<ToolCall> m_calls;
