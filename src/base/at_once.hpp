@@ -50,4 +50,14 @@ void for_all_at_once(const Items& items, const Work& work) {
     progress.wait_until([&] { return left == 0; });
 }
 
+// Runs each in a task of its own until all have returned, and then throws the failure that comes first in the list.
+inline void all_at_once(const std::vector<Callback>& works) {
+    std::vector<std::optional<Error>> failures(works.size());
+    for_all_at_once(works, [&](const Callback& work) { failures[&work - works.data()] = attempt(work); });
+    for (const auto& failure : failures) {
+        if (failure)
+            throw Error(*failure);
+    }
+}
+
 } // namespace muntin

@@ -1,5 +1,6 @@
 #include "git/changes/lost_start.hpp"
 
+#include "base/at_once.hpp"
 #include "base/text.hpp"
 #include "git/changes/history.hpp"
 #include "git/lists.hpp"
@@ -52,10 +53,11 @@ bool is_undone_landing(const Git& git, std::string_view made_here, const std::st
 }
 
 // The task may have merged its base, or landed on it, since it began. The base's reflog tells where they last met.
-std::optional<std::string> lost_meeting(const Git& git, const std::string& tip, const BaseTip& base) {
+std::optional<std::string> lost_meeting(const Git& git, const std::string& recorded, const std::string& tip,
+                                        const BaseTip& base) {
     const auto ref = "refs/heads/" + base.branch;
     auto met = git.ask({"merge-base", "--fork-point", ref, tip});
-    while (met && base_lacks_start(git, *met, tip, base.commit)) {
+    while (met && met != recorded && base_lacks_start(git, *met, tip, base.commit)) {
         if (!is_undone_landing(git, commits_made_here(git), *met, base.commit))
             return met;
         // What it had landed on may have been dropped too. That is where the base was before it first had this commit.
@@ -72,10 +74,13 @@ std::optional<std::string> lost_meeting(const Git& git, const std::string& tip, 
 std::string lost_start(const Git& git, const std::string& recorded, const std::string& tip, const BaseTip& base) {
     if (recorded.empty())
         return "";
-    if (const auto met = tip == recorded ? std::nullopt : lost_meeting(git, tip, base);
-        met && !git.ask({"merge-base", "--is-ancestor", *met, recorded}))
+    std::optional<std::string> met;
+    bool lacks_recorded = false;
+    all_at_once({[&] { met = tip == recorded ? std::nullopt : lost_meeting(git, recorded, tip, base); },
+                 [&] { lacks_recorded = base_lacks_start(git, recorded, tip, base.commit); }});
+    if (met && !git.ask({"merge-base", "--is-ancestor", *met, recorded}))
         return *met;
-    return base_lacks_start(git, recorded, tip, base.commit) ? recorded : "";
+    return lacks_recorded ? recorded : "";
 }
 
 std::optional<std::string> own_work_beneath(const Git& git, const std::string& start, const std::string& base) {

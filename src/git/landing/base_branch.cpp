@@ -1,5 +1,6 @@
 #include "git/landing/base_branch.hpp"
 
+#include "base/at_once.hpp"
 #include "base/error.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
@@ -79,7 +80,13 @@ void BaseBranch::require_room_for(const std::vector<ChangedFile>& changes) const
 bool BaseBranch::advance(const std::string& from, const std::string& to, const std::vector<ChangedFile>& changes) {
     const auto checkout = checkout_with_room(changes);
     // While we looked, the user may have moved it, or switched its checkout to a branch that must not move.
-    if (commit() != from || (checkout && checkout->ask({"symbolic-ref", "HEAD"}) != "refs/heads/" + m_name))
+    bool moved = false;
+    bool switched = false;
+    all_at_once({[&] { moved = commit() != from; },
+                 [&] {
+                     switched = checkout && checkout->ask({"symbolic-ref", "HEAD"}) != "refs/heads/" + m_name;
+                 }});
+    if (moved || switched)
         return false;
     const auto result =
         checkout ? m_turn.take(*checkout, {m_name, Step::Kind::checkout, from, to, to},

@@ -1,5 +1,6 @@
 #include "git/landing/land.hpp"
 
+#include "base/at_once.hpp"
 #include "base/error.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
@@ -49,9 +50,17 @@ public:
 private:
     void leave_out_others_work(const std::string& base) {
         const auto& git = m_branch.git();
-        const auto& lost = m_result.lost_start =
-            lost_start(git, m_plan.starts_after, m_branch.tip(), {m_base.name(), base});
-        require_pulled(lost.empty() ? base : lost, base);
+        auto& lost = m_result.lost_start;
+        std::optional<std::string> pulled;
+        all_at_once({[&] {
+                         lost = lost_start(git, m_plan.starts_after, m_branch.tip(), {m_base.name(), base});
+                     },
+                     [&] {
+                         pulled = git.ask({"merge-base", m_branch.tip(), m_base.name() + "@{upstream}"});
+                     },
+                     [&] { list_commits(base); }});
+        if (pulled)
+            require_base_has(*pulled, lost.empty() ? base : lost, base);
         if (lost.empty())
             return;
         // A stacked task's own work beneath its recorded start has landed with the task that it stood on.
@@ -72,10 +81,8 @@ private:
     }
 
     // The review leaves out what the task has pulled, so landing must not pass that off as the task's work.
-    void require_pulled(const std::string& start, const std::string& base) const {
-        const auto& git = m_branch.git();
-        const auto pulled = git.ask({"merge-base", m_branch.tip(), m_base.name() + "@{upstream}"});
-        if (pulled && *pulled != base && !git.must({"rev-list", "-1", *pulled, '^' + base, '^' + start, "--"}).empty())
+    void require_base_has(const std::string& pulled, const std::string& start, const std::string& base) const {
+        if (pulled != base && !m_branch.git().must({"rev-list", "-1", pulled, '^' + base, '^' + start, "--"}).empty())
             throw Error(ExitCode::refused,
                         formatted("it has commits from upstream that your {0} does not have yet; pull {0} first",
                                   quoted_text(m_base.name())));
@@ -92,13 +99,13 @@ private:
             m_result.setback = rebases ? m_branch.rebase(base) : m_branch.merge(base, m_base.name());
             if (m_result.setback)
                 return true;
-            list_commits(base);
         }
-        const auto changes = tree_changes(m_branch.git(), base, m_branch.tip());
+        std::vector<ChangedFile> changes;
+        all_at_once({[&] { list_commits(base); }, [&] { changes = tree_changes(m_branch.git(), base, m_branch.tip()); },
+                     [&] { require_no_markers(m_branch, base); }});
         if (changes.empty())
             return true;
         require_shared_commits(m_turn, m_branch.git(), changes);
-        require_no_markers(m_branch, base);
         require_nothing_private(base, changes);
         // Hearing this first spares the wait for a check that could not help.
         if (m_plan.check)
@@ -155,7 +162,10 @@ private:
         require_no_private_files(m_turn, std::move(added));
     }
 
-    void list_commits(const std::string& base) { m_commits = commits_beyond(m_branch.git(), base, m_branch.tip()); }
+    void list_commits(const std::string& base) {
+        if (const auto range = std::pair(base, m_branch.tip()); std::exchange(m_listed, range) != range)
+            m_commits = commits_beyond(m_branch.git(), base, m_branch.tip());
+    }
 
     bool has_merges() const {
         return std::ranges::any_of(m_commits, [](const auto& each) { return each.parents.size() > 1; });
@@ -171,6 +181,8 @@ private:
     TaskBranch m_branch;
     BaseBranch m_base;
     std::vector<CommitFacts> m_commits;
+    // These are the base and the tip that the commits were listed for.
+    std::pair<std::string, std::string> m_listed;
     // This is the task's last commit before we merged the base into it.
     std::string m_work;
     // We made this commit, so it has the message that was asked for.

@@ -1,5 +1,6 @@
 #include "git/trash/trash.hpp"
 
+#include "base/at_once.hpp"
 #include "base/error.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
@@ -69,8 +70,18 @@ void Trash::keep_commits(const TaskRecord& task, TrashEntry& entry) {
     const auto git = m_turn.git_in(fs::exists(task.worktree / ".git") ? task.worktree : task.own_folder);
     const auto ref = "refs/heads/" + task.branch;
     const auto first_ref = "refs/heads/" + task.first_branch;
-    const auto refs =
-        git.must({"for-each-ref", "--format=%(refname) %(objectname) %(upstream)", ref, first_ref, "refs/worktree"});
+    const Words list_refs{"for-each-ref", "--format=%(refname) %(objectname) %(upstream)", ref, first_ref,
+                          "refs/worktree"};
+    std::string refs;
+    std::string logged;
+    std::optional<std::string> head;
+    CommandResult written;
+    all_at_once({[&] { written = m_turn.take(git, {}, [&] { return git.run({"write-tree"}); }); },
+                 [&] { refs = git.must(list_refs); },
+                 [&] {
+                     logged = git.must({"rev-list", "--ignore-missing", "--walk-reflogs", "HEAD", "--"});
+                 },
+                 [&] { head = git.commit("HEAD"); }});
     std::set<std::string> commits;
     for (const auto line : lines_of(refs)) {
         const auto fields = split(line, ' ');
@@ -80,10 +91,9 @@ void Trash::keep_commits(const TaskRecord& task, TrashEntry& entry) {
         if (fields[0] == first_ref)
             entry.made_tip = fields[1];
     }
-    const auto logged = git.must({"rev-list", "--ignore-missing", "--walk-reflogs", "HEAD", "--"});
     for (const auto commit : lines_of(logged))
         commits.emplace(commit);
-    if (const auto head = git.commit("HEAD"))
+    if (head)
         commits.insert(*head);
 
     const auto tasks = tasks_of(task.own_folder);
@@ -92,16 +102,13 @@ void Trash::keep_commits(const TaskRecord& task, TrashEntry& entry) {
         (entry.made_tip == entry.tip || is_ancestor(git, entry.made_tip, "HEAD")))
         entry.made_branch = task.first_branch;
 
-    // An index with a conflict in it is no tree.
-    const auto written = m_turn.take(git, {}, [&] { return git.run({"write-tree"}); });
     if (was_killed(written))
         throw Error("git write-tree was ended by a signal");
+    // An index with a conflict in it is no tree.
     const std::string tree(written.exit_code == 0 ? trimmed(written.output) : "HEAD^{tree}");
     const auto label = task.branch.empty() ? "detached" : task.branch;
     m_turn.keep(Turn::private_commit(git, tree, {commits.begin(), commits.end()}, "The index and the log of " + label),
                 "log/" + label);
-    if (!entry.tip.empty())
-        m_turn.keep(entry.tip, "branch/" + label);
 }
 
 TrashEntry Trash::put(const TaskRecord& task, TrashEntry entry) {
