@@ -46,7 +46,7 @@ Words values_for(const Parameter& parameter, client::Context& context) {
     const bool names_a_session =
         parameter.type == Parameter::Type::target || parameter.name == "session" || kind == "MORE";
     if (names_a_session && context.runtime().connect_if_running())
-        return names_of(context.runtime().call(op::List{.all = true}));
+        return names_of(context.runtime().call(op::FindAll{.archived_too = true}));
     if (kind == "PROFILE")
         return names_of(context.config().profiles);
     if (kind == "AGENT")

@@ -18,7 +18,7 @@ using Type = protocol::Parameter::Type;
 using Use = protocol::Parameter::Use;
 
 SessionInfo hosted_target(const Invocation& invocation) {
-    auto session = invocation.context.runtime().call(op::Status{invocation.target()});
+    auto session = invocation.context.runtime().call(op::Find{invocation.target()});
     if (session.origin != protocol::Origin::hosted)
         throw Error(formatted("'{}' was not started by muntin", session.name));
     return session;
@@ -36,7 +36,7 @@ void resume_all(const Invocation& invocation) {
     auto& context = invocation.context;
     json::array resumed;
     std::string names;
-    const auto sessions = context.runtime().call(op::List());
+    const auto sessions = context.runtime().call(op::FindAll());
     const auto failure = attempt([&] {
         client::resume_all(context, sessions, [&](const SessionInfo& session, int held_prompts) {
             resumed.push_back(resumed_result(session, held_prompts));
@@ -78,7 +78,7 @@ ExitCode fork_off(const Invocation& invocation) {
     auto& context = invocation.context;
     const auto profile = invocation.arguments().text("profile");
     // Work can be handed over from anybody's pane.
-    const auto source = profile ? context.runtime().call(op::Status{invocation.target()}) : hosted_target(invocation);
+    const auto source = profile ? context.runtime().call(op::Find{invocation.target()}) : hosted_target(invocation);
     const auto session = client::fork_session(context, source, invocation.arguments().text("name"), profile);
     invocation.print(to_json(session), session.name + '\n');
     return ExitCode::done;

@@ -97,7 +97,7 @@ ExitCode land_tasks(const Invocation& invocation) {
     std::vector<std::string> targets;
     targets.reserve(names.size());
     for (const auto& name : names)
-        targets.push_back(context.runtime().call(op::Status{client::Context::target(name)}).target());
+        targets.push_back(context.runtime().call(op::Find{client::Context::target(name)}).target());
 
     // A server's terminal, if it has one, is not its caller's.
     const bool at_terminal = !invocation.result && ::isatty(STDERR_FILENO) != 0;
@@ -115,7 +115,7 @@ ExitCode land_tasks(const Invocation& invocation) {
         };
         op::Landed landed;
         auto failure = attempt([&] {
-            landed = client::land(context, context.runtime().call(op::Status{targets[index]}), options, show_progress,
+            landed = client::land(context, context.runtime().call(op::Find{targets[index]}), options, show_progress,
                                   lend_terminal);
         });
         if (failure) {

@@ -65,7 +65,7 @@ std::vector<Recipient> recipients_named(client::Context& context, const std::vec
         Recipient recipient{name};
         auto identity = name;
         recipient.failure = attempt([&] {
-            identity = context.runtime().call(op::Status{client::Context::target(name)}).target();
+            identity = context.runtime().call(op::Find{client::Context::target(name)}).target();
             recipient.target = identity;
         });
         if (seen.insert(identity).second)

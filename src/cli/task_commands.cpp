@@ -51,13 +51,13 @@ template <void (*run)(client::Context&, const protocol::SessionInfo&)>
 ExitCode run_in_folder(const Invocation& invocation, const std::string& action) {
     auto& runtime = invocation.context.runtime();
     runtime.call(op::RequireOperator{action});
-    run(invocation.context, runtime.call(op::Status{invocation.target()}));
+    run(invocation.context, runtime.call(op::Find{invocation.target()}));
     return ExitCode::done;
 }
 
 ExitCode check_work(const Invocation& invocation) {
     auto& context = invocation.context;
-    const auto session = context.runtime().call(op::Status{invocation.target()});
+    const auto session = context.runtime().call(op::Find{invocation.target()});
     const bool in_words = !invocation.result && !invocation.wants_json();
     client::PlainOutput output;
     const auto show = [&](std::string_view bytes) { print_text(in_words ? output.take(bytes) : ""); };

@@ -117,7 +117,7 @@ protocol::Target Context::lasting(const protocol::Target& target) {
     auto result = target;
     // The command's own call will fail in the same way, and has better words for it.
     if (!target.pane)
-        if_possible([&] { result = runtime().call(op::Status{target}).target(); });
+        if_possible([&] { result = runtime().call(op::Find{target}).target(); });
     return result;
 }
 

@@ -21,7 +21,7 @@ using adapters::PaneId;
 using protocol::SessionInfo;
 
 std::vector<SessionInfo> all_sessions(Context& context) {
-    return context.runtime().call(op::List{.all = true});
+    return context.runtime().call(op::FindAll{.archived_too = true});
 }
 
 const SessionInfo* find_session(const std::vector<SessionInfo>& sessions, std::string_view name) {

@@ -27,12 +27,12 @@ protocol::SessionInfo handle(client::Context& context, op::RemoteNew given) {
 }
 
 protocol::SessionInfo handle(client::Context& context, const op::RemoteResume& given) {
-    return client::resume_session(context, context.runtime().call(op::Status{given.target}),
+    return client::resume_session(context, context.runtime().call(op::Find{given.target}),
                                   given.fresh ? client::IfLost::start_afresh : client::IfLost::refuse);
 }
 
 protocol::SessionInfo handle(client::Context& context, const op::RemoteFork& given) {
-    return client::fork_session(context, context.runtime().call(op::Status{given.target}), given.name, given.profile);
+    return client::fork_session(context, context.runtime().call(op::Find{given.target}), given.name, given.profile);
 }
 
 protocol::SessionInfo handle(client::Context& context, op::RemoteTakeUp given) {
@@ -42,7 +42,7 @@ protocol::SessionInfo handle(client::Context& context, op::RemoteTakeUp given) {
 }
 
 std::vector<op::Document> handle(client::Context& context, const op::RemoteDocuments& given) {
-    return client::read_documents(context.runtime().call(op::Status{given.target}), context.catalog());
+    return client::read_documents(context.runtime().call(op::Find{given.target}), context.catalog());
 }
 
 std::vector<op::StartedTask> handle(client::Context& context, op::RemoteTask given) {
@@ -54,12 +54,12 @@ std::vector<op::StartedTask> handle(client::Context& context, op::RemoteTask giv
 }
 
 std::optional<op::CheckReport> handle(client::Context& context, const op::RemoteCheck& given) {
-    const auto result = client::check_session(context, context.runtime().call(op::Status{given.target}));
+    const auto result = client::check_session(context, context.runtime().call(op::Find{given.target}));
     return result ? std::optional(client::report_of(*result)) : std::nullopt;
 }
 
 op::Landed handle(client::Context& context, const op::RemoteLand& given) {
-    return client::land(context, context.runtime().call(op::Status{given.target}), given.options);
+    return client::land(context, context.runtime().call(op::Find{given.target}), given.options);
 }
 
 op::TrashMove handle(client::Context& context, const op::RemoteDiscard& given) {
@@ -71,7 +71,7 @@ op::TrashMove handle(client::Context& context, const op::RemoteRestore& given) {
 }
 
 op::WorktreeEntry handle(client::Context& context, const op::RemoteWorktree& given) {
-    return client::worktree_of(context, context.runtime().call(op::Status{given.target}));
+    return client::worktree_of(context, context.runtime().call(op::Find{given.target}));
 }
 
 std::vector<op::WorktreeEntry> handle(client::Context& context, const op::RemoteWorktrees&) {
@@ -83,7 +83,7 @@ std::vector<op::WorktreeEntry> handle(client::Context& context, const op::Remote
 }
 
 protocol::Nothing handle(client::Context& context, const op::RemotePullRequest& given) {
-    client::refresh_pull_request(context, context.runtime().call(op::Status{given.target}));
+    client::refresh_pull_request(context, context.runtime().call(op::Find{given.target}));
     return {};
 }
 

@@ -35,7 +35,7 @@ void show_name_in_title(client::Context& context, const protocol::SessionInfo& s
     view.show_name(session.name);
     auto runtime = context.separate_connection();
     for (auto seen = runtime.call(op::Observe{session.target(), 1}).last;;) {
-        view.show_name(runtime.call(op::Status{session.target()}).name);
+        view.show_name(runtime.call(op::Find{session.target()}).name);
         seen = runtime.call(op::NextEvents{session.target(), seen}).last;
     }
 }
@@ -117,7 +117,7 @@ std::string attach(client::Context& context, Terminal terminal,
     display.leave_main_screen(view->viewer().live() ? Display::Leave::blank : Display::Leave::as_drawn);
     // The session may have been renamed meanwhile. No runtime is started or waited for just to learn that.
     if (context.runtime().connected())
-        race([&] { if_possible([&] { session.name = context.runtime().call(op::Status{session.target()}).name; }); },
+        race([&] { if_possible([&] { session.name = context.runtime().call(op::Find{session.target()}).name; }); },
              [] { Condition().wait(after(std::chrono::milliseconds(200))); });
     return farewell(session, view->viewer());
 }

@@ -100,3 +100,13 @@ TEST_CASE_FIXTURE(ReviewedTask, "a diff that goes to a file keeps its carriage r
     in_main("muntin diff api | git apply");
     CHECK(file("app/dos.txt") == "one\r\ntwo\r\n");
 }
+
+TEST_CASE_FIXTURE(CountedTask, "a command that only has to find a task does not wait for its changes to be counted") {
+    count_gits();
+    in_task("echo new >new");
+    CHECK(contains(run({"complete", "--", "land", ""}), "api"));
+    run({"land", "api", "--keep"});
+    CHECK(looks() == 0);
+    status("api");
+    CHECK(eventually([&] { return looks() > 0; }));
+}

@@ -40,7 +40,7 @@ Sessions local_sessions(Context& context) {
 
 std::optional<protocol::SessionInfo> session_named(Context& context, const std::string& name) {
     std::optional<protocol::SessionInfo> session;
-    const auto failure = attempt([&] { session = context.runtime().call(op::Status{name}); });
+    const auto failure = attempt([&] { session = context.runtime().call(op::Find{name}); });
     if (failure && failure->code() != ExitCode::no_such_target)
         throw Error(*failure);
     return session;

@@ -64,6 +64,22 @@ struct Status {
 };
 BOOST_DESCRIBE_STRUCT(Status, (), (target))
 
+// As `status`, but it does not wait for git to count the session's changes, so those may be old or missing.
+struct Find {
+    Target target;
+    using Result = SessionInfo;
+    static Operation declaration() { return {.name = "find"}; }
+};
+BOOST_DESCRIBE_STRUCT(Find, (), (target))
+
+// This is to `list` what `find` is to `status`.
+struct FindAll {
+    bool archived_too = false;
+    using Result = std::vector<SessionInfo>;
+    static Operation declaration() { return {.name = "find-all"}; }
+};
+BOOST_DESCRIBE_STRUCT(FindAll, (), (archived_too))
+
 struct CursorPlace {
     int column = 0;
     int row = 0;
@@ -195,7 +211,7 @@ struct Explain {
 };
 BOOST_DESCRIBE_STRUCT(Explain, (), (target))
 
-using ViewingOperations =
-    boost::mp11::mp_list<List, OpenDashboard, Watch, Status, Read, Preview, Locate, SetIdleSize, Examine, Explain>;
+using ViewingOperations = boost::mp11::mp_list<List, OpenDashboard, Watch, Status, Find, FindAll, Read, Preview, Locate,
+                                               SetIdleSize, Examine, Explain>;
 
 } // namespace muntin::protocol::op

@@ -70,7 +70,7 @@ public:
 
     op::Location locate(const op::Locate& given) {
         m_link.try_now();
-        auto session = ask(op::Status{m_name_there});
+        auto session = ask(op::Find{m_name_there});
         auto servers = m_request.watches(given.servers);
         if (given.await_pane) {
             m_request.runtime.panes.watch(given.await_pane->server)->poke();

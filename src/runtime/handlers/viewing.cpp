@@ -30,6 +30,10 @@ std::vector<SessionInfo> handle(const Request& request, const op::List& given) {
     return list_with(request, request.reached_machines(), given, true);
 }
 
+std::vector<SessionInfo> handle(const Request& request, const op::FindAll& given) {
+    return list_with(request, request.reached_machines(), {.all = given.archived_too}, false);
+}
+
 std::shared_ptr<protocol::NumberKeys> shared_numbers(Runtime& runtime, const protocol::NumberKeys& unless_any) {
     auto numbers = runtime.number_keys.lock();
     if (!numbers)
@@ -54,12 +58,21 @@ op::Snapshot handle(const Request& request, const op::OpenDashboard&) {
     return snapshot;
 }
 
-SessionInfo handle(const Request& request, const op::Status& given) {
-    const auto session = request.session(given.target);
+SessionRef looked_at(const Request& request, const protocol::Target& target) {
+    auto session = request.session(target);
     if (session->origin != Origin::found)
         request.runtime.panes.refresh_shown({session});
     request.runtime.sessions.look_at_foreground(*session);
     Sessions::await_first_looks({session});
+    return session;
+}
+
+SessionInfo handle(const Request& request, const op::Find& given) {
+    return looked_at(request, given.target)->info();
+}
+
+SessionInfo handle(const Request& request, const op::Status& given) {
+    const auto session = looked_at(request, given.target);
     request.runtime.work.bring_up_to_date({session}, 1s);
     return session->info();
 }

@@ -81,7 +81,7 @@ void open_layout(App& app, const std::string& name) {
         auto layout = saved ? *saved : config::SavedLayout{name};
         if (!layout.leaves.empty()) {
             client::start_sessions(app.context, layout, app.folder);
-            app.model.set_sessions(app.call(op::List()));
+            app.model.set_sessions(app.call(op::FindAll()));
         }
         app.model.tile(std::move(layout));
     });

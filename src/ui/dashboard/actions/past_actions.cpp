@@ -35,7 +35,7 @@ void resume_interrupted(App& app, const Intent&) {
     app.in_background_alone([&app] {
         int count = 0;
         std::vector<std::string> cut_off;
-        client::resume_all(app.context, app.call(op::List()), [&](const SessionInfo& session, int) {
+        client::resume_all(app.context, app.call(op::FindAll()), [&](const SessionInfo& session, int) {
             ++count;
             if (session.cut_off)
                 cut_off.push_back(session.name);

@@ -36,7 +36,7 @@ void take_up_in_background(App& app, const op::PastWork& work) {
             return restore_task(app, owner->target());
         if (work.conversation_id && !work.live)
             return app.model.add_started(client::take_up_conversation(context, *work.conversation_id));
-        const auto session = app.call(op::Status{work.session_id.value_or(protocol::SessionId()).text});
+        const auto session = app.call(op::Find{work.session_id.value_or(protocol::SessionId()).text});
         app.model.add_started(session.live() ? session : client::resume_session(context, session));
     });
 }
