@@ -32,6 +32,15 @@ Remarks notes_within(const SessionInfo& session, int room, int room_for_warnings
     return notes;
 }
 
+// The names of rivals in a race differ only at the end, so they lose words at the start.
+std::string name_within(const SessionInfo& session, int columns) {
+    auto name = shown_name(session);
+    while (session.race && printed_width(name) > columns && contains(name, "-") &&
+           printed_width(name.substr(name.find('-'))) > printed_width(profile_words(session)))
+        name = "…" + name.substr(name.find('-') + 1);
+    return name;
+}
+
 // One line of a row, which is filled from both ends. Each piece is followed by a space.
 class RowLine {
 public:
@@ -122,7 +131,7 @@ public:
         // A session is selected in its own row.
         auto line = begin(session, area, session.origin == protocol::Origin::filed);
         line.right(age_text(session), {.dim = true}, age_columns);
-        line.left(shown_name(session), {.bold = true}, 0, line.room() / 2);
+        line.left(name_within(session, line.room() / 2), {.bold = true}, 0, line.room() / 2);
         line.skip(1);
         line.left(doing_words(session), {.role = Role::waiting});
     }
@@ -130,7 +139,7 @@ public:
     void draw_session(const SessionInfo& session, Rect area) const {
         auto line = begin(session, area, true);
         if (m_narrow)
-            line.left(shown_name(session), name_look(session));
+            line.left(name_within(session, line.room()), name_look(session));
         else if (area.size.rows == 1)
             draw_one_line(session, line);
         else
@@ -210,7 +219,7 @@ private:
 
     void draw_one_line(const SessionInfo& session, RowLine& line) const {
         const int name_columns = m_columns.name - (session.queued() ? 1 : 0);
-        line.left(shown_name(session), name_look(session), name_columns, name_columns);
+        line.left(name_within(session, name_columns), name_look(session), name_columns, name_columns);
         const bool roomy = line.room() >= state_columns + 2 * shortest_sentence;
         draw_state(line, session, roomy ? state_columns : 0);
         draw_facts(line, session, 0, true);
@@ -226,7 +235,7 @@ private:
         const bool wide = second.room() >= 3 * shortest_sentence;
         const auto name = shown_name(session);
         draw_facts(first, session, std::min(printed_width(name), m_columns.name) + 1, !wide);
-        first.left(name, name_look(session));
+        first.left(name_within(session, first.room()), name_look(session));
         first.skip(1);
         const auto task = task_words(session);
         const bool task_shown = !task.empty() && first.room() >= std::min(printed_width(task), shortest_sentence + 4);

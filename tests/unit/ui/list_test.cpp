@@ -200,6 +200,19 @@ TEST_CASE_FIXTURE(Twelve, "a session that arrives in an earlier project takes no
     CHECK(model.selected()->name == seventh);
 }
 
+TEST_CASE_FIXTURE(Twelve, "rivals in a race can be told apart in a sidebar") {
+    all.clear();
+    for (const std::string agent : {"claude", "codex"}) {
+        all.push_back(at_work("shop", "fix-the-login-redirect-" + agent, agent, State::busy, 0, "", ""));
+        all.back().race = "one";
+    }
+    show(all);
+    model.sidebar = true;
+    size = {30, 50};
+    for (const auto* row : {"…claude", "…redirect-codex"})
+        CHECK_MESSAGE(contains(screen(), row), screen());
+}
+
 TEST_CASE_FIXTURE(Twelve, "a list that is too long names the project of its top row, and counts what is out of sight") {
     size = {80, 12};
     for (std::size_t step = 0; step < all.size(); ++step, type("j")) {
