@@ -3,8 +3,8 @@
 #include "cli/manual.hpp"
 #include "host/host.hpp"
 #include "protocol/daemon.hpp"
+#include "runtime/revival.hpp"
 #include "runtime/server.hpp"
-#include "runtime/standby.hpp"
 
 using namespace muntin;
 

@@ -2,7 +2,9 @@
 
 #include "base/text.hpp"
 #include "cli/command_line.hpp"
+#include "client/landing/task_site.hpp"
 #include "client/layouts.hpp"
+#include "git/branches.hpp"
 #include "protocol/operations/viewing.hpp"
 
 #include <algorithm>
@@ -40,13 +42,32 @@ Words names_of(const Items& items) {
     return names;
 }
 
+// A task in the trash can only be looked at, removed or restored.
+Words session_names(const Command* command, client::Context& context) {
+    auto sessions = context.runtime().call(op::FindAll{.archived_too = true});
+    if (command && command->operation.access != protocol::Access::read && command->operation.name != "remove")
+        std::erase_if(sessions, [](const auto& each) { return each.archived && client::is_in_trash(each); });
+    return names_of(sessions);
+}
+
+Words names_in_trash(const client::Context& context) {
+    Words names;
+    for (const auto& repository : client::known_repositories(context, {}))
+        std::ranges::move(names_of(git::trash_of(repository)), std::back_inserter(names));
+    return names;
+}
+
 // Nothing for a file or a folder, which the shell completes itself.
-Words values_for(const Parameter& parameter, client::Context& context) {
+Words values_for(const Command* command, const Parameter& parameter, client::Context& context) {
     const auto kind = parameter.placeholder;
     const bool names_a_session =
         parameter.type == Parameter::Type::target || parameter.name == "session" || kind == "MORE";
     if (names_a_session && context.runtime().connect_if_running())
-        return names_of(context.runtime().call(op::FindAll{.archived_too = true}));
+        return session_names(command, context);
+    if (kind == "TRASHED")
+        return names_in_trash(context);
+    if (kind == "BRANCH")
+        return git::Branches(git::Git(".")).local_names();
     if (kind == "PROFILE")
         return names_of(context.config().profiles);
     if (kind == "AGENT")
@@ -112,7 +133,7 @@ Words candidates(Typed typed, bool option_wanted, const std::vector<Command>& co
         options.config_file = typed.config_file;
     client::Context context(std::move(options));
     if (typed.awaiting_value)
-        return values_for(*typed.awaiting_value, context);
+        return values_for(typed.command, *typed.awaiting_value, context);
 
     Words words;
     for (const auto& parameter : parameters_of(typed, commands)) {
@@ -120,7 +141,7 @@ Words candidates(Typed typed, bool option_wanted, const std::vector<Command>& co
         if (option_wanted && is_option && !parameter.help.empty())
             words.push_back(option_name(parameter));
         else if (!option_wanted && !is_option && (typed.positionals-- == 0 || parameter.type == Parameter::Type::texts))
-            return values_for(parameter, context);
+            return values_for(typed.command, parameter, context);
     }
     for (const auto& each : commands) {
         if (!typed.command && !option_wanted && !each.operation.help.empty())

@@ -1,5 +1,6 @@
 #include "base/counted.hpp"
 #include "base/format.hpp"
+#include "base/log.hpp"
 #include "base/text.hpp"
 #include "base/wall_time.hpp"
 #include "cli/command.hpp"
@@ -41,11 +42,8 @@ op::LandOptions land_options(const Invocation& invocation) {
                             .keep = arguments.flag("keep"),
                             .ask_agent = arguments.flag("ask_agent")};
     int chosen = 0;
-    for (const auto& [flag, by] : {std::pair{"squash", op::LandBy::squash},
-                                   {"rebase", op::LandBy::rebase},
-                                   {"merge", op::LandBy::merge},
-                                   {"pr", op::LandBy::pull_request}}) {
-        if (arguments.flag(flag) && chosen++ == 0)
+    for (const auto by : {op::LandBy::squash, op::LandBy::rebase, op::LandBy::merge, op::LandBy::pull_request}) {
+        if (arguments.flag(op::flag_of(by)) && chosen++ == 0)
             options.by = by;
     }
     if (chosen > 1)
@@ -114,10 +112,15 @@ ExitCode land_tasks(const Invocation& invocation) {
                 remark(formatted("{}: {}", name, step));
         };
         op::Landed landed;
+        protocol::SessionInfo session{.name = name};
         auto failure = attempt([&] {
-            landed = client::land(context, context.runtime().call(op::Find{targets[index]}), options, show_progress,
-                                  lend_terminal);
+            session = context.runtime().call(op::Find{targets[index]});
+            landed = client::land(context, session, options, show_progress, lend_terminal);
         });
+        if (invocation.arguments().flag("alert")) {
+            const auto text = failure ? formatted("did not land: {}", failure->what()) : landed.summary;
+            best_effort("alert the user", [&] { context.runtime().call(op::AlertLanding{session, text}); });
+        }
         if (failure) {
             landed = {name, failure->code() == ExitCode::refused ? op::LandOutcome::refused : op::LandOutcome::failed,
                       failure->what()};
@@ -197,9 +200,10 @@ std::vector<Command> landing_commands() {
            {"merge", Type::flag, "As its own commits, and a merge commit"},
            {"pr", Type::flag, "Push it and open a pull request with gh, and keep the task"},
            {"message", Type::text, "For the commits that muntin makes; by default, from the task", Use::option, "M"},
-           {"base", Type::text, "Land on this branch instead of the task's own base", Use::option, "B"},
+           {"base", Type::text, "Land on this branch instead of the task's own base", Use::option, "BRANCH"},
            {"keep", Type::flag, "Keep its session, worktree and branch"},
            {"ask_agent", Type::flag, "Hand a conflict or a failed check to its agent"},
+           {"alert", Type::flag, "Raise an alert that says how each landing ended"},
            json_parameter}},
          land_tasks},
         {{"discard",
@@ -214,7 +218,7 @@ std::vector<Command> landing_commands() {
           Access::operate,
           "Bring back a task that was discarded or landed, with all its files",
           "muntin restore api",
-          {{"name", Type::text, "Its name, as `worktrees` gives it", Use::argument, "NAME"}, json_parameter}},
+          {{"name", Type::text, "Its name, as `worktrees` gives it", Use::argument, "TRASHED"}, json_parameter}},
          restore_task},
         {{"worktrees",
           Access::read,

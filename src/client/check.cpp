@@ -3,6 +3,7 @@
 #include "base/format.hpp"
 #include "base/log.hpp"
 #include "base/process.hpp"
+#include "base/standby.hpp"
 #include "base/stream.hpp"
 #include "base/text.hpp"
 #include "client/program_output.hpp"
@@ -29,6 +30,8 @@ std::optional<CheckResult> run_check(Context& context, const Path& folder, const
                            .errors = output.write_end.number()},
                           [&](ExitStatus) { ended.notify(); });
     output.write_end = {};
+    // The check has a session of its own, so no Ctrl-C or hang-up that ends us would reach it.
+    const Standby ender("muntin-check", R"(kill -s KILL -- "-$1")", {std::to_string(process.pid())});
     const auto on_data = [&](std::string_view bytes) {
         result.output += bytes;
         if (result.output.size() > 2 * kept_output)

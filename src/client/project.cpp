@@ -1,6 +1,7 @@
 #include "client/project.hpp"
 
 #include "base/format.hpp"
+#include "client/landing/task_site.hpp"
 #include "client/session_environment.hpp"
 #include "client/task_ports.hpp"
 #include "git/task_record.hpp"
@@ -56,6 +57,7 @@ Environment environment_in(const Context& context, const Path& folder) {
 }
 
 Path existing_folder_of(const protocol::SessionInfo& session) {
+    require_not_in_trash(session);
     if (session.worktree)
         git::require_not_replaced(session.worktree->path, session.worktree->id);
     if (std::error_code missing; !std::filesystem::is_directory(session.cwd, missing))

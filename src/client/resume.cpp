@@ -87,9 +87,7 @@ bool holds_first_prompt(Context& context, const protocol::SessionInfo& session) 
 protocol::SessionInfo resume_session(Context& context, const protocol::SessionInfo& session, IfLost if_lost) {
     if (session.remote)
         return context.runtime().call(op::RemoteResume{session.target(), if_lost == IfLost::start_afresh});
-    if (is_in_trash(session))
-        throw Error(
-            formatted("the worktree of '{0}' is in the trash; `muntin restore {0}` brings it back", session.name));
+    require_not_in_trash(session);
     Recipe recipe(context, session);
     auto& plan = recipe.plan;
     plan.resumes = recipe.kept.session_id;

@@ -8,7 +8,7 @@
 #include "runtime/handlers/access.hpp"
 #include "runtime/handlers/forwarding.hpp"
 #include "runtime/links/host_link.hpp"
-#include "runtime/standby.hpp"
+#include "runtime/revival.hpp"
 
 #include <sys/resource.h>
 #include <unistd.h>
@@ -193,7 +193,7 @@ void serve(Descriptor listener, const Home& home) {
     // Waits for a runtime that is on its way out.
     const auto lock = lock_file(home.runtime_lock());
     Server server(std::move(listener), home);
-    const Standby standby(home);
+    const RuntimeStandby standby(home);
     run_loop_until([&] { return server.finished(); });
 }
 

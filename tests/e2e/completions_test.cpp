@@ -1,3 +1,4 @@
+#include "e2e/harness/landing_world.hpp"
 #include "e2e/harness/user_terminal.hpp"
 
 using namespace muntin;
@@ -40,4 +41,15 @@ TEST_CASE_FIXTURE(World, "values are completed from the config that the line nam
     CHECK(run({"complete", "--", "--foc"}) == "--focus\n");
     CHECK(run({"complete", "--", "send", "--he"}) == "--help\n");
     CHECK(run({"complete", "--", "new", "--", "--he"}).empty());
+}
+
+TEST_CASE_FIXTURE(LandingWorld, "a task in the trash is offered to restore and not to land, and a base is a branch") {
+    task("api", "true");
+    task("web", "true");
+    run({"discard", "web"});
+    CHECK(run({"complete", "--", "land", ""}) == "api\n");
+    CHECK(run({"complete", "--", "restore", ""}) == "web\n");
+    CHECK(run({"complete", "--", "status", ""}) == "api\nweb\n");
+    CHECK(shell("cd app; muntin complete -- land api --base m") == "main");
+    expect_error({"check", "web"}, ExitCode::failed, "`muntin restore web`");
 }

@@ -72,7 +72,7 @@ TEST_CASE_FIXTURE(LandingWorld, "M lists the new files and lands the marked task
     terminal.press_apart({"y"});
     REQUIRE(terminal.shows("running the check"));
     terminal.press_apart({"q"});
-    REQUIRE(terminal.shows("leave the landing unfinished?"));
+    REQUIRE(terminal.shows("goes on in the background"));
     terminal.press_apart({"n"});
     scratch.write("go", "");
     REQUIRE(terminal.shows("web landed on main"));

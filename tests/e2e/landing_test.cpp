@@ -250,6 +250,12 @@ TEST_CASE_FIXTURE(LandingWorld, "the base's check is not skipped because the use
     land({"api", "--base", "older"});
 }
 
+TEST_CASE_FIXTURE(LandingWorld, "landing a second session in a task's worktree names the task") {
+    task("api", "echo a >a");
+    run({"new", "guest", "--cwd", path("app.worktrees/api"), "--", "cat"});
+    expect_error({"land", "guest"}, ExitCode::refused, "`muntin land api`");
+}
+
 TEST_CASE_FIXTURE(LandingWorld, "lands that start together take turns") {
     for (const std::string name : {"one", "two", "three"})
         task(name, "echo >" + name);

@@ -1,3 +1,4 @@
+#include "base/format.hpp"
 #include "e2e/harness/landing_world.hpp"
 
 using namespace muntin;

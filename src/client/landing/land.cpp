@@ -313,7 +313,7 @@ op::Landed land(Context& context, const protocol::SessionInfo& session, const op
                 const Progress& on_progress, const LendTerminal& lend_terminal) {
     if (options.message && (trimmed(*options.message).empty() || options.message->find('\0') != std::string::npos))
         throw Error(ExitCode::bad_usage, "--message must be text, and not empty");
-    require_task(session);
+    require_task(context, session);
     if (session.remote)
         return context.runtime().call(op::RemoteLand{session.target(), options});
     context.runtime().call(op::RequireOperator{"land"});
@@ -327,6 +327,18 @@ op::Landed land(Context& context, const protocol::SessionInfo& session, const op
             result.notes.push_back(formatted("its agent was not asked: {}", failure->what()));
     }
     return result;
+}
+
+std::vector<std::string> command_to_land(const Context& context, std::span<const protocol::SessionInfo> sessions,
+                                         const op::LandOptions& options) {
+    std::vector<std::string> words{"land", "--alert", "--" + std::string(op::flag_of(options.by))};
+    if (const auto& file = context.options().config_file)
+        words.insert(words.begin(), {"--config", std::filesystem::absolute(*file)});
+    if (options.message)
+        words.push_back("--message=" + *options.message);
+    for (const auto& session : sessions)
+        words.push_back(session.target());
+    return context.home().command(words);
 }
 
 } // namespace muntin::client

@@ -18,4 +18,8 @@ op::Landed land(
     Context& context, const protocol::SessionInfo& session, const op::LandOptions& options,
     const Progress& on_progress = [](const std::string&) {}, const LendTerminal& lend_terminal = {});
 
+// The command that lands these in turn, with the options that the dashboard offers, and raises an alert for each.
+std::vector<std::string> command_to_land(const Context& context, std::span<const protocol::SessionInfo> sessions,
+                                         const op::LandOptions& options);
+
 } // namespace muntin::client

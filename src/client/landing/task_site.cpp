@@ -81,16 +81,29 @@ Sessions users_of(Context& context, const Path& worktree) {
     return found;
 }
 
-const protocol::WorktreeInfo& require_task(const protocol::SessionInfo& session) {
-    if (!session.worktree)
-        throw Error(
-            ExitCode::refused,
-            formatted("'{}' is no task, as it has no worktree of its own; `muntin task` starts one", session.name));
-    return *session.worktree;
+const protocol::WorktreeInfo& require_task(Context& context, const protocol::SessionInfo& session) {
+    if (session.worktree)
+        return *session.worktree;
+    const auto task = session.remote ? std::nullopt : git::find_task(session.cwd);
+    for (const auto& other : task ? local_sessions(context) : Sessions()) {
+        if (other.worktree && other.worktree->path == task->worktree && other.worktree->id == task->id)
+            throw Error(ExitCode::refused,
+                        formatted("'{0}' is no task, but works in the worktree of '{1}'; `muntin land {1}` lands the "
+                                  "work of both",
+                                  session.name, other.name));
+    }
+    throw Error(ExitCode::refused,
+                formatted("'{}' is no task, as it has no worktree of its own; `muntin task` starts one", session.name));
 }
 
 bool is_in_trash(const protocol::SessionInfo& session) {
     return session.worktree && session.repository && entry_of(*session.repository, session);
+}
+
+void require_not_in_trash(const protocol::SessionInfo& session) {
+    if (is_in_trash(session))
+        throw Error(
+            formatted("the worktree of '{0}' is in the trash; `muntin restore {0}` brings it back", session.name));
 }
 
 TaskSite::TaskSite(Context& context, const Path& repository, const Callback& on_wait)
@@ -99,7 +112,7 @@ TaskSite::TaskSite(Context& context, const Path& repository, const Callback& on_
 }
 
 Path TaskSite::repository_of(Context& context, const protocol::SessionInfo& task) {
-    const Path worktree = require_task(task).path;
+    const Path worktree = require_task(context, task).path;
     if (const auto record = git::find_task(worktree); record && record->worktree == worktree)
         return record->repository;
     for (const auto& repository : known_repositories(context, {task})) {

@@ -24,9 +24,10 @@ std::vector<Path> known_repositories(const Context& context, const Sessions& ses
 Sessions users_of(Context& context, const Path& worktree);
 
 // Throws unless the session has a worktree.
-const protocol::WorktreeInfo& require_task(const protocol::SessionInfo& session);
+const protocol::WorktreeInfo& require_task(Context& context, const protocol::SessionInfo& session);
 
 bool is_in_trash(const protocol::SessionInfo& session);
+void require_not_in_trash(const protocol::SessionInfo& session);
 
 // Holds the landing lock of a repository, and has repaired whatever a killed command left there.
 class TaskSite {

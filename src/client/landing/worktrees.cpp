@@ -115,7 +115,7 @@ op::WorktreeEntry worktree_of(Context& context, const protocol::SessionInfo& ses
     if (session.remote)
         return context.runtime().call(op::RemoteWorktree{session.target()});
     for (const auto& task : git::tasks_of(TaskSite::repository_of(context, session))) {
-        if (task.worktree == require_task(session).path && task.id == session.worktree->id)
+        if (task.worktree == session.worktree->path && task.id == session.worktree->id)
             return entry_for(task, &session);
     }
     throw Error(formatted("the worktree of '{}' is in the trash", session.name));

@@ -8,6 +8,11 @@ namespace muntin::protocol::op {
 
 BOOST_DEFINE_ENUM_CLASS(LandBy, squash, rebase, merge, pull_request)
 
+// The flag of `land` that asks for it.
+inline std::string_view flag_of(LandBy by) {
+    return by == LandBy::pull_request ? "pr" : name_of(by);
+}
+
 struct LandOptions {
     LandBy by = LandBy::squash;
     std::optional<std::string> message;
@@ -121,6 +126,15 @@ struct NoteLanding {
 };
 BOOST_DESCRIBE_STRUCT(NoteLanding, (), (session, action, subject, moved_base))
 
+// Tells the user how a landing ended that nobody was watching. The text follows the session's name in a sentence.
+struct AlertLanding {
+    SessionInfo session;
+    std::string text;
+    using Result = Nothing;
+    static Operation declaration() { return {.name = "alert-landing", .access = Access::operate}; }
+};
+BOOST_DESCRIBE_STRUCT(AlertLanding, (), (session, text))
+
 struct NotePullRequest {
     Target target;
     PullRequest pull_request;
@@ -129,7 +143,7 @@ struct NotePullRequest {
 };
 BOOST_DESCRIBE_STRUCT(NotePullRequest, (), (target, pull_request))
 
-using LandingOperations = boost::mp11::mp_list<LocalSessions, NoteLanding, NotePullRequest>;
+using LandingOperations = boost::mp11::mp_list<LocalSessions, NoteLanding, AlertLanding, NotePullRequest>;
 
 struct RemoteLand {
     Target target;

@@ -17,6 +17,14 @@ protocol::Nothing handle(const Request& request, const op::NoteLanding& given) {
     return {};
 }
 
+protocol::Nothing handle(const Request& request, const op::AlertLanding& given) {
+    const auto session = request.runtime.sessions.find(given.session.session_id);
+    request.runtime.notifications.send(session ? session->record : SessionRecord{{.config_file = request.config_file}},
+                                       session ? session->info() : given.session, NotificationKind::landing_ended,
+                                       printable(given.text));
+    return {};
+}
+
 protocol::Nothing handle(const Request& request, const op::NotePullRequest& given) {
     request.session(given.target)->edit_record()->pull_request = given.pull_request;
     return {};

@@ -13,7 +13,7 @@ struct Review;
 // The parts of a running dashboard, which an Intent works with.
 class App {
 public:
-    enum class Exit { not_yet, quit, close_all };
+    enum class Exit { not_yet, quit, cancel_landings, close_all };
 
     App(client::Context& its_context, Path its_folder, Callback draw_now, Callback its_draw_soon)
         : context(its_context), folder(std::move(its_folder)), draw_soon(std::move(its_draw_soon)),

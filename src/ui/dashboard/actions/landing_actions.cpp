@@ -1,6 +1,7 @@
 #include "base/counted.hpp"
 #include "base/format.hpp"
 #include "base/scope_exit.hpp"
+#include "base/standby.hpp"
 #include "base/text.hpp"
 #include "client/landing/land.hpp"
 #include "client/landing/task_site.hpp"
@@ -100,7 +101,8 @@ void offer_to_end_race(App& app, const op::Landed& landed) {
                 {{{'y'}, "discard", {"land", discard}}}});
 }
 
-op::Landed land_one(App& app, const SessionInfo& session, const op::LandOptions& options) {
+op::Landed land_first(App& app, std::span<const SessionInfo> sessions, const op::LandOptions& options) {
+    const auto& session = sessions.front();
     const auto show = [&](const std::string& step) {
         app.model.landings[session.session_id] = step;
         app.model.message = {formatted("landing {}: {}…", session.name, step)};
@@ -108,12 +110,24 @@ op::Landed land_one(App& app, const SessionInfo& session, const op::LandOptions&
     };
     show("committing");
     const ScopeExit ended([&] { app.model.landings.erase(session.session_id); });
+    // A popup or a sidebar is closed without a thought, and a landing that was cut short can be made again.
+    Standby finisher("muntin-landing", R"(exec "$@")", client::command_to_land(app.context, sessions, options));
+    bool has_ended = false;
+    const ScopeExit cut_short([&] {
+        if (!has_ended && app.exit == App::Exit::quit)
+            finisher.hand_over();
+    });
     // What the user is typing elsewhere must not become a passphrase.
     const auto lend_terminal = [&](const Callback& program) {
         if (!app.handoff && app.model.at_list())
             app.lend_terminal(program);
     };
-    return client::land(app.context, session, options, show, lend_terminal);
+    op::Landed landed;
+    const auto failure = attempt([&] { landed = client::land(app.context, session, options, show, lend_terminal); });
+    has_ended = true;
+    if (failure)
+        throw Error(*failure);
+    return landed;
 }
 
 void land_in_turn(App& app, const std::vector<SessionInfo>& sessions, const op::LandOptions& options) {
@@ -122,9 +136,10 @@ void land_in_turn(App& app, const std::vector<SessionInfo>& sessions, const op::
     app.in_background([&app, sessions, options] {
         std::vector<std::string> failures;
         std::vector<std::string> remarks;
-        for (const auto& session : sessions) {
+        for (std::span rest = sessions; !rest.empty(); rest = rest.subspan(1)) {
+            const auto& session = rest.front();
             op::Landed landed;
-            if (const auto failure = attempt([&] { landed = land_one(app, session, options); })) {
+            if (const auto failure = attempt([&] { landed = land_first(app, rest, options); })) {
                 failures.push_back(formatted("cannot land {}: {}", session.name, failure->what()));
                 continue;
             }
@@ -197,7 +212,8 @@ void confirm_landing(App& app, const Intent& intent) {
 }
 
 std::string why_not_land(const Model& model, const SessionInfo& session) {
-    if (!session.worktree)
+    // For a second agent in a task's worktree, the box names the task.
+    if (!session.worktree && !session.base)
         return formatted("{} is no task, as it has no worktree of its own", session.name);
     if (model.landings.contains(session.session_id))
         return formatted("{} is being landed", session.name);

@@ -4,6 +4,7 @@
 #include "protocol/operations/automation.hpp"
 #include "ui/appearance.hpp"
 #include "ui/dashboard/app.hpp"
+#include "ui/dashboard/modes/confirmation_box.hpp"
 
 namespace muntin::ui {
 namespace {
@@ -84,6 +85,16 @@ void exit_by(App& app, const Intent&) {
     app.exit = how;
 }
 
+void quit_or_ask(App& app, const Intent& intent) {
+    if (app.model.landings.empty())
+        return exit_by<App::Exit::quit>(app, intent);
+    app.model.enter_mode(confirmation_box(
+        {"Quit?",
+         {{"A landing that is still under way goes on in the background, and an alert tells you how it ended."}},
+         {{{'y'}, "quit", {action::quit, exit_by<App::Exit::quit>}},
+          {{'x'}, "quit and cancel the landing", {action::quit, exit_by<App::Exit::cancel_landings>}}}}));
+}
+
 } // namespace
 
 // clang-format off
@@ -104,8 +115,7 @@ std::vector<Action> leave_actions() {
         {"suspend", {{'z', control}}, {.help = "suspend the dashboard", .palette_only = true},
          KeyEffect::act, Needs::nothing, suspend_dashboard},
         {action::quit, {{'q'}, {'c', control}}, {"quit; sessions go on", "quit"},
-         KeyEffect::act, Needs::nothing, exit_by<App::Exit::quit>, nullptr,
-         [](const Model& model) { return std::string(model.landings.empty() ? "" : "Quit, and leave the landing unfinished?"); }},
+         KeyEffect::act, Needs::nothing, quit_or_ask},
         {"close_all", {{'Q'}}, {.help = "close all and quit", .palette_only = true},
          KeyEffect::open, Needs::nothing, exit_by<App::Exit::close_all>,
          nullptr, [](const Model&) { return std::string("Close every session and quit?"); }},

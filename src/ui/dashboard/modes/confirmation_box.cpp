@@ -90,6 +90,10 @@ private:
 
 } // namespace
 
+std::shared_ptr<Mode> confirmation_box(Confirmation question) {
+    return std::make_shared<ConfirmationBox>(std::move(question));
+}
+
 void ask(App& app, std::string title, std::function<Confirmation()> prepare) {
     const auto box = std::make_shared<ConfirmationBox>(Confirmation{std::move(title), {{"looking…", {.dim = true}}}});
     app.model.enter_mode(box);
@@ -114,7 +118,7 @@ void offer(App& app, Confirmation question, std::optional<protocol::SessionInfo>
         if (const auto* now = about ? model.find(about->id) : nullptr;
             about && (!now || now->state == protocol::State::busy))
             return;
-        model.enter_mode(std::make_shared<ConfirmationBox>(question));
+        model.enter_mode(confirmation_box(question));
     });
 }
 

@@ -22,6 +22,8 @@ struct Confirmation {
     std::vector<Answer> answers;
 };
 
+std::shared_ptr<Mode> confirmation_box(Confirmation question);
+
 // Opens the box at once, and fills it with what `prepare` returns in the background. Until then it takes no answer.
 void ask(App& app, std::string title, std::function<Confirmation()> prepare);
 

@@ -1,4 +1,4 @@
-#include "runtime/standby.hpp"
+#include "runtime/revival.hpp"
 
 #include "base/log.hpp"
 #include "protocol/operations/control.hpp"
@@ -14,7 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 
 // An upgrade may remove our file while the shell sleeps, so the shell must choose the successor as own_executable does.
-constexpr const char* standby_script = R"(read -r _; [ -x "$1" ] || { shift; set -- muntin "$@"; }; exec "$@")";
+constexpr const char* standby_script = R"([ -x "$1" ] || { shift; set -- muntin "$@"; }; exec "$@")";
 
 // Three in a row, and after those one in each such time.
 constexpr std::chrono::seconds cost_of_a_revival{20};
@@ -34,23 +34,18 @@ bool afford_revival(const Path& file) {
 
 } // namespace
 
-Standby::Standby(const protocol::Home& home) {
+RuntimeStandby::RuntimeStandby(const protocol::Home& home) {
     const auto failure = attempt([&] {
-        auto pipe = make_pipe();
-        auto arguments = home.command({std::string(revive_command)});
-        arguments.insert(arguments.begin(), {"/bin/sh", "-c", standby_script, "muntin-standby"});
-        m_process.emplace(
-            Launch{.arguments = std::move(arguments), .input = pipe.read_end.number(), .errors = STDERR_FILENO});
-        m_lifeline = std::move(pipe.write_end);
+        m_standby.emplace("muntin-standby", standby_script, home.command({std::string(revive_command)}), STDERR_FILENO);
     });
     if (failure)
         log_line(std::string("this runtime has no standby: ") + failure->what());
 }
 
-Standby::~Standby() {
+RuntimeStandby::~RuntimeStandby() {
     // An error that nothing caught is a crash too.
-    if (m_process && std::uncaught_exceptions() > 0)
-        m_process->detach();
+    if (m_standby && std::uncaught_exceptions() > 0)
+        m_standby->hand_over();
 }
 
 void revive(const protocol::Home& home) {

@@ -1,0 +1,64 @@
+#include "e2e/harness/faults.hpp"
+#include "e2e/harness/landing_world.hpp"
+#include "e2e/harness/user_terminal.hpp"
+
+#include <csignal>
+
+using namespace muntin;
+using namespace muntin::test;
+
+namespace {
+
+// Two marked tasks are being landed from the dashboard, and the first one's check is running.
+struct SlowLanding : LandingWorld {
+    SlowLanding() {
+        scratch.write("bin/check",
+                      "#!/bin/sh\necho $$ >>~/checks\nuntil [ -e ~/go ]; do sleep 0.05; done\n[ ! -e broken ]\n");
+        scratch.write("bin/tell", "#!/bin/sh\necho \"$MUNTIN_EVENT $MUNTIN_TARGET $MUNTIN_MESSAGE\" >>~/alerts\n");
+        configure(R"({"check": ["check"], "notify": {"command": ["tell"]}})");
+        task("api", "echo a >a; git add a; git commit -qm One; echo b >b; git add b; git commit -qm Two");
+        task("web", "touch broken");
+        terminal.emplace(*this, test::muntin({}));
+        REQUIRE(terminal->shows("web"));
+        terminal->press_apart({"m", "j", "m", "M"});
+        REQUIRE(terminal->shows("[r] by rebase"));
+        terminal->press_apart({"r"});
+        REQUIRE(eventually([&] { return contains(file("checks"), "\n"); }));
+    }
+
+    void quit_with(const char* key) {
+        terminal->press_apart({"q"});
+        REQUIRE(terminal->shows("[x] quit and cancel"));
+        terminal->press_apart({key});
+    }
+
+    bool first_check_ends() const {
+        return eventually([&] { return ::kill(std::stoi(file("checks")), 0) != 0; });
+    }
+
+    std::optional<UserTerminal> terminal;
+};
+
+} // namespace
+
+TEST_CASE_FIXTURE(SlowLanding, "a landing outlives its dashboard, and an alert says how it ended") {
+    SUBCASE("the user quits") {
+        quit_with("y");
+    }
+    SUBCASE("the dashboard is killed") {
+        ::kill(terminal->pid(), SIGKILL);
+    }
+    CHECK(first_check_ends());
+    scratch.write("go", "");
+    CHECK(eventually([&] { return contains(file("alerts"), "landing_ended web failed its check"); }));
+    CHECK(contains(file("alerts"), "landing_ended api landed on main"));
+    CHECK(git("log --format=%s") == "Two\nOne\nfirst");
+}
+
+TEST_CASE_FIXTURE(SlowLanding, "a landing that is cancelled leaves nothing running, and the base as it was") {
+    quit_with("x");
+    CHECK(first_check_ends());
+    CHECK(eventually([&] { return processes_with(*this, "land").empty(); }));
+    CHECK(lines_of(file("checks")).size() == 1);
+    CHECK(git("log --format=%s") == "first");
+}
