@@ -108,9 +108,9 @@ ExitCode history(const Invocation& invocation) {
     const auto problems = client::search_history(invocation.context, query, [&](const op::PastWork& work) {
         const bool first = !std::exchange(any, true);
         if (invocation.result)
-            invocation.result->get_array().push_back(to_json(work));
+            invocation.result->get_array().push_back(protocol::to_json(work));
         return invocation.result ||
-               print_text(invocation.wants_json() ? (first ? '[' : ',') + protocol::json_text(to_json(work))
+               print_text(invocation.wants_json() ? (first ? '[' : ',') + protocol::json_text(protocol::to_json(work))
                                                   : history_entry(work));
     });
     std::ranges::for_each(problems, remark);

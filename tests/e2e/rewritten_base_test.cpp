@@ -3,7 +3,6 @@
 
 using namespace muntin;
 using namespace muntin::test;
-using op::LandOutcome;
 
 TEST_CASE_FIXTURE(LandingWorld, "what the base has dropped since the task began does not come back with it") {
     commit_on_main("echo f >feature; echo key >secret");

@@ -79,7 +79,7 @@ struct StoredFleet : MockAgents {
         make_project(*this, "app");
         shell("cd app; seq -f 'line %g' 30 >a.txt; git add .; git commit -q --amend -m first;"
               "git worktree add -q -b fix ../app.worktrees/fix");
-        Home::from(environment).prepare();
+        protocol::Home::from(environment).prepare();
         fs::copy(second_fixture("fleet"), state, fs::copy_options::recursive);
         change_home(state, stored_home, scratch.path());
     }

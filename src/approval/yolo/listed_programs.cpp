@@ -4,6 +4,7 @@
 #include "approval/yolo/launch.hpp"
 #include "approval/yolo/network.hpp"
 #include "approval/yolo/project.hpp"
+#include "base/scope_exit.hpp"
 #include "base/text.hpp"
 
 #include <algorithm>

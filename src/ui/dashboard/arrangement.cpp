@@ -1,5 +1,6 @@
 #include "ui/dashboard/arrangement.hpp"
 
+#include "protocol/host_messages.hpp"
 #include "ui/dashboard/race_tiles.hpp"
 #include "vt/line_text.hpp"
 

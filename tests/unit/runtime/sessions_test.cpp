@@ -1,3 +1,4 @@
+#include "fake_runtime.hpp"
 #include "runtime/sessions/sessions.hpp"
 #include "runtime/settings/current_catalog.hpp"
 #include "support/scratch.hpp"
