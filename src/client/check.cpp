@@ -59,7 +59,11 @@ std::optional<CheckResult> check_session(Context& context, const protocol::Sessi
     // The row stops saying "running" when this connection closes, however we end.
     auto connection = context.separate_connection();
     Condition shown;
-    connection.on_event([&](const json::value&) { shown.notify(); });
+    std::string tree;
+    connection.on_event([&](const json::value& event) {
+        tree = protocol::from_json<std::string>(event);
+        shown.notify();
+    });
     const Task hold([&] {
         best_effort("show a check as running", [&] { connection.call(op::HoldCheck{session.target()}); });
         shown.notify();
@@ -67,7 +71,7 @@ std::optional<CheckResult> check_session(Context& context, const protocol::Sessi
     shown.wait();
     auto result = run_check(context, folder, on_output);
     if (result)
-        context.runtime().call(op::NoteCheck{session.target(), result->passed()});
+        context.runtime().call(op::NoteCheck{session.target(), result->passed(), tree});
     return result;
 }
 

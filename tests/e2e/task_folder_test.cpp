@@ -51,6 +51,15 @@ TEST_CASE_FIXTURE(Project, "a check gives its verdict, the row keeps it, and a f
     CHECK(status("api").check == CheckState::passed);
 }
 
+TEST_CASE_FIXTURE(Project, "a pass is not shown for files that changed while the check ran") {
+    start_task("Go", {"--name", "api"});
+    trust_project(R"({"check": ["sh", "-c", "echo late >file"]})");
+    run({"check", "api"});
+    CHECK(eventually([&] { return !status("api").check; }));
+    run({"check", "api"});
+    CHECK(eventually([&] { return status("api").check == CheckState::passed; }));
+}
+
 TEST_CASE_FIXTURE(Project, "a check that is interrupted ends, and no longer shows as running") {
     start_task("Go", {"--name", "api"});
     trust_project(R"({"check": ["sh", "-c", "echo $$ >~/pid; exec sleep 600"]})");

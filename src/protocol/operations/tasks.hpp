@@ -56,11 +56,12 @@ struct RemoteCheck {
 };
 BOOST_DESCRIBE_STRUCT(RemoteCheck, (), (target))
 
-// Shows the session's check as running until its result is noted, or the caller goes. An event says that it shows.
+// Shows the session's check as running until its result is noted, or the caller goes. An event says that it shows,
+// and gives the id of the tree that the files make.
 struct HoldCheck {
     Target target;
     using Result = Nothing;
-    using Event = SessionInfo;
+    using Event = std::string;
     static Operation declaration() {
         return {.name = "hold-check", .access = Access::drive, .time_limit = unlimited, .ends_with_caller = true};
     }
@@ -70,10 +71,11 @@ BOOST_DESCRIBE_STRUCT(HoldCheck, (), (target))
 struct NoteCheck {
     Target target;
     bool passed = false;
+    std::string tree_at_start;
     using Result = Nothing;
     static Operation declaration() { return {.name = "note-check", .access = Access::drive}; }
 };
-BOOST_DESCRIBE_STRUCT(NoteCheck, (), (target, passed))
+BOOST_DESCRIBE_STRUCT(NoteCheck, (), (target, passed, tree_at_start))
 
 // The set-up that ran in the session's pane has ended. Unless it failed, the agent is about to take its place.
 struct NoteSetUp {

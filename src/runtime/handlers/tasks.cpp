@@ -21,16 +21,18 @@ protocol::Nothing handle(const Request& request, const op::HoldCheck& given) {
         if (running())
             session->edit_record()->check.reset();
     });
-    request.send_event(to_json(session->info()));
+    request.runtime.work.bring_up_to_date({session}, Duration());
+    request.send_event(protocol::to_json(session->work->tree));
     session->changed.wait_until([&] { return !running(); });
     return {};
 }
 
 protocol::Nothing handle(const Request& request, const op::NoteCheck& given) {
     const auto session = request.session(given.target);
-    // What the check itself has written must not count as a later change.
     request.runtime.work.bring_up_to_date({session}, Duration());
-    set_check(*session, given.passed ? CheckState::passed : CheckState::failed, session->work->tree);
+    // A pass says nothing of what was written meanwhile. A failure shows even if the check has left files behind.
+    set_check(*session, given.passed ? CheckState::passed : CheckState::failed,
+              given.passed && !given.tree_at_start.empty() ? given.tree_at_start : session->work->tree);
     request.runtime.journal.note_done(session->record, request.actor, "check",
                                       {{"subject", given.passed ? "passed" : "failed"}});
     return {};
