@@ -1,6 +1,5 @@
 #include "base/counted.hpp"
 #include "base/format.hpp"
-#include "base/log.hpp"
 #include "base/text.hpp"
 #include "base/wall_time.hpp"
 #include "cli/command.hpp"
@@ -87,6 +86,21 @@ ExitCode finish_all(const Invocation& invocation, const json::array& results, co
     throw Error(std::ranges::max(failures, {}, &Error::code).code(), join(causes, "; "));
 }
 
+// Each alert takes the place of the one before, so the failures are kept for one alert at the end.
+struct LandingAlerts {
+    void note(const op::AlertLanding& alert) {
+        if (alert.landed)
+            client::send_alert(context, alert);
+        else if (failures)
+            failures->text += formatted("; {} {}", alert.session.name, alert.text);
+        else
+            failures = alert;
+    }
+
+    client::Context& context;
+    std::optional<op::AlertLanding> failures;
+};
+
 ExitCode land_tasks(const Invocation& invocation) {
     auto& context = invocation.context;
     const auto options = land_options(invocation);
@@ -103,6 +117,7 @@ ExitCode land_tasks(const Invocation& invocation) {
     if (at_terminal && ::isatty(STDIN_FILENO) != 0)
         lend_terminal = [](const Callback& program) { program(); };
 
+    auto alerts = invocation.arguments().flag("alert") ? std::optional(LandingAlerts{context}) : std::nullopt;
     json::array results;
     std::vector<Error> failures;
     for (std::size_t index = 0; index < names.size(); ++index) {
@@ -117,10 +132,8 @@ ExitCode land_tasks(const Invocation& invocation) {
             session = context.runtime().call(op::Find{targets[index]});
             landed = client::land(context, session, options, show_progress, lend_terminal);
         });
-        if (invocation.arguments().flag("alert")) {
-            const auto text = failure ? formatted("did not land: {}", failure->what()) : landed.summary;
-            best_effort("alert the user", [&] { context.runtime().call(op::AlertLanding{session, text}); });
-        }
+        if (alerts)
+            alerts->note(client::alert_for(session, landed, failure));
         if (failure) {
             landed = {name, failure->code() == ExitCode::refused ? op::LandOutcome::refused : op::LandOutcome::failed,
                       failure->what()};
@@ -131,6 +144,8 @@ ExitCode land_tasks(const Invocation& invocation) {
         if (!failure || names.size() > 1)
             results.push_back(protocol::to_json(landed));
     }
+    if (alerts && alerts->failures)
+        client::send_alert(context, *alerts->failures);
     return finish_all(invocation, results, failures, names.size());
 }
 

@@ -50,8 +50,8 @@ TEST_CASE_FIXTURE(SlowLanding, "a landing outlives its dashboard, and an alert s
     }
     CHECK(first_check_ends());
     scratch.write("go", "");
-    CHECK(eventually([&] { return contains(file("alerts"), "landing_ended web failed its check"); }));
-    CHECK(contains(file("alerts"), "landing_ended api landed on main"));
+    CHECK(eventually([&] { return contains(file("alerts"), "not_landed web failed its check"); }));
+    CHECK(contains(file("alerts"), "landed api landed on main"));
     CHECK(git("log --format=%s") == "Two\nOne\nfirst");
 }
 
@@ -61,4 +61,23 @@ TEST_CASE_FIXTURE(SlowLanding, "a landing that is cancelled leaves nothing runni
     CHECK(eventually([&] { return processes_with(*this, "land").empty(); }));
     CHECK(lines_of(file("checks")).size() == 1);
     CHECK(git("log --format=%s") == "first");
+}
+
+TEST_CASE_FIXTURE(SlowLanding, "a task that is discarded during its check does not land, and can after a restore") {
+    const Process discarding({test::muntin({"discard", "api"}), environment, scratch.path()});
+    REQUIRE(eventually([&] { return has("app/.git/worktrees/api/muntin-to-be-discarded"); }));
+    scratch.write("go", "");
+    CHECK(eventually([&] { return discarding.exit_status().has_value(); }));
+    CHECK(contains(run({"worktrees"}), "discarded"));
+    CHECK(git("log --format=%s") == "first");
+    run({"restore", "api"});
+    CHECK(land({"api"}).outcome == op::LandOutcome::landed);
+}
+
+TEST_CASE_FIXTURE(SlowLanding, "a landing's end is told to a user who is in the task's own session") {
+    const UserTerminal viewer(*this, test::muntin({"attach", "web"}));
+    terminal->press("\x1b[O");
+    REQUIRE(eventually([&] { return !status("web").ttys.empty(); }));
+    scratch.write("go", "");
+    CHECK(viewer.shows("failed its check"));
 }

@@ -85,11 +85,16 @@ op::TrashMove discard(Context& context, const std::string& name, const Callback&
     context.runtime().call(op::RequireOperator{"discard"});
     const NamedTask named(context, name);
     const auto* owner = named.session ? &*named.session : nullptr;
+    if (const auto task = named.in_place(named.repository))
+        write_file(task->own_folder / discard_mark, "");
     TaskSite site(context, named.repository, on_wait);
     const auto task = named.in_place(named.repository);
+    if (task)
+        std::filesystem::remove(task->own_folder / discard_mark);
     // Its place may have gone to a new task.
     if (const auto entry = named.in_trash(named.repository); entry && (owner || !task))
-        return {named.name, "is in the trash already", entry->worktree, site.finish()};
+        return {named.name, entry->landed ? "had landed, and so is in the trash already" : "is in the trash already",
+                entry->worktree, site.finish()};
     if (!task)
         throw Error(formatted("the worktree of {} has gone", quoted_text(named.name)));
     if (const auto reason = site.why_keep(*task, owner))

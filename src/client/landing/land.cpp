@@ -2,6 +2,7 @@
 
 #include "base/counted.hpp"
 #include "base/format.hpp"
+#include "base/log.hpp"
 #include "base/text.hpp"
 #include "client/check.hpp"
 #include "client/landing/pull_request.hpp"
@@ -141,7 +142,7 @@ private:
                            .keeps_commits = !task.made_branch || task.branch != task.first_branch,
                            .message = m_options.message || task.message.empty() ? m_options.message : task.message,
                            .title = m_session.title.empty() ? std::string(m_session.name) : m_session.title.unescaped(),
-                           .confirm = [this, worktree = task.worktree] { require_rest(worktree); },
+                           .confirm = [this, task] { confirm(task); },
                            .on_progress = m_on_progress};
         if (!project_config(m_context, task.worktree).check.empty()) {
             plan.check = [this] {
@@ -183,6 +184,12 @@ private:
             other.starts_after = *common;
             other.save();
         }
+    }
+
+    void confirm(const git::TaskRecord& task) {
+        if (std::filesystem::remove(task.own_folder / discard_mark))
+            throw Error(ExitCode::refused, "you have asked to discard it; if you want it after all, land it again");
+        require_rest(task.worktree);
     }
 
     void require_rest(const Path& worktree) {
@@ -327,6 +334,16 @@ op::Landed land(Context& context, const protocol::SessionInfo& session, const op
             result.notes.push_back(formatted("its agent was not asked: {}", failure->what()));
     }
     return result;
+}
+
+op::AlertLanding alert_for(const protocol::SessionInfo& session, const op::Landed& landed,
+                           const std::optional<Error>& failure) {
+    return {session, !failure && landed.succeeded(),
+            failure ? formatted("did not land: {}", failure->what()) : landed.summary};
+}
+
+void send_alert(Context& context, const op::AlertLanding& alert) {
+    best_effort("alert the user", [&] { context.runtime().call(alert); });
 }
 
 std::vector<std::string> command_to_land(const Context& context, std::span<const protocol::SessionInfo> sessions,

@@ -18,6 +18,11 @@ op::Landed land(
     Context& context, const protocol::SessionInfo& session, const op::LandOptions& options,
     const Progress& on_progress = [](const std::string&) {}, const LendTerminal& lend_terminal = {});
 
+// `failure` is why `land` gave no result, if it did not.
+op::AlertLanding alert_for(const protocol::SessionInfo& session, const op::Landed& landed,
+                           const std::optional<Error>& failure);
+void send_alert(Context& context, const op::AlertLanding& alert);
+
 // The command that lands these in turn, with the options that the dashboard offers, and raises an alert for each.
 std::vector<std::string> command_to_land(const Context& context, std::span<const protocol::SessionInfo> sessions,
                                          const op::LandOptions& options);

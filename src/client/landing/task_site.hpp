@@ -26,6 +26,9 @@ Sessions users_of(Context& context, const Path& worktree);
 // Throws unless the session has a worktree.
 const protocol::WorktreeInfo& require_task(Context& context, const protocol::SessionInfo& session);
 
+// A discard has to wait for a landing that is under way, and leaves this mark in the task's own folder to stop that.
+inline constexpr std::string_view discard_mark = "muntin-to-be-discarded";
+
 bool is_in_trash(const protocol::SessionInfo& session);
 void require_not_in_trash(const protocol::SessionInfo& session);
 

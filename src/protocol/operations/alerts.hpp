@@ -16,16 +16,18 @@ BOOST_DESCRIBE_STRUCT(Whereabouts, (), (desktops, servers))
 
 namespace op {
 
+// No mark in a list explains the last three, so a dashboard shows their text.
+BOOST_DEFINE_ENUM_CLASS(Topic, agent, undelivered_prompt, landed, not_landed)
+
 struct Notification {
     // The session, as a person would call it.
     std::string who;
-    // It is about a prompt that is stuck or has failed, which no mark in a list explains.
-    bool about_prompt = false;
+    Topic topic = Topic::agent;
     std::string text;
     bool bell = false;
     bool terminal = false;
 };
-BOOST_DESCRIBE_STRUCT(Notification, (), (who, about_prompt, text, bell, terminal))
+BOOST_DESCRIBE_STRUCT(Notification, (), (who, topic, text, bell, terminal))
 
 // Waits for news for the caller's terminal, which no other terminal will then get.
 struct NextNotification {

@@ -126,14 +126,17 @@ struct NoteLanding {
 };
 BOOST_DESCRIBE_STRUCT(NoteLanding, (), (session, action, subject, moved_base))
 
-// Tells the user how a landing ended that nobody was watching. The text follows the session's name in a sentence.
+// Tells the user how a landing ended. The text follows the session's name in a sentence.
 struct AlertLanding {
     SessionInfo session;
+    bool landed = false;
     std::string text;
+    // This terminal shows the news itself, which is enough if it is in front of the user.
+    std::string shown_on;
     using Result = Nothing;
     static Operation declaration() { return {.name = "alert-landing", .access = Access::operate}; }
 };
-BOOST_DESCRIBE_STRUCT(AlertLanding, (), (session, text))
+BOOST_DESCRIBE_STRUCT(AlertLanding, (), (session, landed, text, shown_on))
 
 struct NotePullRequest {
     Target target;

@@ -49,7 +49,8 @@ DesktopNotification alert_words(const protocol::SessionInfo& session, Notificati
     case NotificationKind::turn_ended:
         return saying(session.state == protocol::State::error ? "has failed" : "is done", session.activity.unescaped());
     case NotificationKind::stalled: return saying("seems stuck", text);
-    case NotificationKind::landing_ended: return saying(first_words(text), "");
+    case NotificationKind::landed:
+    case NotificationKind::not_landed: return saying(first_words(text), "");
     case NotificationKind::prompt_stuck:
     case NotificationKind::prompt_failed: break;
     }

@@ -20,8 +20,9 @@ protocol::Nothing handle(const Request& request, const op::NoteLanding& given) {
 protocol::Nothing handle(const Request& request, const op::AlertLanding& given) {
     const auto session = request.runtime.sessions.find(given.session.session_id);
     request.runtime.notifications.send(session ? session->record : SessionRecord{{.config_file = request.config_file}},
-                                       session ? session->info() : given.session, NotificationKind::landing_ended,
-                                       printable(given.text));
+                                       session ? session->info() : given.session,
+                                       given.landed ? NotificationKind::landed : NotificationKind::not_landed,
+                                       printable(given.text), given.shown_on);
     return {};
 }
 

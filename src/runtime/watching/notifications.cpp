@@ -32,6 +32,16 @@ Command users_command(const config::Notify& ways, const protocol::SessionInfo& s
     return command;
 }
 
+op::Topic topic_of(NotificationKind kind) {
+    switch (kind) {
+    case NotificationKind::prompt_stuck:
+    case NotificationKind::prompt_failed: return op::Topic::undelivered_prompt;
+    case NotificationKind::landed: return op::Topic::landed;
+    case NotificationKind::not_landed: return op::Topic::not_landed;
+    default: return op::Topic::agent;
+    }
+}
+
 void write_to_terminal(const adapters::Onlooker& onlooker, std::string_view bytes) {
     best_effort("alert a terminal", [&] {
         const auto action = "cannot write to " + quoted_path(onlooker.tty);
@@ -45,14 +55,14 @@ void write_to_terminal(const adapters::Onlooker& onlooker, std::string_view byte
 } // namespace
 
 void Notifications::send(const SessionRecord& record, const protocol::SessionInfo& session, NotificationKind kind,
-                         const std::string& text) {
+                         const std::string& text, const std::string& shown_on) {
     const auto& ways = m_settings.of(record).notify;
-    const bool about_prompt = kind == NotificationKind::prompt_stuck || kind == NotificationKind::prompt_failed;
     if (m_alerts.size() < most_waiting_alerts)
         m_alerts.push_back({session,
                             ways,
                             alert_words(session, kind, text),
-                            {protocol::who_is(session), about_prompt, text, ways.bell, ways.terminal}});
+                            {protocol::who_is(session), topic_of(kind), text, ways.bell, ways.terminal},
+                            shown_on});
     else
         log_line("too many alerts are waiting, so there is none for " + quoted_text(session.name));
     m_sent.notify();
@@ -73,7 +83,11 @@ void Notifications::deliver_all() {
 
 void Notifications::deliver(Alert alert) {
     const auto attention = Attention::find(m_places, {m_claims.begin(), m_claims.end()});
-    if (attention.is_on(alert.session))
+    // An agent's own screen says nothing of a landing.
+    const bool of_landing = alert.message.topic == op::Topic::landed || alert.message.topic == op::Topic::not_landed;
+    if (of_landing
+            ? !alert.shown_on.empty() && std::ranges::count(attention.in_front, alert.shown_on, &op::HaveFocus::tty) > 0
+            : attention.is_on(alert.session))
         return;
 
     // A dashboard or viewer that is in front shows the news itself, and a multiplexer's message would only freeze it.

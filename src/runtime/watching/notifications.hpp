@@ -15,9 +15,10 @@ class Notifications {
 public:
     Notifications(Settings& settings, const UserPlaces& places) : m_settings(settings), m_places(places) {}
 
-    // `record` says whose config applies, and `text` is a line for a person. This does not wait.
+    // `record` says whose config applies, and `text` is a line for a person. `shown_on` is a terminal that shows
+    // the end of a landing by itself. This does not wait.
     void send(const SessionRecord& record, const protocol::SessionInfo& session, NotificationKind kind,
-              const std::string& text);
+              const std::string& text, const std::string& shown_on = "");
 
     // Both wait, as their operations describe.
     op::Notification take(const op::NextNotification& terminal);
@@ -30,6 +31,7 @@ private:
         DesktopNotification words;
         // Its `bell` and `terminal` say what is still to be done.
         op::Notification message;
+        std::string shown_on;
         bool on_desktop = false;
         // It waits for this terminal, or for any if that is empty, until it is stale.
         std::string tty;

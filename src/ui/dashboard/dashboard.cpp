@@ -105,8 +105,9 @@ private:
     void show_notification(const Notification& notification) {
         if (m_app.handoff) {
             m_app.handoff->show_hint(notification.who + ": " + notification.text);
-        } else if (notification.about_prompt) {
-            m_model.message = {notification.who + ": " + notification.text, true, notification.who};
+        } else if (notification.topic != op::Topic::agent) {
+            m_model.message = {notification.who + ": " + notification.text, notification.topic != op::Topic::landed,
+                               notification.topic == op::Topic::undelivered_prompt ? notification.who : ""};
             m_app.draw_soon();
         }
     }

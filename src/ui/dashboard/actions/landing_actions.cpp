@@ -1,5 +1,6 @@
 #include "base/counted.hpp"
 #include "base/format.hpp"
+#include "base/pty.hpp"
 #include "base/scope_exit.hpp"
 #include "base/standby.hpp"
 #include "base/text.hpp"
@@ -125,6 +126,10 @@ op::Landed land_first(App& app, std::span<const SessionInfo> sessions, const op:
     op::Landed landed;
     const auto failure = attempt([&] { landed = client::land(app.context, session, options, show, lend_terminal); });
     has_ended = true;
+    auto alert = client::alert_for(session, landed, failure);
+    // A session that has the whole terminal hides the dashboard's message.
+    alert.shown_on = app.handoff ? "" : own_tty().value_or("");
+    client::send_alert(app.context, alert);
     if (failure)
         throw Error(*failure);
     return landed;
