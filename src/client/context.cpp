@@ -107,6 +107,12 @@ protocol::Servers Context::servers_in_reach() {
     return adapters::servers_in_reach(pane, m_options.multiplexer, own_environment());
 }
 
+std::vector<std::string> Context::command(std::vector<std::string> words) const {
+    if (const auto& file = m_options.config_file)
+        words.insert(words.begin(), {"--config", std::filesystem::absolute(*file)});
+    return home().command(words);
+}
+
 protocol::Target Context::target(const std::string& text) {
     if (adapters::is_pane_target(text))
         return adapters::resolve_pane_target(text, own_environment());

@@ -35,6 +35,8 @@ public:
     void reload_config();
     // The user's own, which need not exist.
     Path config_file() const { return m_options.config_file.value_or(home().config_file()); }
+    // The command line that runs muntin with these words, in our home and with our config.
+    std::vector<std::string> command(std::vector<std::string> words) const;
     // What the user should know about the config, such as that ./muntin.json is being ignored.
     std::vector<std::string> notices() { return config().notices; }
     // As another run of muntin saw it, with that --config and in that folder. An empty folder has no muntin.json.

@@ -158,13 +158,11 @@ adapters::LayoutRequest request_for(Context& context, const config::SavedLayout&
                                     const adapters::Multiplexer& multiplexer) {
     adapters::LayoutRequest request{.layout = layout.shape, .name = layout.name};
     std::vector<std::string> dashboard{"dashboard"};
-    if (const auto& file = context.options().config_file)
-        dashboard.insert(dashboard.begin(), {"--config", std::filesystem::absolute(*file)});
     if (!multiplexer.has_users_environment())
         dashboard.emplace_back("--login");
     const auto sessions = all_sessions(context);
     for (const auto& leaf : layout.leaves) {
-        auto command = leaf.session.empty() ? context.home().command(dashboard) : viewer_command(context, leaf.session);
+        auto command = leaf.session.empty() ? context.command(dashboard) : viewer_command(context, leaf.session);
         command.push_back(mark_of(layout));
         // A pane that the user splits from this one starts in its folder.
         const auto* session = find_session(sessions, leaf.session);

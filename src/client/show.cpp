@@ -7,16 +7,6 @@
 #include "protocol/host_messages.hpp"
 
 namespace muntin::client {
-namespace {
-
-std::vector<std::string> pane_command(const Context& context, std::vector<std::string> words) {
-    // It may be the one that names a session's machine.
-    if (const auto& file = context.options().config_file)
-        words.insert(words.begin(), {"--config", std::filesystem::absolute(*file)});
-    return context.home().command(words);
-}
-
-} // namespace
 
 op::Location locate(Context& context, const protocol::Target& target,
                     const std::optional<adapters::PaneAddress>& here) {
@@ -36,7 +26,7 @@ adapters::PaneAddress required_pane(Context& context) {
 }
 
 std::vector<std::string> viewer_command(const Context& context, const std::string& name) {
-    return pane_command(context, {"attach", "--own-pane", name});
+    return context.command({"attach", "--own-pane", name});
 }
 
 adapters::Placement roomy_placement(Context& context) {
@@ -50,7 +40,7 @@ adapters::Placement roomy_placement(Context& context) {
 
 void toggle_sidebar(Context& context, int columns, const Path& folder) {
     adapters::toggle_sidebar(required_pane(context),
-                             adapters::PaneRequest{.command = pane_command(context, {"sidebar", "--own-pane"}),
+                             adapters::PaneRequest{.command = context.command({"sidebar", "--own-pane"}),
                                                    .folder = folder,
                                                    .cells = columns});
 }

@@ -1,3 +1,4 @@
+#include "base/process_table.hpp"
 #include "e2e/harness/faults.hpp"
 #include "e2e/harness/landing_world.hpp"
 #include "e2e/harness/user_terminal.hpp"
@@ -24,6 +25,12 @@ struct SlowLanding : LandingWorld {
         REQUIRE(terminal->shows("[r] by rebase"));
         terminal->press_apart({"r"});
         REQUIRE(eventually([&] { return contains(file("checks"), "\n"); }));
+        // The check's standby starts a moment after the check.
+        const auto watches_check = [pid = std::to_string(std::stoi(file("checks")))](const ProcessInfo& process) {
+            const auto words = process_arguments(process.pid);
+            return std::ranges::count(words, "muntin-check") > 0 && words.back() == pid;
+        };
+        REQUIRE(eventually([&] { return std::ranges::any_of(all_processes(), watches_check); }));
     }
 
     void quit_with(const char* key) {
@@ -33,7 +40,7 @@ struct SlowLanding : LandingWorld {
     }
 
     bool first_check_ends() const {
-        return eventually([&] { return ::kill(std::stoi(file("checks")), 0) != 0; });
+        return eventually([&] { return process_arguments(std::stoi(file("checks"))).empty(); });
     }
 
     std::optional<UserTerminal> terminal;
@@ -80,4 +87,30 @@ TEST_CASE_FIXTURE(SlowLanding, "a landing's end is told to a user who is in the 
     REQUIRE(eventually([&] { return !status("web").ttys.empty(); }));
     scratch.write("go", "");
     CHECK(viewer.shows("failed its check"));
+}
+
+TEST_CASE_FIXTURE(SlowLanding, "a discard that waits for a landing outlives its dashboard too") {
+    terminal->press_apart({"\x1b", "1", "X"});
+    REQUIRE(terminal->shows("[d] discard"));
+    terminal->press_apart({"d"});
+    REQUIRE(terminal->shows("waiting for a landing"));
+    quit_with("y");
+    CHECK(first_check_ends());
+    scratch.write("go", "");
+    CHECK(eventually([&] { return contains(run({"worktrees"}), "discarded"); }));
+    CHECK(eventually([&] { return contains(file("alerts"), "not_landed"); }));
+    CHECK(git("log --format=%s") == "first");
+}
+
+TEST_CASE_FIXTURE(LandingWorld, "a check outlives the dashboard that began it") {
+    scratch.write("bin/check", "#!/bin/sh\necho begun\nuntil [ -e ~/go ]; do sleep 0.05; done\n");
+    configure(R"({"check": ["check"]})");
+    task("api", "echo a >a");
+    UserTerminal terminal(*this, test::muntin({}));
+    REQUIRE(terminal.shows("api"));
+    terminal.press_apart({"C"});
+    REQUIRE(terminal.shows("begun"));
+    ::kill(terminal.pid(), SIGKILL);
+    scratch.write("go", "");
+    CHECK(eventually([&] { return status("api").check == protocol::CheckState::passed; }));
 }

@@ -141,11 +141,12 @@ TEST_CASE_FIXTURE(LandingWorld, "only the tree that passed the check lands, also
 
     scratch.write("during-check",
                   "echo >coverage; cd ~/app; [ -e late ] || { echo >late; git add late; git commit -qm late; }");
-    land({"api"});
+    CHECK(contains(join(land({"api"}).notes, "; "), "coverage appeared during the check"));
     CHECK(git("log --format=%s") == "api\nlate\nfirst");
     CHECK(git("rev-parse 'main^{tree}'") == shell("tail -n 1 checked"));
     CHECK_FALSE(has("app/coverage"));
-    CHECK_FALSE(has("app.worktrees/api"));
+    CHECK(has("app.worktrees/api/coverage"));
+    CHECK_FALSE(status("api").archived);
 }
 
 TEST_CASE_FIXTURE(LandingWorld,

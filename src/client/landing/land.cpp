@@ -259,8 +259,12 @@ private:
 
     void clear_away(const git::TaskRecord& task, const git::Status& left) {
         const auto keep = [&](const std::string& reason) {
-            m_result.notes.push_back(formatted("kept the worktree {}, as {}", quoted_path(task.worktree), reason));
+            m_result.notes.push_back("kept its worktree, as " + reason);
         };
+        // Nothing tells the check's own output from work that somebody did meanwhile.
+        if (const auto fresh = left.paths(git::StatusEntry::Kind::untracked); !fresh.empty())
+            return keep(git::few_of(fresh) +
+                        " appeared during the check; land it again to take that too, or discard it");
         m_on_progress("clearing it away");
         if (git::status_to_commit(m_site.turn.git_in(task.worktree)) != left)
             return keep("it has changed since it was committed");
@@ -285,9 +289,6 @@ private:
         m_site.clear_away(task, &m_session, true);
         if (!m_result.commit)
             m_result.summary += formatted(", and was cleared away; `muntin restore {}` brings it back", m_session.name);
-        if (const auto fresh = left.paths(git::StatusEntry::Kind::untracked); !fresh.empty())
-            m_result.notes.push_back(
-                formatted("{} appeared during the check, and went to the trash with the worktree", git::few_of(fresh)));
     }
 
     Context& m_context;
@@ -338,24 +339,23 @@ op::Landed land(Context& context, const protocol::SessionInfo& session, const op
 
 op::AlertLanding alert_for(const protocol::SessionInfo& session, const op::Landed& landed,
                            const std::optional<Error>& failure) {
-    return {session, !failure && landed.succeeded(),
-            failure ? formatted("did not land: {}", failure->what()) : landed.summary};
+    if (failure)
+        return {session, false, formatted("did not land: {}", failure->what())};
+    return {session, landed.succeeded(), join(git::followed_by({landed.summary}, landed.notes), "; ")};
 }
 
 void send_alert(Context& context, const op::AlertLanding& alert) {
     best_effort("alert the user", [&] { context.runtime().call(alert); });
 }
 
-std::vector<std::string> command_to_land(const Context& context, std::span<const protocol::SessionInfo> sessions,
-                                         const op::LandOptions& options) {
+std::vector<std::string> words_to_land(std::span<const protocol::SessionInfo> sessions,
+                                       const op::LandOptions& options) {
     std::vector<std::string> words{"land", "--alert", "--" + std::string(op::flag_of(options.by))};
-    if (const auto& file = context.options().config_file)
-        words.insert(words.begin(), {"--config", std::filesystem::absolute(*file)});
     if (options.message)
         words.push_back("--message=" + *options.message);
     for (const auto& session : sessions)
         words.push_back(session.target());
-    return context.home().command(words);
+    return words;
 }
 
 } // namespace muntin::client

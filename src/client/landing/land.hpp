@@ -24,7 +24,6 @@ op::AlertLanding alert_for(const protocol::SessionInfo& session, const op::Lande
 void send_alert(Context& context, const op::AlertLanding& alert);
 
 // The command that lands these in turn, with the options that the dashboard offers, and raises an alert for each.
-std::vector<std::string> command_to_land(const Context& context, std::span<const protocol::SessionInfo> sessions,
-                                         const op::LandOptions& options);
+std::vector<std::string> words_to_land(std::span<const protocol::SessionInfo> sessions, const op::LandOptions& options);
 
 } // namespace muntin::client

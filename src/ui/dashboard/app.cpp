@@ -2,6 +2,8 @@
 
 #include "base/at_once.hpp"
 #include "base/editor.hpp"
+#include "base/scope_exit.hpp"
+#include "base/standby.hpp"
 #include "protocol/delivery.hpp"
 #include "ui/appearance.hpp"
 
@@ -30,6 +32,19 @@ void App::in_background_alone(Callback work) {
         m_alone_running = false;
         m_alone_done.notify();
     });
+}
+
+void App::see_through(const std::vector<std::string>& words, const Callback& work) {
+    Standby finisher("muntin-finisher", R"(exec "$@")", context.command(words));
+    bool has_ended = false;
+    const ScopeExit cut_short([&] {
+        if (!has_ended && exit == Exit::quit)
+            finisher.hand_over();
+    });
+    const auto failure = attempt(work);
+    has_ended = true;
+    if (failure)
+        throw Error(*failure);
 }
 
 void App::for_each(std::vector<protocol::SessionInfo> sessions,

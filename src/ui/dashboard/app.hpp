@@ -13,7 +13,7 @@ struct Review;
 // The parts of a running dashboard, which an Intent works with.
 class App {
 public:
-    enum class Exit { not_yet, quit, cancel_landings, close_all };
+    enum class Exit { not_yet, quit, quit_and_cancel, close_all };
 
     App(client::Context& its_context, Path its_folder, Callback draw_now, Callback its_draw_soon)
         : context(its_context), folder(std::move(its_folder)), draw_soon(std::move(its_draw_soon)),
@@ -47,6 +47,9 @@ public:
     void in_background(Callback work);
     // Such work also waits for its turn, since opening two panes for one press too many would be no help.
     void in_background_alone(Callback work);
+    // Runs the work now. If the dashboard goes before it has ended, muntin is run with these words in its place, since
+    // a popup or a sidebar is closed without a thought. So it must be work that can be begun again.
+    void see_through(const std::vector<std::string>& words, const Callback& work);
     // Runs the work on all the sessions at once, in the background, with `progress` as the message meanwhile. What it
     // returns for each, and how any failed, then make one message.
     void for_each(std::vector<protocol::SessionInfo> sessions,

@@ -2,7 +2,6 @@
 #include "base/format.hpp"
 #include "base/pty.hpp"
 #include "base/scope_exit.hpp"
-#include "base/standby.hpp"
 #include "base/text.hpp"
 #include "client/landing/land.hpp"
 #include "client/landing/task_site.hpp"
@@ -76,17 +75,19 @@ void discard_in_turn(App& app, std::vector<std::string> targets) {
     app.in_background([&app, targets = std::move(targets)] {
         std::vector<std::string> failures;
         std::vector<std::string> remarks;
-        for (const auto& target : targets) {
-            const auto failure = attempt([&] {
-                const auto move = client::discard(app.context, target, [&] {
+        for (auto target = targets.begin(); target != targets.end(); ++target) {
+            const auto discard = [&] {
+                const auto move = client::discard(app.context, *target, [&] {
                     app.model.message = {"discarding: waiting for a landing…"};
                     app.draw_soon();
                 });
                 remarks.push_back(formatted("{} {}; {} brings it back", move.name, move.summary,
                                             app.model.keys.label(restore_action)));
                 remarks.insert(remarks.end(), move.notes.begin(), move.notes.end());
-            });
-            if (failure)
+            };
+            std::vector<std::string> words{"discard"};
+            words.insert(words.end(), target, targets.end());
+            if (const auto failure = attempt([&] { app.see_through(words, discard); }))
                 failures.push_back(formatted("not discarded: {}", failure->what()));
         }
         app.model.message = {join(failures.empty() ? remarks : failures, "; "), !failures.empty()};
@@ -111,21 +112,16 @@ op::Landed land_first(App& app, std::span<const SessionInfo> sessions, const op:
     };
     show("committing");
     const ScopeExit ended([&] { app.model.landings.erase(session.session_id); });
-    // A popup or a sidebar is closed without a thought, and a landing that was cut short can be made again.
-    Standby finisher("muntin-landing", R"(exec "$@")", client::command_to_land(app.context, sessions, options));
-    bool has_ended = false;
-    const ScopeExit cut_short([&] {
-        if (!has_ended && app.exit == App::Exit::quit)
-            finisher.hand_over();
-    });
     // What the user is typing elsewhere must not become a passphrase.
     const auto lend_terminal = [&](const Callback& program) {
         if (!app.handoff && app.model.at_list())
             app.lend_terminal(program);
     };
     op::Landed landed;
-    const auto failure = attempt([&] { landed = client::land(app.context, session, options, show, lend_terminal); });
-    has_ended = true;
+    const auto failure = attempt([&] {
+        app.see_through(client::words_to_land(sessions, options),
+                        [&] { landed = client::land(app.context, session, options, show, lend_terminal); });
+    });
     auto alert = client::alert_for(session, landed, failure);
     // A session that has the whole terminal hides the dashboard's message.
     alert.shown_on = app.handoff ? "" : own_tty().value_or("");

@@ -92,7 +92,7 @@ void quit_or_ask(App& app, const Intent& intent) {
         {"Quit?",
          {{"A landing that is still under way goes on in the background, and an alert tells you how it ended."}},
          {{{'y'}, "quit", {action::quit, exit_by<App::Exit::quit>}},
-          {{'x'}, "quit and cancel the landing", {action::quit, exit_by<App::Exit::cancel_landings>}}}}));
+          {{'x'}, "quit and cancel the landing", {action::quit, exit_by<App::Exit::quit_and_cancel>}}}}));
 }
 
 } // namespace

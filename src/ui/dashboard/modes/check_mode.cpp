@@ -106,7 +106,7 @@ private:
     bool m_follows_end = true;
 };
 
-void see_check_through(App& app, CheckRun& run) {
+void follow_check(App& app, CheckRun& run) {
     client::PlainOutput output;
     const auto show = [&](std::string_view bytes) {
         const auto text = output.take(bytes);
@@ -135,7 +135,9 @@ void see_check_through(App& app, CheckRun& run) {
 std::shared_ptr<CheckRun> start_check(App& app, const protocol::SessionInfo& session) {
     std::erase_if(app.checks, [&](const auto& entry) { return entry.second->ended && !app.model.find(entry.first); });
     auto run = app.checks[session.id] = std::make_shared<CheckRun>(CheckRun{session});
-    app.in_background([&app, run] { see_check_through(app, *run); });
+    app.in_background([&app, run] {
+        app.see_through({"check", run->session.target()}, [&] { follow_check(app, *run); });
+    });
     return run;
 }
 
