@@ -34,7 +34,7 @@ void App::in_background_alone(Callback work) {
     });
 }
 
-void App::see_through(const std::vector<std::string>& words, const Callback& work) {
+void App::see_through(const std::vector<std::string>& words, const Callback& work) const {
     Standby finisher("muntin-finisher", R"(exec "$@")", context.command(words));
     bool has_ended = false;
     const ScopeExit cut_short([&] {

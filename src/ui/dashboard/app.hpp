@@ -49,7 +49,7 @@ public:
     void in_background_alone(Callback work);
     // Runs the work now. If the dashboard goes before it has ended, muntin is run with these words in its place, since
     // a popup or a sidebar is closed without a thought. So it must be work that can be begun again.
-    void see_through(const std::vector<std::string>& words, const Callback& work);
+    void see_through(const std::vector<std::string>& words, const Callback& work) const;
     // Runs the work on all the sessions at once, in the background, with `progress` as the message meanwhile. What it
     // returns for each, and how any failed, then make one message.
     void for_each(std::vector<protocol::SessionInfo> sessions,

@@ -171,7 +171,6 @@ void draw_all_keys(Frame& frame) {
 } // namespace
 
 std::vector<Link> draw(Review& review, Frame& frame) {
-    using Input = Review::Input;
     auto& surface = frame.surface;
     // The dashboard's header stays, since it says when an agent needs the user.
     const int top = frame.screen.rows >= 12 ? 1 : 0;
@@ -184,9 +183,9 @@ std::vector<Link> draw(Review& review, Frame& frame) {
     Rect list;
     auto diff = place_file_list(review, body, list);
     // The line takes its rows from the bottom, so that the text above it stays where it is.
-    const int taken = review.input == Input::comment ? draw_comment_box(review, frame, body)
-                      : review.input == Input::none  ? 0
-                                                     : 1;
+    const int taken = review.input == Review::Input::comment ? draw_comment_box(review, frame, body)
+                      : review.input == Review::Input::none  ? 0
+                                                             : 1;
     diff.size.rows -= taken;
     if (diff.origin.column > 0) {
         list.size.rows -= taken;
@@ -198,8 +197,8 @@ std::vector<Link> draw(Review& review, Frame& frame) {
         draw_diff(surface, review, diff, links);
         draw_file_list(surface, review.document, list, links);
     }
-    if (review.input == Input::search || review.input == Input::file)
-        draw_input_line(frame, review.input == Input::file ? "file" : "search", review.search_line);
+    if (review.input == Review::Input::search || review.input == Review::Input::file)
+        draw_input_line(frame, review.input == Review::Input::file ? "file" : "search", review.search_line);
     if (review.shows_keys)
         draw_all_keys(frame);
     return links;
