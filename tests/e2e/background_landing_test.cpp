@@ -59,13 +59,15 @@ TEST_CASE_FIXTURE(SlowLanding, "a landing outlives its dashboard, and an alert s
     scratch.write("go", "");
     CHECK(eventually([&] { return contains(file("alerts"), "not_landed web failed its check"); }));
     CHECK(contains(file("alerts"), "landed api landed on main"));
+    CHECK(status("web").unread == 1);
     CHECK(git("log --format=%s") == "Two\nOne\nfirst");
 }
 
 TEST_CASE_FIXTURE(SlowLanding, "a landing that is cancelled leaves nothing running, and the base as it was") {
     quit_with("x");
     CHECK(first_check_ends());
-    CHECK(eventually([&] { return processes_with(*this, "land").empty(); }));
+    CHECK(eventually(
+        [&] { return processes_with(*this, "land").empty() && processes_with(*this, "muntin-finisher").empty(); }));
     CHECK(lines_of(file("checks")).size() == 1);
     CHECK(git("log --format=%s") == "first");
 }
@@ -100,6 +102,34 @@ TEST_CASE_FIXTURE(SlowLanding, "a discard that waits for a landing outlives its 
     CHECK(eventually([&] { return contains(run({"worktrees"}), "discarded"); }));
     CHECK(eventually([&] { return contains(file("alerts"), "not_landed"); }));
     CHECK(git("log --format=%s") == "first");
+}
+
+TEST_CASE_FIXTURE(LandingWorld, "landings keep their order and their messages, whether or not the dashboard stays") {
+    scratch.write("bin/check", "#!/bin/sh\nuntil [ -e ~/go ]; do sleep 0.05; done\n");
+    configure(R"({"check": ["check"]})");
+    for (const std::string name : {"one", "two", "three"})
+        task(name, "touch " + name);
+    UserTerminal terminal(*this, test::muntin({}));
+    REQUIRE(terminal.shows("three"));
+    for (const std::string number : {"1", "2", "3"}) {
+        terminal.press_apart({number, "M"});
+        REQUIRE(terminal.shows("[e] write the message"));
+        terminal.press_apart({"e"});
+        REQUIRE(terminal.shows("made from the task"));
+        terminal.press_apart({number + " isn't $(run); \"yet\"", "\r"});
+        REQUIRE(terminal.stops_showing("made from the task"));
+    }
+    REQUIRE(eventually([&] {
+        const auto finishers = processes_with(*this, "muntin-finisher");
+        return finishers.size() == 1 && contains(join(process_arguments(finishers.front()), " "), "3 isn");
+    }));
+    SUBCASE("the dashboard stays") {}
+    SUBCASE("the dashboard is killed") {
+        ::kill(terminal.pid(), SIGKILL);
+    }
+    scratch.write("go", "");
+    CHECK(eventually([&] { return list().empty(); }));
+    CHECK(git("log -3 --format=%s") == "3 isn't $(run); \"yet\"\n2 isn't $(run); \"yet\"\n1 isn't $(run); \"yet\"");
 }
 
 TEST_CASE_FIXTURE(LandingWorld, "a check outlives the dashboard that began it") {

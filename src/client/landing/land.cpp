@@ -348,13 +348,11 @@ void send_alert(Context& context, const op::AlertLanding& alert) {
     best_effort("alert the user", [&] { context.runtime().call(alert); });
 }
 
-std::vector<std::string> words_to_land(std::span<const protocol::SessionInfo> sessions,
-                                       const op::LandOptions& options) {
+std::vector<std::string> words_to_land(const protocol::SessionInfo& session, const op::LandOptions& options) {
     std::vector<std::string> words{"land", "--alert", "--" + std::string(op::flag_of(options.by))};
     if (options.message)
         words.push_back("--message=" + *options.message);
-    for (const auto& session : sessions)
-        words.push_back(session.target());
+    words.push_back(session.target());
     return words;
 }
 

@@ -23,7 +23,7 @@ op::AlertLanding alert_for(const protocol::SessionInfo& session, const op::Lande
                            const std::optional<Error>& failure);
 void send_alert(Context& context, const op::AlertLanding& alert);
 
-// The command that lands these in turn, with the options that the dashboard offers, and raises an alert for each.
-std::vector<std::string> words_to_land(std::span<const protocol::SessionInfo> sessions, const op::LandOptions& options);
+// The command that lands it, with the options that the dashboard offers, and raises an alert.
+std::vector<std::string> words_to_land(const protocol::SessionInfo& session, const op::LandOptions& options);
 
 } // namespace muntin::client

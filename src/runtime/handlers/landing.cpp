@@ -19,6 +19,9 @@ protocol::Nothing handle(const Request& request, const op::NoteLanding& given) {
 
 protocol::Nothing handle(const Request& request, const op::AlertLanding& given) {
     const auto session = request.runtime.sessions.find(given.session.session_id);
+    // No dashboard has shown this, and the alert itself is soon gone.
+    if (session && !given.landed && given.shown_on.empty())
+        ++session->edit_record()->unread;
     request.runtime.notifications.send(session ? session->record : SessionRecord{{.config_file = request.config_file}},
                                        session ? session->info() : given.session,
                                        given.landed ? NotificationKind::landed : NotificationKind::not_landed,

@@ -2,12 +2,16 @@
 
 #include "base/at_once.hpp"
 #include "base/editor.hpp"
-#include "base/scope_exit.hpp"
-#include "base/standby.hpp"
+#include "base/log.hpp"
 #include "protocol/delivery.hpp"
 #include "ui/appearance.hpp"
 
 namespace muntin::ui {
+
+App::~App() {
+    if (m_finisher && exit == Exit::quit)
+        m_finisher->hand_over();
+}
 
 void App::fail(std::string cause) {
     model.fail(std::move(cause));
@@ -34,17 +38,25 @@ void App::in_background_alone(Callback work) {
     });
 }
 
-void App::see_through(const std::vector<std::string>& words, const Callback& work) const {
-    Standby finisher("muntin-finisher", R"(exec "$@")", context.command(words));
-    bool has_ended = false;
-    const ScopeExit cut_short([&] {
-        if (!has_ended && exit == Exit::quit)
-            finisher.hand_over();
+void App::see_through(const std::vector<std::string>& words, const Callback& work) {
+    const auto entry = m_unfinished.insert(m_unfinished.end(), shell_line(context.command(words)));
+    const auto failure = attempt([&] {
+        renew_finisher();
+        work();
     });
-    const auto failure = attempt(work);
-    has_ended = true;
+    m_unfinished.erase(entry);
+    best_effort("renew the finisher of the dashboard's work", [this] { renew_finisher(); });
     if (failure)
         throw Error(*failure);
+}
+
+// One finisher runs all the commands in turn, since tasks must land in the order that was asked for.
+void App::renew_finisher() {
+    // The old one goes even if no new one can be made, as it may hold work that has ended.
+    const auto old = std::move(m_finisher);
+    if (!m_unfinished.empty())
+        m_finisher = std::make_unique<Standby>("muntin-finisher", R"(for line; do eval "$line"; done)",
+                                               std::vector(m_unfinished.begin(), m_unfinished.end()));
 }
 
 void App::for_each(std::vector<protocol::SessionInfo> sessions,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/standby.hpp"
 #include "ui/dashboard/compositor.hpp"
 #include "ui/full_view.hpp"
 
@@ -18,6 +19,9 @@ public:
     App(client::Context& its_context, Path its_folder, Callback draw_now, Callback its_draw_soon)
         : context(its_context), folder(std::move(its_folder)), draw_soon(std::move(its_draw_soon)),
           display(std::move(draw_now)) {}
+    App(const App&) = delete;
+    App& operator=(const App&) = delete;
+    ~App();
 
     client::Context& context;
     // New sessions start in this folder.
@@ -39,6 +43,9 @@ public:
     std::map<std::string, std::shared_ptr<CheckRun>> checks;
     // These go by their session's target.
     std::map<std::string, std::shared_ptr<review::Review>> reviews;
+    // This has the repository of each landing that has been asked for and has not ended, oldest first.
+    std::list<std::optional<std::string>> landing_line;
+    Condition landing_line_moved;
 
     void fail(std::string cause);
     // Runs the work now, and shows its failure as a message.
@@ -49,7 +56,7 @@ public:
     void in_background_alone(Callback work);
     // Runs the work now. If the dashboard goes before it has ended, muntin is run with these words in its place, since
     // a popup or a sidebar is closed without a thought. So it must be work that can be begun again.
-    void see_through(const std::vector<std::string>& words, const Callback& work) const;
+    void see_through(const std::vector<std::string>& words, const Callback& work);
     // Runs the work on all the sessions at once, in the background, with `progress` as the message meanwhile. What it
     // returns for each, and how any failed, then make one message.
     void for_each(std::vector<protocol::SessionInfo> sessions,
@@ -78,11 +85,16 @@ public:
     void end_handoff();
 
 private:
+    void renew_finisher();
+
     std::string m_handoff_name;
     bool m_handoff_over = false;
     bool m_alone_running = false;
     std::shared_ptr<const void> m_exit_hold = std::make_shared<char>();
     Condition m_alone_done;
+    // These are command lines for a shell, oldest first.
+    std::list<std::string> m_unfinished;
+    std::unique_ptr<Standby> m_finisher;
     TaskGroup m_tasks;
 };
 

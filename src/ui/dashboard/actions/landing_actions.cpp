@@ -1,3 +1,4 @@
+#include "base/at_once.hpp"
 #include "base/counted.hpp"
 #include "base/format.hpp"
 #include "base/pty.hpp"
@@ -103,14 +104,24 @@ void offer_to_end_race(App& app, const op::Landed& landed) {
                 {{{'y'}, "discard", {"land", discard}}}});
 }
 
-op::Landed land_first(App& app, std::span<const SessionInfo> sessions, const op::LandOptions& options) {
-    const auto& session = sessions.front();
+// A repository's lock goes to any of those that wait for it, but a stacked task must follow the one beneath it.
+void in_order_of_asking(App& app, const SessionInfo& session, const Callback& work) {
+    auto& line = app.landing_line;
+    const auto place = line.insert(line.end(), session.repository);
+    const ScopeExit leave([&] {
+        line.erase(place);
+        app.landing_line_moved.notify();
+    });
+    app.landing_line_moved.wait_until([&] { return std::ranges::find(line, *place) == place; });
+    work();
+}
+
+op::Landed land_one(App& app, const SessionInfo& session, const op::LandOptions& options) {
     const auto show = [&](const std::string& step) {
         app.model.landings[session.session_id] = step;
         app.model.message = {formatted("landing {}: {}…", session.name, step)};
         app.draw_soon();
     };
-    show("committing");
     const ScopeExit ended([&] { app.model.landings.erase(session.session_id); });
     // What the user is typing elsewhere must not become a passphrase.
     const auto lend_terminal = [&](const Callback& program) {
@@ -118,9 +129,12 @@ op::Landed land_first(App& app, std::span<const SessionInfo> sessions, const op:
             app.lend_terminal(program);
     };
     op::Landed landed;
+    const auto land = [&] {
+        show("committing");
+        landed = client::land(app.context, session, options, show, lend_terminal);
+    };
     const auto failure = attempt([&] {
-        app.see_through(client::words_to_land(sessions, options),
-                        [&] { landed = client::land(app.context, session, options, show, lend_terminal); });
+        app.see_through(client::words_to_land(session, options), [&] { in_order_of_asking(app, session, land); });
     });
     auto alert = client::alert_for(session, landed, failure);
     // A session that has the whole terminal hides the dashboard's message.
@@ -137,12 +151,11 @@ void land_in_turn(App& app, const std::vector<SessionInfo>& sessions, const op::
     app.in_background([&app, sessions, options] {
         std::vector<std::string> failures;
         std::vector<std::string> remarks;
-        for (std::span rest = sessions; !rest.empty(); rest = rest.subspan(1)) {
-            const auto& session = rest.front();
+        for_all_at_once(sessions, [&](const SessionInfo& session) {
             op::Landed landed;
-            if (const auto failure = attempt([&] { landed = land_first(app, rest, options); })) {
+            if (const auto failure = attempt([&] { landed = land_one(app, session, options); })) {
                 failures.push_back(formatted("cannot land {}: {}", session.name, failure->what()));
-                continue;
+                return;
             }
             (landed.succeeded() ? remarks : failures).push_back(formatted("{} {}", landed.name, landed.summary));
             remarks.insert(remarks.end(), landed.notes.begin(), landed.notes.end());
@@ -152,7 +165,7 @@ void land_in_turn(App& app, const std::vector<SessionInfo>& sessions, const op::
                 offer_hand_over(app, session, options, landed);
             else if (!landed.rivals.empty())
                 offer_to_end_race(app, landed);
-        }
+        });
         // Failures come first, since the end of a long message is cut.
         remarks.insert(remarks.begin(), failures.begin(), failures.end());
         app.model.message = {join(remarks, "; "), !failures.empty()};
