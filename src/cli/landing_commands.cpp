@@ -103,13 +103,14 @@ struct LandingAlerts {
 
 ExitCode land_tasks(const Invocation& invocation) {
     auto& context = invocation.context;
-    const auto options = land_options(invocation);
+    auto options = land_options(invocation);
     const auto names = tasks_named(invocation);
     // A name that is mistyped is heard of before anything lands.
-    std::vector<std::string> targets;
-    targets.reserve(names.size());
+    std::vector<protocol::SessionInfo> as_asked;
+    as_asked.reserve(names.size());
     for (const auto& name : names)
-        targets.push_back(context.runtime().call(op::Find{client::Context::target(name)}).target());
+        as_asked.push_back(context.runtime().call(op::Find{client::Context::target(name)}));
+    const auto at_rest_since = invocation.arguments().integer("at_rest_since");
 
     // A server's terminal, if it has one, is not its caller's.
     const bool at_terminal = !invocation.result && ::isatty(STDERR_FILENO) != 0;
@@ -127,9 +128,10 @@ ExitCode land_tasks(const Invocation& invocation) {
                 remark(formatted("{}: {}", name, step));
         };
         op::Landed landed;
-        protocol::SessionInfo session{.name = name};
+        auto session = as_asked[index];
+        options.at_rest_since = at_rest_since ? at_rest_since : session.state_since;
         auto failure = attempt([&] {
-            session = context.runtime().call(op::Find{targets[index]});
+            session = context.runtime().call(op::Find{session.target()});
             landed = client::land(context, session, options, show_progress, lend_terminal);
         });
         if (alerts)
@@ -219,6 +221,8 @@ std::vector<Command> landing_commands() {
            {"keep", Type::flag, "Keep its session, worktree and branch"},
            {"ask_agent", Type::flag, "Hand a conflict or a failed check to its agent"},
            {"alert", Type::flag, "Raise an alert that says how each landing ended"},
+           {"at_rest_since", Type::integer, "Refuse if its agent has worked since this time, its state_since",
+            Use::option, "TIME"},
            json_parameter}},
          land_tasks},
         {{"discard",

@@ -1,4 +1,5 @@
 #include "base/process_table.hpp"
+#include "base/wall_time.hpp"
 #include "e2e/harness/faults.hpp"
 #include "e2e/harness/landing_world.hpp"
 #include "e2e/harness/user_terminal.hpp"
@@ -130,6 +131,32 @@ TEST_CASE_FIXTURE(LandingWorld, "landings keep their order and their messages, w
     scratch.write("go", "");
     CHECK(eventually([&] { return list().empty(); }));
     CHECK(git("log -3 --format=%s") == "3 isn't $(run); \"yet\"\n2 isn't $(run); \"yet\"\n1 isn't $(run); \"yet\"");
+}
+
+TEST_CASE_FIXTURE(LandingWorld, "what an agent does while its landing waits does not land unseen") {
+    scratch.write("bin/check", "#!/bin/sh\nuntil [ -e ~/go ]; do sleep 0.05; done\n");
+    scratch.write("bin/tell", "#!/bin/sh\necho \"$MUNTIN_MESSAGE\" >>~/alerts\n");
+    configure(R"({"check": ["check"], "notify": {"command": ["tell"]}})");
+    task("api", "touch a");
+    agent_task("web", "touch w");
+    UserTerminal terminal(*this, test::muntin({}));
+    REQUIRE(terminal.shows("web"));
+    terminal.press_apart({"m", "j", "m", "M"});
+    REQUIRE(terminal.shows("[y] land"));
+    terminal.press_apart({"y"});
+    REQUIRE(terminal.shows("running the check"));
+    SUBCASE("the dashboard stays") {}
+    SUBCASE("the dashboard is killed") {
+        ::kill(terminal.pid(), SIGKILL);
+    }
+    const auto since = status("web").state_since.value();
+    REQUIRE(eventually([&] { return wall_time() / 1000 > since; }));
+    run({"send", "web", "--text", "more", "--wait"});
+    scratch.write("app.worktrees/web/unseen", "");
+    scratch.write("go", "");
+    CHECK(eventually([&] { return contains(file("alerts"), "has been at work since you asked"); }));
+    CHECK(git("log --format=%s") == "api\nfirst");
+    CHECK(land({"web"}).outcome == op::LandOutcome::landed);
 }
 
 TEST_CASE_FIXTURE(LandingWorld, "a check outlives the dashboard that began it") {
