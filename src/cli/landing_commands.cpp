@@ -110,7 +110,7 @@ ExitCode land_tasks(const Invocation& invocation) {
     as_asked.reserve(names.size());
     for (const auto& name : names)
         as_asked.push_back(context.runtime().call(op::Find{client::Context::target(name)}));
-    const auto at_rest_since = invocation.arguments().integer("at_rest_since");
+    const auto turns = invocation.arguments().integer("turns");
 
     // A server's terminal, if it has one, is not its caller's.
     const bool at_terminal = !invocation.result && ::isatty(STDERR_FILENO) != 0;
@@ -129,7 +129,7 @@ ExitCode land_tasks(const Invocation& invocation) {
         };
         op::Landed landed;
         auto session = as_asked[index];
-        options.at_rest_since = at_rest_since ? at_rest_since : session.state_since;
+        options.turns = turns.value_or(session.turns);
         auto failure = attempt([&] {
             session = context.runtime().call(op::Find{session.target()});
             landed = client::land(context, session, options, show_progress, lend_terminal);
@@ -221,8 +221,7 @@ std::vector<Command> landing_commands() {
            {"keep", Type::flag, "Keep its session, worktree and branch"},
            {"ask_agent", Type::flag, "Hand a conflict or a failed check to its agent"},
            {"alert", Type::flag, "Raise an alert that says how each landing ended"},
-           {"at_rest_since", Type::integer, "Refuse if its agent has worked since this time, its state_since",
-            Use::option, "TIME"},
+           {"turns", Type::integer, "Refuse if its agent has begun more turns than this", Use::option, "N"},
            json_parameter}},
          land_tasks},
         {{"discard",

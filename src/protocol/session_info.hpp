@@ -113,6 +113,8 @@ struct SessionInfo {
     AgentText activity;
     // In seconds since 1970.
     std::optional<std::int64_t> state_since;
+    // How many turns its agent has begun.
+    int turns = 0;
     std::vector<QuotaWindow> quota;
     std::optional<std::string> container;
     Transport transport = Transport::tui;
@@ -179,7 +181,7 @@ BOOST_DESCRIBE_STRUCT(SessionInfo, (),
                        dialog, last_denial, held_prompts, conversation_id, resumable, focused, ttys, id, remote, origin,
                        command, size, stopped, interrupted, cut_off, failure, archived, worktree, container, transport,
                        fell_back, limited, yolo, ticket, session_id, title, activity, state_since, quota, repository,
-                       branch, base, race, pull_request, changes, conflicts, check, unsent))
+                       branch, base, race, pull_request, changes, conflicts, check, unsent, turns))
 
 // The dashboard lists a filed request among the sessions, and `notify.command` is given it in that form.
 SessionInfo row_for(const Proposal& request);

@@ -1,5 +1,4 @@
 #include "base/process_table.hpp"
-#include "base/wall_time.hpp"
 #include "e2e/harness/faults.hpp"
 #include "e2e/harness/landing_world.hpp"
 #include "e2e/harness/user_terminal.hpp"
@@ -149,8 +148,6 @@ TEST_CASE_FIXTURE(LandingWorld, "what an agent does while its landing waits does
     SUBCASE("the dashboard is killed") {
         ::kill(terminal.pid(), SIGKILL);
     }
-    const auto since = status("web").state_since.value();
-    REQUIRE(eventually([&] { return wall_time() / 1000 > since; }));
     run({"send", "web", "--text", "more", "--wait"});
     scratch.write("app.worktrees/web/unseen", "");
     scratch.write("go", "");

@@ -191,8 +191,7 @@ private:
         if (std::filesystem::remove(task.own_folder / discard_mark))
             throw Error(ExitCode::refused, "you have asked to discard it; if you want it after all, land it again");
         require_rest(task.worktree);
-        const auto now = m_context.runtime().call(op::Find{m_session.target()});
-        if (now.agent && now.live() && m_options.at_rest_since && now.state_since > m_options.at_rest_since)
+        if (m_options.turns && m_context.runtime().call(op::Find{m_session.target()}).turns > *m_options.turns)
             throw Error(ExitCode::refused,
                         "its agent has been at work since you asked; look at that, and land it again");
     }
@@ -357,8 +356,8 @@ std::vector<std::string> words_to_land(const protocol::SessionInfo& session, con
     std::vector<std::string> words{"land", "--alert", "--" + std::string(op::flag_of(options.by))};
     if (options.message)
         words.push_back("--message=" + *options.message);
-    if (options.at_rest_since)
-        words.push_back(formatted("--at-rest-since={}", *options.at_rest_since));
+    if (options.turns)
+        words.push_back(formatted("--turns={}", *options.turns));
     words.push_back(session.target());
     return words;
 }

@@ -19,10 +19,10 @@ struct LandOptions {
     std::optional<std::string> base;
     bool keep = false;
     bool ask_agent = false;
-    // It is the session's `state_since` from when the landing was asked for. What its agent did later is not to land.
-    std::optional<std::int64_t> at_rest_since;
+    // It is the session's `turns` from when the landing was asked for. What its agent did later is not to land.
+    std::optional<std::int64_t> turns;
 };
-BOOST_DESCRIBE_STRUCT(LandOptions, (), (by, message, base, keep, ask_agent, at_rest_since))
+BOOST_DESCRIBE_STRUCT(LandOptions, (), (by, message, base, keep, ask_agent, turns))
 
 enum class LandOutcome {
     landed,

@@ -22,6 +22,7 @@ void note_mid_turn(Session& session) {
         return;
     const auto record = session.edit_record();
     record->mid_turn = under_way;
+    record->turns += under_way ? 1 : 0;
     record->cut_off = false;
     if (under_way)
         record->forget_unsent();

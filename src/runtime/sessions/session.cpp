@@ -116,6 +116,7 @@ protocol::SessionInfo Session::info() const {
     info.title = record.title;
     info.activity = *activity;
     info.state_since = record.state_since;
+    info.turns = record.turns;
     info.fell_back = record.fell_back;
     info.changes = work->changes;
     info.conflicts = work->conflicts && !facts.archived;

@@ -37,6 +37,7 @@ struct SessionRecord : protocol::LaunchSpec {
     bool resumed = false;
     // Its agent was at work when it was last seen.
     bool mid_turn = false;
+    int turns = 0;
     // The run before this one was interrupted in the middle of a turn, and no turn has started since.
     bool cut_off = false;
     // A prompt that did not reach the agent after its sender had gone, and why. The next prompt or turn clears both.
@@ -70,9 +71,9 @@ struct SessionRecord : protocol::LaunchSpec {
 };
 BOOST_DESCRIBE_STRUCT(SessionRecord, (protocol::LaunchSpec),
                       (session_id, format_1_name, fell_back, started_by_agent, pane, life, limited_until, resumed,
-                       mid_turn, cut_off, unsent_prompt, why_unsent, unread, title, title_has_landed, settled_state,
-                       state_since, answer_unconfirmed, conversation, usage, earlier_cost_usd, check, checked_tree,
-                       pull_request))
+                       mid_turn, turns, cut_off, unsent_prompt, why_unsent, unread, title, title_has_landed,
+                       settled_state, state_since, answer_unconfirmed, conversation, usage, earlier_cost_usd, check,
+                       checked_tree, pull_request))
 
 // Reads a record of any format. A field that is absent has its default, so adding one needs no migration.
 SessionRecord record_from(const json::value& value);

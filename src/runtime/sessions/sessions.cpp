@@ -136,6 +136,7 @@ SessionRef Sessions::resume(SessionRecord record, std::optional<Size> size) {
     record.format_1_name = ended->record.format_1_name;
     record.resumed = true;
     record.cut_off = ended->info().cut_off;
+    record.turns = ended->record.turns;
     record.title = ended->record.title;
     record.title_has_landed = ended->record.title_has_landed;
     record.owns_worktree = ended->record.owns_worktree;

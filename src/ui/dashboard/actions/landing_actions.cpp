@@ -117,7 +117,7 @@ void in_order_of_asking(App& app, const SessionInfo& session, const Callback& wo
 }
 
 op::Landed land_one(App& app, const SessionInfo& session, op::LandOptions options) {
-    options.at_rest_since = session.state_since;
+    options.turns = session.turns;
     const auto show = [&](const std::string& step) {
         app.model.landings[session.session_id] = step;
         app.model.message = {formatted("landing {}: {}…", session.name, step)};
