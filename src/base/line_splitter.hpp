@@ -36,6 +36,8 @@ public:
         return std::nullopt;
     }
 
+    std::size_t kept_bytes() const { return m_partial.size(); }
+
 private:
     std::size_t m_longest_line;
     std::string m_partial;

@@ -70,9 +70,11 @@ void AgentProcess::stop() {
 }
 
 void AgentProcess::receive(std::string_view bytes) {
-    while (auto line = m_failure ? std::nullopt : m_splitter.take(bytes)) {
-        if (line->too_long || m_waiting_bytes > most_waiting_bytes)
-            return fail(formatted("it sent over {} MiB at once", most_waiting_bytes >> 20));
+    if (m_waiting_bytes + m_splitter.kept_bytes() + bytes.size() > most_waiting_bytes)
+        fail(formatted("it sent over {} MiB at once", most_waiting_bytes >> 20));
+    if (m_failure)
+        return;
+    while (auto line = m_splitter.take(bytes)) {
         if (trimmed(line->text).empty())
             continue;
         m_waiting_bytes += line->text.size();
